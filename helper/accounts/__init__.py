@@ -1,0 +1,1 @@
+"""Where mail comes from: servers, their secrets, and archives on disk."""

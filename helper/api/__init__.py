@@ -1,0 +1,1 @@
+"""Requests, results and framing: all that the browser imports of the helper."""

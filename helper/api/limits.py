@@ -1,0 +1,48 @@
+"""Every limit, declared once. docs/limits.md says what happens past each."""
+
+from typing import Final, NamedTuple
+
+KIB: Final = 1024
+MIB: Final = 1024 * KIB
+
+
+class Limits(NamedTuple):
+    # One mail
+    mail_bytes: int = 100 * MIB
+    large_mail_bytes: int = 1 * MIB
+    mime_parts: int = 1_000
+    html_bytes: int = 5 * MIB
+    body_chars: int = 2_000_000
+    references: int = 100
+
+    # One query
+    query_chars: int = 2_000
+    query_terms: int = 100
+    query_depth: int = 10
+    search_total: int = 1_000
+
+    # One result
+    result_chars: int = 8_000
+    max_result_chars: int = 100_000
+    page_rows: int = 20
+    max_page_rows: int = 200
+    snippet_chars: int = 80
+    row_field_chars: int = 200
+
+    # One call
+    request_bytes: int = 4 * MIB
+    calls_per_connection: int = 64
+    wait_s: int = 50
+    concurrent_waits: int = 64
+    large_mail_wait_s: int = 25
+    otp_mails: int = 200
+
+    # Servers and processes
+    network_timeout_s: int = 30
+    password_command_s: int = 60
+    helper_silence_s: int = 15
+    helper_crashes: int = 5
+    helper_crash_window_s: int = 300
+
+
+LIMITS: Final = Limits()

@@ -1,0 +1,1 @@
+"""Mail bytes to text. No I/O."""

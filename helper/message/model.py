@@ -1,0 +1,39 @@
+"""A mail as Maho understands it. The store keeps these, so a change of field needs a new `VERSION`."""
+
+from datetime import datetime
+from typing import Final
+
+from msgspec import Struct
+
+# Stored beside each parsed mail, so that mail can be read again when parsing improves.
+VERSION: Final = 1
+
+
+class Address(Struct, frozen=True, array_like=True):
+    name: str
+    address: str
+
+
+class Attachment(Struct, frozen=True):
+    id: str
+    filename: str
+    type: str
+    size: int
+
+
+class ParsedMail(Struct, omit_defaults=True):
+    subject: str = ""
+    sender: Address | None = None
+    to: list[Address] = []
+    cc: list[Address] = []
+    bcc: list[Address] = []
+    reply_to: list[Address] = []
+    date: datetime | None = None
+    message_id: str = ""
+    # References and In-Reply-To, oldest first, without angle brackets.
+    references: list[str] = []
+    list_id: str = ""
+    bulk: bool = False
+    body: str = ""
+    attachments: list[Attachment] = []
+    warnings: list[str] = []

@@ -1,0 +1,1 @@
+"""The query language, and how words are compared. No I/O."""

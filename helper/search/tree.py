@@ -1,0 +1,81 @@
+"""A parsed query."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+TextField = Literal["from", "to", "cc", "subject", "body", "filename"]
+TraitName = Literal["unread", "starred", "unanswered", "bulk", "attachment"]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Folded words that must stand next to each other, in `field` or anywhere."""
+
+    field: TextField | None
+    words: str
+    prefix: bool = False
+
+
+@dataclass(frozen=True)
+class Mailbox:
+    """A whole address in lower case, matched exactly. `None` is any of the user's addresses."""
+
+    field: Literal["from", "to", "cc"]
+    address: str | None
+
+
+@dataclass(frozen=True)
+class InFolder:
+    """A role, or a folder's name or path, as typed. `None` is anywhere, Spam and Trash included."""
+
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+
+
+@dataclass(frozen=True)
+class Trait:
+    name: TraitName
+
+
+@dataclass(frozen=True)
+class Since:
+    """Dated at or after this Unix time."""
+
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Before:
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Larger:
+    size: int
+
+
+@dataclass(frozen=True)
+class Smaller:
+    size: int
+
+
+@dataclass(frozen=True)
+class Not:
+    operand: "Node"
+
+
+@dataclass(frozen=True)
+class And:
+    operands: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Or:
+    operands: tuple["Node", ...]
+
+
+Node = Text | Mailbox | InFolder | Label | Trait | Since | Before | Larger | Smaller | Not | And | Or

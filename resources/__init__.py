@@ -1,0 +1,1 @@
+"""Files that ship with Maho: icons, styles and the demo mail."""

@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# No test may reach the keyring or the profiles of the person who runs it.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
+for name in ("MAHO_PROFILE", "MAHO_TOKEN", "MAHO_URL", "DISPLAY", "WAYLAND_DISPLAY"):
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def maho_home(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    monkeypatch.setenv("MAHO_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
