@@ -1,0 +1,142 @@
+"""A TCP relay on loopback that plays a slow, silent or breaking network."""
+
+import select
+import socket
+import threading
+import time
+from contextlib import suppress
+from typing import Self
+
+CHUNK_BYTES = 256 * 1024
+
+
+class Proxy:
+    """Relays `port` to `target_port`.
+
+    A round trip is the client speaking after the server has, or first; each is held for `delay_s`.
+    Bytes are counted as they are on the wire, TLS included.
+    """
+
+    def __init__(self, target_port: int, delay_s: float = 0):
+        self.delay_s = delay_s
+        self.connections = 0
+        self.round_trips = 0
+        self._target_port = target_port
+        self._bytes_until_cut: int | None = None
+        self._links: set[_Link] = set()
+        self._lock = threading.Lock()
+        self._flowing = threading.Event()
+        self._flowing.set()
+
+    def __enter__(self) -> Self:
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.port: int = self._listener.getsockname()[1]
+        self._stop_asked, self._ask_stop = socket.socketpair()
+        self._acceptor = _start(self._accept)
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self._ask_stop.close()
+        self._acceptor.join()
+        self._stop_asked.close()
+        self._listener.close()
+        links = list(self._links)
+        self.cut()
+        self.resume()
+        for link in links:
+            link.closed.wait()
+
+    def cut(self) -> None:
+        """Drop every current link. New ones are still accepted."""
+        for link in list(self._links):
+            link.cut()
+
+    def cut_after(self, n_bytes_from_server: int) -> None:
+        """Pass this many more bytes from the server, then drop the link that carried the last, once."""
+        with self._lock:
+            self._bytes_until_cut = n_bytes_from_server
+
+    def stall(self) -> None:
+        """Keep links open but pass nothing, not even a close, until `resume`."""
+        self._flowing.clear()
+
+    def resume(self) -> None:
+        self._flowing.set()
+
+    def _accept(self) -> None:
+        while self._stop_asked not in select.select([self._listener, self._stop_asked], [], [])[0]:
+            client, _ = self._listener.accept()
+            self.connections += 1
+            try:
+                link = _Link(client, socket.create_connection(("127.0.0.1", self._target_port)))
+            except OSError:
+                client.close()
+            else:
+                self._links.add(link)
+                _start(self._relay, link)
+
+    def _relay(self, link: "_Link") -> None:
+        with link.client, link.server:
+            requests = _start(self._pass_requests, link)
+            self._pass_replies(link)
+            requests.join()
+        self._links.discard(link)
+        link.closed.set()
+
+    def _pass_requests(self, link: "_Link") -> None:
+        with suppress(OSError):
+            while data := self._receive(link.client):
+                if link.clients_turn:
+                    link.clients_turn = False
+                    with self._lock:
+                        self.round_trips += 1
+                    time.sleep(self.delay_s)
+                link.server.sendall(data)
+        with suppress(OSError):
+            link.server.shutdown(socket.SHUT_WR)
+
+    def _pass_replies(self, link: "_Link") -> None:
+        with suppress(OSError):
+            while data := self._receive(link.server):
+                link.clients_turn = True
+                last_bytes = self._count_towards_cut(len(data))
+                link.client.sendall(data[:last_bytes])
+                if last_bytes is not None:
+                    break
+        link.cut()
+
+    def _receive(self, source: socket.socket) -> bytes:
+        try:
+            return source.recv(CHUNK_BYTES)
+        finally:
+            self._flowing.wait()
+
+    def _count_towards_cut(self, size: int) -> int | None:
+        """How many of these bytes come before the cut, or None if it doesn't fall here."""
+        with self._lock:
+            left = self._bytes_until_cut
+            if left is None:
+                return None
+            self._bytes_until_cut = left - size if left > size else None
+            return None if left > size else left
+
+
+class _Link:
+    def __init__(self, client: socket.socket, server: socket.socket):
+        self.client = client
+        self.server = server
+        self.clients_turn = True
+        self.closed = threading.Event()
+        for end in (client, server):
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def cut(self) -> None:
+        for end in (self.client, self.server):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+
+def _start(target, *args) -> threading.Thread:
+    thread = threading.Thread(target=target, args=args, daemon=True)
+    thread.start()
+    return thread
