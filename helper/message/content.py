@@ -1,0 +1,84 @@
+"""Sorts a mail's parts into what a person is shown and what is attached."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from helper.message.characters import single_line
+from helper.message.mime import Part, read_top
+from helper.message.model import Attachment
+
+_BODY_TYPES = ("text/plain", "text/html", "text/enriched", "text/richtext")
+_CID = re.compile(r"""cid:([^\s"'<>)]+)""", re.IGNORECASE)
+
+
+def shown_parts(part: Part, *, prefer: str = "text/html") -> list[Part]:
+    """The text and HTML parts that make up the body, in order."""
+    if not part.children:
+        return [part] if part.type in _BODY_TYPES and not _is_marked_attached(part) else []
+    if part.type == "multipart/related":
+        return shown_parts(_related_root(part), prefer=prefer)
+    groups = [shown for child in part.children if (shown := shown_parts(child, prefer=prefer))]
+    if part.type == "multipart/alternative" and groups:
+        return max(reversed(groups), key=lambda group: (_has(group, prefer), _has(group, "text/plain")))
+    shown = [leaf for group in groups for leaf in group]
+    # Text that has a file name and follows the body is a file.
+    return shown[:1] + [leaf for leaf in shown[1:] if not leaf.filename()]
+
+
+def list_attachments(top: Part, shown: list[Part], warnings: list[str]) -> list[Attachment]:
+    """Every part that is neither the body, another version of it, nor one of its pictures."""
+    parts = list(_unshown_leaves(top, set(shown), is_version=False))
+    if any(part.header("content-id") for part in parts):
+        html = " ".join(part.text() for part in shown if part.type == "text/html")
+        embedded = {unquote(cid) for cid in _CID.findall(html)}
+        parts = [
+            part
+            for part in parts
+            if not (_may_be_picture(part) and part.header("content-id").strip("<> ") in embedded)
+        ]
+    return [_describe(str(number), part, warnings) for number, part in enumerate(parts, 1)]
+
+
+def _unshown_leaves(part: Part, shown: set[Part], *, is_version: bool) -> Iterator[Part]:
+    for child in part.children:
+        yield from _unshown_leaves(
+            child, shown, is_version=is_version or part.type == "multipart/alternative"
+        )
+    if part in shown or part.type.startswith("multipart/"):
+        return
+    is_text = part.type in _BODY_TYPES or part.type.endswith("html")
+    if not (is_version and is_text) or _is_marked_attached(part) or part.filename():
+        yield part
+
+
+def _describe(attachment_id: str, part: Part, warnings: list[str]) -> Attachment:
+    content, filename = part.content(), part.filename()
+    if not filename and part.type == "message/rfc822":
+        filename = (read_top(content, []).header("subject") or "mail") + ".eml"
+    return Attachment(attachment_id, single_line(filename, warnings), part.type, len(content))
+
+
+def _related_root(related: Part) -> Part:
+    """The part that `start` names, or else the first that can be shown."""
+    start = related.parameter("start")
+    return max(
+        related.children,
+        key=lambda part: (
+            bool(start) and part.header("content-id") == start,
+            part.type == "text/html" or bool(part.children),
+            part.type in _BODY_TYPES,
+        ),
+    )
+
+
+def _has(parts: list[Part], media_type: str) -> bool:
+    return any(part.type == media_type for part in parts)
+
+
+def _is_marked_attached(part: Part) -> bool:
+    return part.header("content-disposition").lower().startswith("attachment")
+
+
+def _may_be_picture(part: Part) -> bool:
+    return part.type.startswith("image/") or part.type == "application/octet-stream"

@@ -1,0 +1,114 @@
+"""Who a mail is from and to, when it was written, and what it answers."""
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from fast_mail_parser import PyAddress
+
+from helper.api.limits import LIMITS
+from helper.message import notices
+from helper.message.characters import single_line
+from helper.message.mime import Part
+from helper.message.model import Address, ParsedMail
+
+_BRACKETED = re.compile(r"<([^<>]+)>")
+_LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
+_QUOTED_OR_COMMENT = re.compile(r'"[^"]*+"|\([^()]*+\)')
+_COMMENT = re.compile(r"\(([^()]*+)\)")
+_LIST_HEADERS = frozenset(
+    f"list-{name}" for name in ("id", "unsubscribe", "subscribe", "post", "help", "owner", "archive")
+)
+_PLAUSIBLE_YEARS = range(1971, 2100)
+
+
+def read_envelope(top: Part, warnings: list[str]) -> ParsedMail:
+    """A mail with everything that its headers say, and no content yet."""
+    fields, header = top.fields, top.header
+    senders = _addresses([fields.from_] if fields.from_ else [], header("from"), warnings)
+    message_ids = _identifiers(header("message-id"))
+    list_ids = _identifiers(header("list-id"))
+    return ParsedMail(
+        subject=single_line(header("subject"), warnings),
+        sender=senders[0] if senders else _name_only(header("from"), warnings),
+        to=_addresses(fields.to, header("to"), warnings),
+        cc=_addresses(fields.cc, header("cc"), warnings),
+        bcc=_addresses(fields.bcc, header("bcc"), warnings),
+        reply_to=_addresses(fields.reply_to, header("reply-to"), warnings),
+        date=_date(header("date"), warnings),
+        message_id=message_ids[0] if message_ids else "",
+        references=_references(top, warnings),
+        list_id=list_ids[-1] if list_ids else "",
+        bulk=_is_bulk(top),
+    )
+
+
+def _addresses(parsed: list[PyAddress], header: str, warnings: list[str]) -> list[Address]:
+    if not header:
+        return []
+    # The library gives up on a whole list for one bad item, and drops a name written as a comment.
+    if not parsed or (header.endswith(")") and "<" not in header):
+        return _loose_addresses(single_line(header, warnings))
+    return [
+        Address(single_line(item.display_name or "", warnings), single_line(item.address, warnings))
+        for item in parsed
+    ]
+
+
+def _loose_addresses(header: str) -> list[Address]:
+    addresses = []
+    for item in _LIST_ITEM.findall(header):
+        unquoted = _QUOTED_OR_COMMENT.sub(" ", item)
+        if bracketed := _BRACKETED.findall(unquoted):
+            name = item.rpartition(f"<{bracketed[-1]}>")[0]
+            addresses.append(Address(name.strip(' "'), bracketed[-1].strip()))
+        else:
+            name = " ".join(_COMMENT.findall(item)).strip()
+            addresses += [Address(name, word.strip("<>")) for word in unquoted.split() if "@" in word]
+    return addresses
+
+
+def _name_only(header: str, warnings: list[str]) -> Address | None:
+    name = single_line(header, warnings).strip('<>" ')
+    return Address(name, "") if name else None
+
+
+def _date(header: str, warnings: list[str]) -> datetime | None:
+    if not header:
+        return None
+    try:
+        date = parsedate_to_datetime(header)
+    except (ValueError, OverflowError, IndexError):
+        date = None
+    if date is None or date.year not in _PLAUSIBLE_YEARS:
+        warnings.append(notices.UNREADABLE_DATE)
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
+
+
+def _identifiers(header: str) -> list[str]:
+    """The ids in angle brackets, or the header's one word where the sender left the brackets out."""
+    if not header:
+        return []
+    header = single_line(header, [])
+    if "<" not in header:
+        return [header] if header and " " not in header else []
+    return _BRACKETED.findall(header.replace(" ", ""))
+
+
+def _references(top: Part, warnings: list[str]) -> list[str]:
+    # Old mailers follow the id in In-Reply-To with its author's address, which would join unrelated threads.
+    parent = _identifiers(top.header("in-reply-to"))[:1]
+    references = list(dict.fromkeys(_identifiers(top.header("references")) + parent))
+    if len(references) > LIMITS.references:
+        warnings.append(notices.TOO_MANY_REFERENCES)
+        del references[1 : 1 - LIMITS.references]
+    return references
+
+
+def _is_bulk(top: Part) -> bool:
+    return (
+        not _LIST_HEADERS.isdisjoint(top.headers)
+        or top.header("precedence").strip().lower() in ("bulk", "list", "junk", "auto_reply")
+        or top.header("auto-submitted").lower().startswith("auto")
+    )

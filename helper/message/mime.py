@@ -1,0 +1,170 @@
+"""A mail as a tree of parts.
+
+fast-mail-parser reads each part's headers and character set. The cutting into parts happens here, because
+its own tree fails as a whole on one bad part, has no cap on parts, and withholds a part that won't decode.
+"""
+
+import binascii
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Final
+
+from fast_mail_parser import ParseError, PyMail, parse_email, parse_email_tree
+
+from helper.api.limits import LIMITS, MIB
+from helper.message import notices
+
+# Each level searches its whole content for boundaries, so depth multiplies the time.
+MAX_DEPTH: Final = 40
+MAX_HEADER_BYTES: Final = 1 * MIB
+
+_PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_FIELD_NAME = re.compile(rb"[!-9;-~]+[ \t]*:")
+_FIELD = re.compile(rb"^%s.*(?:\n[ \t].*)*\n?" % _FIELD_NAME.pattern, re.MULTILINE)
+_BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
+_MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
+_PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
+_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
+
+
+class Part:
+    """One part of a mail. Damage found while reading it goes to `warnings`, which the whole mail shares."""
+
+    def __init__(self, raw: bytes, start: int, end: int, warnings: list[str], default_type: str) -> None:
+        self._raw, self._end, self._warnings = raw, end, warnings
+        self.head, self.fields, self._start = _read_head(raw, start, end, warnings)
+        self.headers = {
+            name.lower().rstrip(): values[0] for name, values in reversed(self.fields.headers.items())
+        }
+        media_type = _MEDIA_TYPE.match(self.header("content-type"))
+        self.type = media_type[0].lower() if media_type else default_type
+        self.children: list[Part] = []
+
+    def header(self, name: str) -> str:
+        """The first value of the header with this lower-case name."""
+        return self.headers.get(name, "")
+
+    def parameter(self, name: str) -> str:
+        """A Content-Type parameter."""
+        found = _PARAMETER.findall(self.header("content-type"))
+        return "".join(quoted or bare for key, quoted, bare in found if key.lower() == name)
+
+    def filename(self) -> str:
+        if "name" not in (self.header("content-type") + self.header("content-disposition")).lower():
+            return ""
+        return parse_email_tree(self.head, mode="metadata").filename
+
+    def content(self) -> bytes:
+        encoded = self._raw[self._start : self._end]
+        encoding = self.header("content-transfer-encoding").lower()
+        if "base64" in encoding:
+            return _decode_base64(encoded, self._warnings)
+        return binascii.a2b_qp(encoded) if "quoted-printable" in encoding else encoded
+
+    def text(self) -> str:
+        # The library decodes character sets only for whole mails, so the content is dressed as one.
+        parameters = (
+            self.header("content-type").partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
+        )
+        mail = parse_email(b"Content-Type: text/plain;%s\n\n%s" % (parameters, self.content()))
+        if any(warning.kind == "charset-fallback" for warning in mail.warnings):
+            self._warnings.append(notices.UNKNOWN_CHARSET)
+        return "".join(mail.text_plain)
+
+    def split(self) -> Iterator["Part"]:
+        """The parts between this multipart's boundaries."""
+        raw, delimiter = self._raw, b"\n--" + self.parameter("boundary").encode()
+        default_type = "message/rfc822" if self.type == "multipart/digest" else "text/plain"
+        start, position = None, self._start - 1
+        while (found := raw.find(delimiter, position, self._end)) >= 0:
+            position = found + len(delimiter)
+            line_end = _BOUNDARY_END.match(raw, position, self._end)
+            if line_end is None:
+                continue
+            if start is not None:
+                end = found - raw.endswith(b"\r", start, found)
+                yield Part(raw, start, max(start, end), self._warnings, default_type)
+            if line_end[1]:
+                return
+            start = line_end.end()
+        self._warnings.append(notices.DAMAGED_STRUCTURE)
+        if start is not None:
+            yield Part(raw, start, self._end, self._warnings, default_type)
+
+
+def read_top(raw: bytes, warnings: list[str]) -> Part:
+    """The mail as one part, not yet split."""
+    # Short of the limit by enough for the header that `Part.text` adds, as the library has the same limit.
+    most = LIMITS.mail_bytes - 2 * MAX_HEADER_BYTES
+    if len(raw) > most:
+        warnings.append(notices.MAIL_TOO_LARGE)
+        raw = raw[:most]
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    preamble = _PREAMBLE.match(raw)
+    return Part(raw, preamble.end() if preamble else 0, len(raw), warnings, "text/plain")
+
+
+def read_tree(raw: bytes, warnings: list[str]) -> Part:
+    """The mail with its multiparts split. An attached mail stays one part."""
+    room = LIMITS.mime_parts
+
+    def grow(part: Part, depth: int) -> None:
+        nonlocal room
+        if not part.type.startswith("multipart/"):
+            return
+        for child in part.split():
+            if room == 0 or depth == MAX_DEPTH:
+                warnings.append(notices.TOO_MANY_PARTS)
+                return
+            room -= 1
+            part.children.append(child)
+            grow(child, depth + 1)
+        if not part.children:
+            part.type = "text/plain"
+
+    top = read_top(raw, warnings)
+    grow(top, 0)
+    return top
+
+
+def header_fields(head: bytes) -> list[bytes]:
+    """Each field of a header block, with its continuation lines."""
+    return _FIELD.findall(head)
+
+
+def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[bytes, PyMail, int]:
+    """A part's header block, the library's reading of it, and where the content starts."""
+    if not _FIELD_NAME.match(raw, start, end):
+        blank = _BLANK_LINE.match(raw, max(start - 1, 0), end)
+        return b"", parse_email(b""), blank.end() if blank else start
+    blank = _BLANK_LINE.search(raw, start, end)
+    head_end, content_start = (blank.start() + 1, blank.end()) if blank else (end, end)
+    if head_end - start > MAX_HEADER_BYTES:
+        warnings.append(notices.DAMAGED_HEADERS)
+    head = raw[start : min(head_end, start + MAX_HEADER_BYTES)]
+    with suppress(ParseError):
+        fields = parse_email(head)
+        if not any(warning.kind == "unterminated-header-block" for warning in fields.warnings):
+            return head, fields, content_start
+
+    # Stray lines between fields are dropped; those after the last field are content that lacks its blank line.
+    warnings.append(notices.DAMAGED_HEADERS)
+    intact = list(_FIELD.finditer(head))
+    if intact and intact[-1].end() < len(head):
+        content_start = start + intact[-1].end()
+    head = b"".join(field[0] for field in intact)
+    return head, parse_email(head), content_start
+
+
+def _decode_base64(encoded: bytes, warnings: list[str]) -> bytes:
+    try:
+        return binascii.a2b_base64(encoded.translate(None, b" \t\r\n"), strict_mode=True)
+    except binascii.Error:
+        warnings.append(notices.DAMAGED_ENCODING)
+    digits = encoded.translate(None, _NOT_BASE64).partition(b"=")[0]
+    whole = len(digits) - (len(digits) % 4 == 1)
+    return binascii.a2b_base64(digits[:whole] + b"==")
