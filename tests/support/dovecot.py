@@ -39,7 +39,7 @@ wait
 [ -n "$stopped" ] || rm -rf "$2"
 """
 
-CONFIG = """
+COMMON_CONFIG = """
 base_dir = {root}/run
 state_dir = {root}/state
 log_path = {root}/dovecot.log
@@ -56,7 +56,7 @@ auth_failure_delay = 0
 mail_fsync = never
 mail_max_userip_connections = 1000
 mailbox_idle_check_interval = 1s
-imap_capability = {capabilities}
+{capabilities}
 namespace inbox {{
   inbox = yes
   separator = {separator}
@@ -77,6 +77,11 @@ service imap-login {{
     port = {port}
   }}
 }}
+"""
+
+CONFIG_BY_VERSION = {
+    "2.3": COMMON_CONFIG
+    + """
 ssl_cert = <{root}/server.pem
 ssl_key = <{root}/server.pem
 mail_location = maildir:~/Maildir
@@ -88,7 +93,27 @@ userdb {{
   driver = static
   args = uid={uid} gid={gid} home={root}/users/%u
 }}
+""",
+    "2.4": """
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
 """
+    + COMMON_CONFIG
+    + """
+ssl_server_cert_file = {root}/server.pem
+ssl_server_key_file = {root}/server.pem
+mail_driver = maildir
+mail_home = {root}/users/%{{user}}
+mail_path = ~/Maildir
+mail_uid = {uid}
+mail_gid = {gid}
+passdb passwd-file {{
+  passwd_file_path = {root}/users/%{{user}}/passwd
+}}
+userdb static {{
+}}
+""",
+}
 
 FOLDER = "  mailbox {0} {{\n    auto = subscribe\n    special_use = \\{0}\n  }}"
 
@@ -101,7 +126,7 @@ class Dovecot:
 
     def __init__(self, capabilities: str | None = None, special_use: bool = True, separator: str = "/"):
         self.separator = separator
-        self._capabilities = capabilities or ""
+        self._capabilities = f"imap_capability = {capabilities}" if capabilities else ""
         self._folders = SPECIAL_FOLDERS if special_use else ()
         self._user_numbers = itertools.count(1)
         self._watchdog: subprocess.Popen[bytes] | None = None
@@ -165,7 +190,7 @@ class Dovecot:
         authority.cert_pem.write_to_path(self.ca_file)
         certificate = authority.issue_cert("localhost", "127.0.0.1")
         certificate.private_key_and_cert_chain_pem.write_to_path(self._root / "server.pem")
-        config = CONFIG.format(
+        config = _config_for(self._program).format(
             root=self._root,
             user=OWNER.pw_name,
             group=grp.getgrgid(OWNER.pw_gid).gr_name,
@@ -248,10 +273,14 @@ def _find_dovecot() -> str:
     program = shutil.which("dovecot", path=os.pathsep.join(folders))
     if not program:
         raise RuntimeError("These tests need Dovecot. `make test` installs it.")
-    version = subprocess.check_output([program, "--version"], text=True).strip()
-    if not version.startswith("2.3."):
-        raise RuntimeError(f"These tests can configure Dovecot 2.3, but {program} is {version}.")
     return program
+
+
+def _config_for(program: str) -> str:
+    version = subprocess.check_output([program, "--version"], text=True).strip()
+    if version[:3] not in CONFIG_BY_VERSION:
+        raise RuntimeError(f"These tests can configure Dovecot 2.3 and 2.4, but {program} is {version}.")
+    return CONFIG_BY_VERSION[version[:3]]
 
 
 @contextmanager
