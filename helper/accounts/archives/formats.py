@@ -1,0 +1,48 @@
+"""Tells mail from other files by how they begin."""
+
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from pathlib import Path
+
+from helper.accounts.archives.mbox import HEADER_LINE, is_mbox, without_preamble
+from helper.api.limits import KIB
+
+_HEAD_BYTES = 64 * KIB
+_END_OF_HEADERS = re.compile(rb"\n\r*\n")
+_MAIL_HEADER = re.compile(
+    rb"^(from|to|date|subject|message-id|received|return-path|delivered-to|mime-version|content-type) *:",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
+    b"PK\x03\x04": "a zip file; if it holds mail, unpack it and import the folder",
+    (b"\x1f\x8b", b"\xfd7zXZ", b"BZh", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd"): "compressed; unpack it first",
+    b"!BDN": "an Outlook PST or OST file; convert it to mbox first, for example with readpst",
+    b"\xd0\xcf\x11\xe0": "an Outlook .msg or Office file; save the mail as .eml instead",
+    (BOM_UTF16_LE, BOM_UTF16_BE): "UTF-16 text; export the mail again, or save it as UTF-8",
+    b"// <!-- <mdb:mork": "Thunderbird's index; import the file of the same name without .msf",
+}
+
+
+def read_head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def why_not_mail(path: Path, head: bytes, expected: bool) -> str | None:
+    """What the file is instead, to follow "it is". A file that is `expected` to be mail needs less proof."""
+    head = without_preamble(head[:_HEAD_BYTES])
+    if not head.strip():
+        return "empty"
+    for signature, what in _SIGNATURES.items():
+        if head.startswith(signature):
+            return what
+    if head[257:263] in (b"ustar\0", b"ustar "):
+        return "a tar file; unpack it first"
+    if path.suffix == ".emlx":
+        return "from Apple Mail's own store; use Mailbox > Export Mailbox there, and import the result"
+    if is_mbox(head):
+        return None
+    names = {name.lower() for name in _MAIL_HEADER.findall(_END_OF_HEADERS.split(head, maxsplit=1)[0])}
+    if names and (expected or (HEADER_LINE.match(head) and b"from" in names and len(names) > 1)):
+        return None
+    return "not mail in mbox or .eml form"
