@@ -31,6 +31,7 @@ class Limits(NamedTuple):
 
     # One call
     request_bytes: int = 4 * MIB
+    reply_bytes: int = 256 * MIB
     calls_per_connection: int = 64
     wait_s: int = 50
     concurrent_waits: int = 64

@@ -1,0 +1,1 @@
+"""What agents may do, and the transports by which they ask."""

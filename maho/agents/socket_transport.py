@@ -1,0 +1,121 @@
+"""MCP on the local socket: newline-delimited JSON-RPC, in either protocol era."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from typing import Any, cast
+
+import msgspec
+from mcp import types
+from mcp.server import NotificationOptions
+from mcp.server.runner import serve_dual_era_loop
+from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
+
+from helper.api.frames import Audience
+from maho.agents import preamble
+from maho.agents.callers import Caller
+from maho.agents.dispatch import Dispatcher
+from maho.agents.mcp_server import Context, build_server
+from maho.agents.scopes import Scope, scopes_named
+from maho.supervisor.states import State
+
+
+class _Terms(msgspec.Struct, forbid_unknown_fields=True):
+    scopes: tuple[str, ...] | None = None
+    accounts: tuple[str, ...] | None = None
+    hold_until: float = 0
+
+
+class _Lines:
+    """The socket as the two text files that the SDK's stdio transport takes."""
+
+    def __init__(self, unread: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._unread = unread
+        self._reader = reader
+        self._writer = writer
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        if self._unread:
+            yield self._unread
+        # A line past the limit ends the connection.
+        with suppress(ValueError, ConnectionError):
+            async for line in self._reader:
+                yield line
+
+    async def write(self, text: str) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(text.encode())
+
+    async def flush(self) -> None:
+        with suppress(ConnectionError):
+            await self._writer.drain()
+
+
+async def serve_agent(
+    dispatcher: Dispatcher, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
+    terms, unread = _terms(await reader.readline())
+    caller = Caller(
+        frozenset(Scope) if terms.scopes is None else scopes_named(terms.scopes), Audience(terms.accounts)
+    )
+    await _hold_for_helper(dispatcher, min(terms.hold_until - time.time(), preamble.LAUNCH_WAIT_S))
+
+    # Clients of the handshake era hear of changes once initialised; later ones subscribe.
+    handshake: list[Context] = []
+    bus = InMemorySubscriptionBus()
+
+    async def on_initialized(context: Context, _: types.NotificationParams) -> None:
+        handshake[:] = [context]
+
+    async def announce() -> None:
+        await bus.publish(ToolsListChanged())
+        for context in handshake:
+            await context.session.send_tool_list_changed()
+
+    server = build_server(dispatcher, lambda _: caller)
+    server.add_notification_handler("notifications/initialized", types.NotificationParams, on_initialized)
+    server.add_request_handler(
+        "subscriptions/listen", types.SubscriptionsListenRequestParams, ListenHandler(bus)
+    )
+    options = server.create_initialization_options(NotificationOptions(tools_changed=True))
+
+    lines = cast(Any, _Lines(unread, reader, writer))
+    async with stdio_server(lines, lines) as (incoming, outgoing):
+        announcer = asyncio.create_task(_on_each_new_list(dispatcher, caller, announce))
+        try:
+            await serve_dual_era_loop(server, incoming, outgoing, lifespan_state=None, init_options=options)
+        finally:
+            announcer.cancel()
+
+
+def _terms(first_line: bytes) -> tuple[_Terms, bytes]:
+    """The connection's terms, and what is left of the line for MCP. Terms that don't decode raise."""
+    try:
+        message = msgspec.json.decode(first_line, type=dict[str, Any])
+    except (ValueError, RecursionError):
+        message = {}
+    if message.get("method") == preamble.METHOD:
+        return msgspec.convert(message["params"], _Terms), b""
+    return _Terms(), first_line
+
+
+async def _hold_for_helper(dispatcher: Dispatcher, seconds: float) -> None:
+    def settled() -> bool:
+        now = dispatcher.conditions
+        return not now.mail_enabled or now.helper in (State.READY, State.FAILED)
+
+    if seconds > 0:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(dispatcher.until(settled), seconds)
+
+
+async def _on_each_new_list(
+    dispatcher: Dispatcher, caller: Caller, announce: Callable[[], Awaitable[None]]
+) -> None:
+    listed = dispatcher.tools_for(caller)
+    while True:
+        await dispatcher.until(lambda: dispatcher.tools_for(caller) != listed)  # noqa: B023
+        listed = dispatcher.tools_for(caller)
+        await announce()

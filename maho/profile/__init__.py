@@ -1,0 +1,1 @@
+"""A profile: where its files are, its settings, and who has it open."""

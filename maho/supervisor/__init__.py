@@ -1,0 +1,1 @@
+"""The helper's life, and a typed client for it."""
