@@ -21,7 +21,7 @@ _CLOSERS = {"(": ")", "{": "}"}
 _ANY_OPERATOR = "(?ai:" + "|".join(OPERATORS) + ")"
 _SPACE = re.compile(r"\s*")
 _OPERATOR = re.compile(f"({_ANY_OPERATOR}):")
-_OPERATOR_LOOKALIKE = re.compile(r"([A-Za-z][A-Za-z0-9_-]*):[^\s/:]")
+_OPERATOR_LOOKALIKE = re.compile(r"([A-Za-z][A-Za-z0-9_-]*):[^\s/:)}]")
 # In lower case these are ordinary words, unless an operator follows: `from:ann or from:bob`.
 _OR = re.compile(rf'OR(?![^\s(){{}}"])|or(?=\s+[-(]*{_ANY_OPERATOR}:)')
 _AND = re.compile(rf'AND(?![^\s(){{}}"])|and(?=\s+[-(]*{_ANY_OPERATOR}:)')
@@ -76,7 +76,7 @@ class _Parser:
                 f"The {quoted(closer)} in {quoted(self._text[: self._position + 1][-40:])} closes nothing. "
                 "Remove it, or put the text in double quotes."
             )
-        return _joined(And, items)
+        return _joined(And, items, None)
 
     def _sequence(self, operator: str | None) -> list[Node | _Stray]:
         items: list[Node | _Stray] = []
@@ -141,7 +141,7 @@ class _Parser:
             if operator:
                 raise nothing_to_find(f"{operator}:{typed}")
             return _Stray(typed)
-        return _joined(And if closer == ")" else Or, items)
+        return _joined(And if closer == ")" else Or, items, operator)
 
     def _term(self, operator: str | None, value: str) -> Node:
         node = term(operator, value, self._now)
@@ -172,9 +172,9 @@ class _Parser:
         )
 
 
-def _joined(kind: type[And] | type[Or], items: list[Node | _Stray]) -> Node:
+def _joined(kind: type[And] | type[Or], items: list[Node | _Stray], operator: str | None) -> Node:
     # Among words, punctuation came with a pasted subject. Anywhere else it was meant to do something.
-    if any(isinstance(item, Text) for item in items):
+    if any(isinstance(item, Text) and item.field == operator for item in items):
         items = [item for item in items if not isinstance(item, _Stray)]
     nodes = tuple(map(_searchable, items))
     return nodes[0] if len(nodes) == 1 else kind(nodes)

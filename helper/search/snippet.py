@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from helper.api.limits import LIMITS
 from helper.search.tree import And, Node, Not, Or, Text
@@ -12,6 +13,7 @@ _LEAD = _WIDTH // 3
 # How much source may go into one line, once its white space is squeezed.
 _REACH = 4 * _WIDTH
 _LONGEST_CUT_WORD = 12
+_OPENING_LINES = 200
 
 # Joiners shape Persian and emoji, but beside a space they only pad a newsletter's preview.
 _INVISIBLE = re.compile(
@@ -21,7 +23,7 @@ _INVISIBLE = re.compile(
 _UNQUOTED_LINE = re.compile(r"^[^\S\n]*+([^>\s].{0,1999})", re.MULTILINE)
 _QUOTE_FOLLOWS = re.compile(r"\s*+>")
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|said|schrieb|écrit|escribió|scritto|写道|@|\d:\d\d).*[:：]\s*$")
-_WRAPPED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) .*\d:\d\d")
+_WRAPPED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d:\d\d).*[^.!?\s]\s*+$")
 _END_OF_OWN_TEXT = re.compile(r"-- ?\r?$|-{2,} ?Original Message")
 _LINK_ADDRESS = re.compile(r"(?:[(<\[] ?)?(?:https?://|mailto:)[^\s<>]*(?:>| [)\]])?")
 _RULE = re.compile(r"[-=_*~#─]{3,}")
@@ -58,7 +60,7 @@ class Highlighter:
 
 def _own_lines(body: str) -> Iterator[str]:
     started = False
-    for line in _UNQUOTED_LINE.finditer(body):
+    for line in islice(_UNQUOTED_LINE.finditer(body), _OPENING_LINES):
         if started and _END_OF_OWN_TEXT.match(line[1]):
             return
         if not _introduces_quote(body, line):

@@ -43,6 +43,8 @@ _FLAG_LABELS = {
 
 def separate(content: bytes) -> tuple[bytes, Notes]:
     """The mail, the same whoever saved it, and the headers taken out of it, by lower-case name."""
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     # A file that passed through text mode on Windows ends its lines with two CRs.
     content = content.replace(b"\r\n", b"\n").replace(b"\r\n", b"\n").rstrip(b"\r\n")
     headers, gap, body = content.partition(b"\n\n")
@@ -81,10 +83,11 @@ def maildir_time(name: str) -> int | None:
 
 def gmail_labels(header: str) -> tuple[tuple[FolderPath, ...], Flag]:
     """The folders and flags that an X-Gmail-Labels header stands for."""
-    decoded = " ".join(str(modern_policy.header_factory("X-Gmail-Labels", header)).split())
+    with suppress(UnicodeError):
+        header = " ".join(str(modern_policy.header_factory("X-Gmail-Labels", header)).split())
     flags = Flag(0)
     folders: dict[FolderPath, Role | None] = {}
-    for label in next(csv.reader([decoded], skipinitialspace=True)):
+    for label in next(csv.reader([header], skipinitialspace=True)):
         if (flag := _FLAG_LABELS.get(name_key(label))) is not None:
             flags |= flag
         elif path := tuple(filter(None, map(str.strip, label.split("/")))):

@@ -30,7 +30,7 @@ def read_head(path: Path) -> bytes:
 
 def why_not_mail(path: Path, head: bytes, expected: bool) -> str | None:
     """What the file is instead, to follow "it is". A file that is `expected` to be mail needs less proof."""
-    head = without_preamble(head[:_HEAD_BYTES])
+    head = without_preamble(head)
     if not head.strip():
         return "empty"
     for signature, what in _SIGNATURES.items():

@@ -74,7 +74,7 @@ def survey(root: Path) -> Iterator[Source | Skipped]:
 
 
 def _lone_file(path: Path) -> Source | Skipped:
-    found = _file(path, (), expected=True)
+    found = _file(path, ())
     if isinstance(found, Source) and found.kind is Kind.MBOX:
         name = _folder_name(path.absolute().parent.name if path.name == "mbox" else path.name)
         return found._replace(folder=(name,) if role_of_name(name) else ())
@@ -102,7 +102,7 @@ def _directory(
         elif os.path.isdir(path):  # noqa: PTH112 (never raises)
             pending.append((path, folder if path.name == "Maildir" else (*folder, _folder_name(path.name))))
         else:
-            found = _file(path, folder, expected=path.suffix.lower() == ".eml")
+            found = _file(path, folder)
             # Apple Mail names the directory, and calls each file `mbox`.
             if isinstance(found, Source) and found.kind is Kind.MBOX and path.name != "mbox":
                 found = found._replace(folder=(*folder, _folder_name(path.name)))
@@ -117,11 +117,12 @@ def _maildir_files(directory: Path, folder: FolderPath) -> Iterator[Source | Ski
         return
     for path in paths:
         if not path.name.startswith("."):
-            found = _file(path, folder, expected=True)
-            yield found._replace(kind=Kind.MAILDIR) if isinstance(found, Source) else found
+            yield _file(path, folder, Kind.MAILDIR)
 
 
-def _file(path: Path, folder: FolderPath, expected: bool) -> Source | Skipped:
+def _file(path: Path, folder: FolderPath, kind: Kind | None = None) -> Source | Skipped:
+    if not kind and path.suffix.lower() == ".eml":
+        kind = Kind.EML
     try:
         status = path.stat()
         if not S_ISREG(status.st_mode):
@@ -129,9 +130,9 @@ def _file(path: Path, folder: FolderPath, expected: bool) -> Source | Skipped:
         head = read_head(path)
     except OSError as error:
         return Skipped.unreadable(path, error)
-    if reason := why_not_mail(path, head, expected):
+    if reason := why_not_mail(path, head, expected=kind is not None):
         return Skipped(path, reason)
-    kind = Kind.MBOX if is_mbox(head) and path.suffix.lower() != ".eml" else Kind.EML
+    kind = kind or (Kind.MBOX if is_mbox(head) else Kind.EML)
     return Source(path, kind, status.st_size, folder)
 
 
