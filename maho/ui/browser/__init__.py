@@ -1,0 +1,1 @@
+"""The window: tabs, the address bar and web pages."""

@@ -1,0 +1,83 @@
+"""The one place where the GUI's loop and the core's thread meet."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from helper.api.frames import R_co, Request
+from helper.api.setup import AddAccount, SignedIn, SignIn
+from maho.agents.gates import Conditions
+from maho.core import Core
+from maho.supervisor.process import OnProgress
+
+T = TypeVar("T")
+
+
+class CoreLink(QObject):
+    """Made before the core starts. Its signals and callbacks all arrive on the GUI thread."""
+
+    # A setting or the helper's state changed.
+    changed = Signal()
+    # A second launch, with its address or "".
+    launched = Signal(str)
+
+    def __init__(self, core: Core, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__()
+        self.profile = core.profile
+        self.settings = core.settings
+        self._core = core
+        self._loop = loop
+        self._tasks: set[asyncio.Task[None]] = set()
+        core.change_listeners.append(self._on_gui(self.changed.emit))
+        core.launch_listeners.append(self._on_gui(self.launched.emit))
+
+    @property
+    def conditions(self) -> Conditions:
+        return self._core.dispatcher.conditions
+
+    @property
+    def helper_problem(self) -> str | None:
+        return self._core.supervisor.problem
+
+    def retry_helper(self) -> None:
+        self._core.call_soon(self._core.supervisor.retry)
+
+    async def ask(self, request: Request[R_co], on_progress: OnProgress | None = None) -> R_co:
+        """Raises MailError. Cancelling it stops the helper's work too."""
+        report = self._on_gui(on_progress) if on_progress else None
+
+        async def ask_helper() -> R_co:
+            return await self._core.supervisor.helper.ask(request, on_progress=report)
+
+        return await self._on_core(ask_helper())
+
+    async def sign_in(self, request: AddAccount | SignIn) -> SignedIn:
+        return await self._on_core(self._core.supervisor.sign_in(request))
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs `work` on the GUI's loop until it ends, is cancelled, or Maho quits."""
+        task = self._loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    async def close(self) -> None:
+        self.blockSignals(True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            sys.excepthook(type(error), error, error.__traceback__)
+
+    def _on_gui(self, function: Callable[..., object]) -> Callable[..., Any]:
+        return partial(self._loop.call_soon_threadsafe, function)
+
+    def _on_core(self, coroutine: Coroutine[Any, Any, T]) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._core.submit(coroutine), loop=self._loop)

@@ -1,0 +1,112 @@
+"""The accounts, kept live while they are on screen, and the ways to get another."""
+
+import asyncio
+from functools import partial
+from typing import Final
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from helper.api.errors import MailError
+from helper.api.setup import AccountDetails, DescribeAccounts
+from maho.supervisor.states import State
+from maho.ui.crossing import CoreLink
+from maho.ui.settings.account_card import AccountCard
+from maho.ui.settings.add_account import AddAccountForm
+from maho.ui.settings.import_mail import ImportForm
+from maho.ui.widgets.controls import Button
+from maho.ui.widgets.form import Form
+from maho.ui.widgets.layout import Card, column, group, row
+from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.text import Text
+
+_POLL_S: Final = 1
+
+
+class Accounts(QWidget):
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        self._link = link
+        self._polling: asyncio.Task[None] | None = None
+        self._cards: dict[str, AccountCard] = {}
+        self._card_column = column(spacing=10)
+        self._list = group(self._card_column)
+        self._instead_of_list = Text(role="muted")
+        self._outcome = Notice()
+
+        adding, importing = AddAccountForm(link), ImportForm(link)
+        self._form_card = Card().fill(adding, importing)
+        self._add = Button("Add account…", partial(self._open, adding), "primary")
+        self._buttons = group(row(Button("Import mail…", partial(self._open, importing)), self._add))
+        heading = Text("Accounts", "heading")
+        heading.setMinimumHeight(self._add.sizeHint().height() + 8)
+        header = row(heading, self._buttons, grow=heading)
+        self.setLayout(
+            column(header, self._outcome, self._form_card, self._instead_of_list, self._list, spacing=10)
+        )
+        self._show_form_card(False)
+        for form in (adding, importing):
+            form.finished.connect(self._form_finished)
+        link.changed.connect(self._poll_if_seen)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._poll_if_seen()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._stop_polling()
+
+    def _open(self, form: Form) -> None:
+        self._outcome.clear()
+        self._show_form_card(True)
+        form.open(self._add)
+
+    def _form_finished(self, message: str, tone: Tone) -> None:
+        self._show_form_card(False)
+        self._report(message, tone)
+
+    def _show_form_card(self, shown: bool) -> None:
+        self._form_card.setVisible(shown)
+        self._buttons.setVisible(not shown and not self._link.profile.is_demo)
+
+    def _report(self, message: str, tone: Tone) -> None:
+        self._outcome.say(message, tone)
+        self._poll_if_seen()
+
+    def _poll_if_seen(self) -> None:
+        self._stop_polling()
+        ready = self._link.conditions.helper is State.READY
+        self._buttons.setEnabled(ready)
+        if not ready:
+            self._show_instead("Accounts show here once the mail helper is ready.")
+        elif self.isVisible() and not self.window().isMinimized():
+            self._polling = self._link.spawn(self._poll())
+
+    def _stop_polling(self) -> None:
+        if self._polling:
+            self._polling.cancel()
+            self._polling = None
+
+    async def _poll(self) -> None:
+        while True:
+            try:
+                self._show((await self._link.ask(DescribeAccounts())).accounts)
+            except MailError as error:
+                self._show_instead(str(error))
+            await asyncio.sleep(_POLL_S)
+
+    def _show(self, accounts: list[AccountDetails]) -> None:
+        # Cards are updated in place, so that a poll never disturbs typing in one.
+        for gone in self._cards.keys() - {account.row.id for account in accounts}:
+            self._cards.pop(gone).deleteLater()
+        for account in accounts:
+            if account.row.id not in self._cards:
+                card = self._cards[account.row.id] = AccountCard(self._link, account)
+                card.reported.connect(self._report)
+                self._card_column.addWidget(card)
+            self._cards[account.row.id].show_account(account)
+        self._show_instead("" if accounts else "No accounts yet. Add one, or import mail from a file.")
+
+    def _show_instead(self, text: str) -> None:
+        self._instead_of_list.setText(text)
+        self._instead_of_list.setVisible(bool(text))
+        self._list.setVisible(not text)

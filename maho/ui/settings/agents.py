@@ -1,0 +1,92 @@
+"""Settings > Agents: what they may do, and how to connect one."""
+
+from typing import Final
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QPlainTextEdit
+
+from maho.agents.callers import Caller
+from maho.agents.catalogue import TOOLS
+from maho.agents.client_config import client_config
+from maho.agents.gates import Conditions, Reason, closed_gate
+from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
+from maho.ui.crossing import CoreLink
+from maho.ui.settings.switch import SettingSwitch
+from maho.ui.widgets.controls import Button
+from maho.ui.widgets.layout import Card, Divider, Page, row
+from maho.ui.widgets.notices import Status, Tone
+from maho.ui.widgets.text import Text, counted
+
+_ABOUT_READING: Final = (
+    "Agents that you connect can list, search and read all your mail. That includes sign-in codes and"
+    " password reset links."
+)
+_ABOUT_BLOCKING: Final = (
+    "Takes every mail tool away at once, whatever else is allowed, and ends calls under way."
+)
+_ABOUT_RESTARTING: Final = (
+    "Some clients, such as Claude Desktop and Codex, need a restart to see new tools. Taking tools away"
+    " always works at once."
+)
+_WHY_NONE: Final[dict[Reason, tuple[str, Tone]]] = {
+    Reason.FEATURE_DISABLED: (f"{MAIL_ENABLED.label} is off under {MAIL_ENABLED.page}", "quiet"),
+    Reason.HELPER_STARTING: ("the mail helper is starting", "info"),
+    Reason.HELPER_UNAVAILABLE: (f"the mail helper isn't running. See {MAIL_ENABLED.page}", "warning"),
+    Reason.POLICY_DENIED: ("all tools are blocked", "bad"),
+    Reason.READ_CONSENT_REQUIRED: ("reading isn't allowed", "quiet"),
+}
+
+
+class AgentsPage(Page):
+    TITLE: Final = READ_ALLOWED.page
+
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        self._link = link
+        self._access = Status()
+        permissions = Card().fill(
+            SettingSwitch(link, READ_ALLOWED, _ABOUT_READING),
+            Divider(),
+            SettingSwitch(link, TOOL_POLICY, _ABOUT_BLOCKING),
+            Divider(),
+            self._access,
+        )
+        connecting = _ClientConfig(client_config(link.profile))
+        self.fill(Text(self.TITLE, "title"), permissions, Text(_ABOUT_RESTARTING, "muted"), connecting)
+        self._refresh()
+        link.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self._access.say(*_access(self._link.conditions))
+
+
+def _access(now: Conditions) -> tuple[str, Tone]:
+    gates = [closed_gate(tool, Caller(), now) for tool in TOOLS.values()]
+    if None in gates:
+        return f"Agents now get {counted(gates.count(None), 'mail tool')}.", "good"
+    why, tone = _WHY_NONE[next(filter(None, gates))]
+    return f"Agents now get no mail tools: {why}.", tone
+
+
+class _ClientConfig(Card):
+    def __init__(self, config: str) -> None:
+        super().__init__()
+        self._config = config
+        self._button = Button("Copy", self._copy)
+        text = QPlainTextEdit(config)
+        text.setAccessibleName("Client configuration")
+        text.setReadOnly(True)
+        text.setTextInteractionFlags(
+            text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        text.setFixedHeight(text.fontMetrics().lineSpacing() * (text.blockCount() + 1) + 28)
+        advice = Text("Add this to your MCP client's configuration.", "muted")
+        self.fill(Text("Connect an agent", "strong"), row(advice, self._button, grow=advice), text)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._config)
+        self._button.setText("Copied")
+        QTimer.singleShot(2000, self, lambda: self._button.setText("Copy"))

@@ -1,0 +1,59 @@
+"""Settings > Features: the Mail switch, its helper and its accounts."""
+
+from typing import Final
+
+from maho.profile.settings import MAIL_ENABLED
+from maho.supervisor.states import State
+from maho.ui.crossing import CoreLink
+from maho.ui.settings.accounts import Accounts
+from maho.ui.settings.switch import SettingSwitch
+from maho.ui.widgets.controls import Button
+from maho.ui.widgets.layout import Card, Divider, Page, row
+from maho.ui.widgets.notices import Status, Tone
+from maho.ui.widgets.text import Text
+
+_ABOUT_MAIL: Final = (
+    "Keeps a searchable copy of your mail on this computer. Agents can't read it until you allow that"
+    " under Agents."
+)
+
+
+class FeaturesPage(Page):
+    TITLE: Final = MAIL_ENABLED.page
+
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        self._link = link
+        self._helper = Status()
+        self._retry = Button("Retry", link.retry_helper, "primary")
+        self._accounts = Accounts(link)
+        mail = Card().fill(
+            SettingSwitch(link, MAIL_ENABLED, _ABOUT_MAIL),
+            Divider(),
+            row(self._helper, self._retry, grow=self._helper),
+        )
+        self.fill(Text(self.TITLE, "title"), mail, self._accounts)
+        self._refresh()
+        link.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        now = self._link.conditions
+        self._helper.say(*_helper_status(now.helper, now.mail_enabled, self._link.helper_problem))
+        self._retry.setVisible(now.helper is State.FAILED)
+        self._accounts.setVisible(now.mail_enabled)
+
+
+def _helper_status(state: State, wanted: bool, problem: str | None) -> tuple[str, Tone]:
+    match state:
+        case State.READY:
+            return "The mail helper is ready.", "good"
+        case State.DRAINING:
+            return "The mail helper is stopping…", "quiet"
+        case State.FAILED:
+            return f"The mail helper failed too often to be restarted. {problem}", "bad"
+        case State.STOPPED if not wanted:
+            return "The mail helper is stopped.", "quiet"
+        case _ if problem:
+            return f"The mail helper is restarting. {problem}", "warning"
+        case _:
+            return "The mail helper is starting…", "info"

@@ -1,0 +1,41 @@
+"""The Settings tab: a list of pages beside the chosen one."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
+
+from maho.ui.browser.tab import Tab, TabState
+from maho.ui.crossing import CoreLink
+from maho.ui.settings.agents import AgentsPage
+from maho.ui.settings.features import FeaturesPage
+from maho.ui.settings.unreadable import UnreadableBanner
+from maho.ui.theme import icon
+from maho.ui.widgets.layout import column, row
+
+
+class SettingsTab(Tab):
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        names = QListWidget()
+        names.setObjectName("pages")
+        names.setAccessibleName("Settings pages")
+        names.setIconSize(QSize(20, 20))
+        names.setFixedWidth(170)
+        pages = QStackedWidget()
+        for page in (FeaturesPage(link), AgentsPage(link)):
+            names.addItem(QListWidgetItem(icon(page.TITLE.lower()), page.TITLE))
+            pages.addWidget(page)
+        names.currentRowChanged.connect(pages.setCurrentIndex)
+        names.setCurrentRow(0)
+
+        side = column(names)
+        side.setContentsMargins(20, 24, 0, 0)
+        body = row(side, pages, spacing=0, grow=pages)
+        self.setLayout(column(UnreadableBanner(link), body, spacing=0, grow=body))
+        self.setFocusProxy(names)
+
+    @property
+    def state(self) -> TabState:
+        return TabState("Settings", icon("settings"))
+
+    def release(self) -> None:
+        """It lives on unseen, so that closing it doesn't end an import."""

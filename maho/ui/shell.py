@@ -1,0 +1,80 @@
+"""Maho's presence on the desktop: the window, the tray icon, and what closing the window means."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import shiboken6
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from maho.ui.crossing import CoreLink
+from maho.ui.theme import icon
+
+if TYPE_CHECKING:
+    from maho.ui.browser.window import Window
+
+
+class Shell(QObject):
+    def __init__(self, link: CoreLink, *, headless: bool, on_quit: Callable[[], None]) -> None:
+        super().__init__()
+        self._link = link
+        self._headless = headless
+        self._quit = on_quit
+        self._window: Window | None = None
+
+        self._menu = QMenu()
+        self._menu.addAction("Open", self._raise_window)
+        self._menu.addAction("Settings", self._open_settings)
+        self._menu.addSeparator()
+        self._menu.addAction("Quit", on_quit)
+        self.tray = QSystemTrayIcon(icon("maho"), self)
+        self.tray.setToolTip(f"Maho ({link.profile.name})")
+        self.tray.setContextMenu(self._menu)
+        self.tray.activated.connect(self._tray_activated)
+
+        link.changed.connect(self._update_tray)
+        link.launched.connect(self.open)
+
+    @property
+    def window(self) -> "Window":
+        if self._window is None:
+            # Imported late, so that a headless Maho never loads the web engine.
+            from maho.ui.browser.window import Window
+
+            self._window = Window(self._link, self._quit)
+            self._window.closed.connect(self._window_closed)
+        return self._window
+
+    def open(self, address: str) -> None:
+        self.window.open_tab(address)
+        self.window.present()
+
+    def hide(self) -> None:
+        self.tray.hide()
+        if self._window:
+            self._window.hide()
+
+    def dispose(self) -> None:
+        if self._window:
+            self._window.dispose()
+        shiboken6.delete(self.tray)
+        shiboken6.delete(self._menu)
+
+    def _raise_window(self) -> None:
+        self.window.present()
+
+    def _open_settings(self) -> None:
+        self.window.open_settings()
+        self.window.present()
+
+    def _tray_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self._raise_window()
+
+    def _update_tray(self) -> None:
+        self.tray.setVisible(self._link.conditions.mail_enabled and QSystemTrayIcon.isSystemTrayAvailable())
+
+    def _window_closed(self) -> None:
+        self._update_tray()
+        if not (self._headless or self.tray.isVisible()):
+            self._quit()

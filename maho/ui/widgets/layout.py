@@ -1,0 +1,70 @@
+"""Rows, columns, cards and scrolling pages."""
+
+from typing import Final, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+# In a row or column, this takes up the spare room.
+STRETCH: Final = None
+
+Item = QWidget | QLayout | None
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def row(*items: Item, spacing: int = 8, grow: Item = None) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, grow)
+
+
+def column(*items: Item, spacing: int = 8, grow: Item = None) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, grow)
+
+
+def _fill(box: Box, items: tuple[Item, ...], spacing: int, grow: Item) -> Box:
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, int(item is grow))
+        else:
+            box.addWidget(item, int(item is grow))
+    return box
+
+
+def padded(box: Box, horizontal: int, vertical: int) -> Box:
+    box.setContentsMargins(horizontal, vertical, horizontal, vertical)
+    return box
+
+
+def group(box: QLayout) -> QWidget:
+    """Makes a layout something that can be hidden or disabled as one."""
+    widget = QWidget()
+    widget.setLayout(box)
+    return widget
+
+
+class Divider(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(1)
+
+
+class Card(QFrame):
+    def fill(self, *items: Item) -> "Card":
+        self.setLayout(padded(column(*items, spacing=12), 18, 16))
+        return self
+
+
+class Page(QScrollArea):
+    """One column of a readable width, which scrolls."""
+
+    def fill(self, *items: Item) -> None:
+        content = group(column(*items, STRETCH, spacing=14))
+        content.setMaximumWidth(700)
+        margins = padded(row(content, grow=content), 28, 26)
+        margins.addStretch(0)
+        self.setWidget(group(margins))
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

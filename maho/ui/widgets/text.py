@@ -1,0 +1,39 @@
+"""Text that stays text. Qt guesses at markup unless it is told not to."""
+
+import html
+import unicodedata
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+
+class Text(QLabel):
+    def __init__(self, text: str = "", role: Literal["", "title", "heading", "strong", "muted"] = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+        self.setWordWrap(True)
+        # Or one long word would widen the window.
+        self.setMinimumWidth(1)
+
+
+def one_line(text: str, most: int = 200) -> str:
+    """Short, and without the characters that break a line or turn its direction."""
+    overrides = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+    kept = (
+        character
+        for character in " ".join(text[:most].split())
+        if unicodedata.category(character) != "Cc" and unicodedata.bidirectional(character) not in overrides
+    )
+    return "".join(kept) + ("…" if len(text) > most else "")
+
+
+def tooltip(text: str) -> str:
+    """Tooltips have no plain mode, so this is markup that spells the text."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
