@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from helper.api.errors import MailError, quoted
 from helper.api.frames import Request
+
+Q = TypeVar("Q", bound=Request[Any])
 
 
 @cache
@@ -32,7 +34,7 @@ def input_schema(request_type: type[Request[Any]]) -> dict[str, Any]:
     return flat(root)
 
 
-def validate(request_type: type[Request[Any]], arguments: Mapping[str, Any]) -> Request[Any]:
+def validate(request_type: type[Q], arguments: Mapping[str, Any]) -> Q:
     schema = input_schema(request_type)
     if unknown := [name for name in arguments if name not in schema["properties"]]:
         known = ", ".join(schema["properties"]) or "none"

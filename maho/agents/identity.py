@@ -14,7 +14,7 @@ INSTRUCTIONS: Final = (
 STATUS_TOOL: Final[dict[str, Any]] = {
     "name": "maho_status",
     "title": "Maho's status",
-    "description": "Whether the mail tools are available and, if not, what the person can click to allow them.",
+    "description": "Whether mail tools are available and, if not, what the person can click to allow them.",
     "inputSchema": {"type": "object", "properties": {}},
     "annotations": {"readOnlyHint": True, "openWorldHint": False},
 }

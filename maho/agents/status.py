@@ -9,7 +9,7 @@ from maho.agents.identity import STALE_LIST_ADVICE
 from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 
 _NEXT_STEPS: Final = {
-    Reason.TOOL_UNKNOWN: "This connection has no scope with mail tools. Ask the person to connect it with some.",
+    Reason.TOOL_UNKNOWN: "This connection's scopes include no mail tools. Ask the person for more.",
     Reason.FEATURE_DISABLED: f"Ask the person to turn on {MAIL_ENABLED.place} in Maho.",
     Reason.HELPER_STARTING: "Mail is starting. Try again in a moment.",
     Reason.HELPER_UNAVAILABLE: (

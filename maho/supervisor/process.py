@@ -51,7 +51,7 @@ class HelperProcess:
     @classmethod
     async def spawn(cls, profile: Profile) -> Self:
         # -P keeps a helper.py in the working folder from running in its place.
-        command = [sys.executable, "-P", "-m", "helper", profile.mail_directory, profile.log_file]
+        command = [sys.executable, "-P", "-m", "helper", str(profile.mail_directory), str(profile.log_file)]
         pipe = asyncio.subprocess.PIPE
         return cls(
             await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=LIMITS.reply_bytes)

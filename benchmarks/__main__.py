@@ -1,0 +1,95 @@
+"""python -m benchmarks [--messages N] [--no-peers]. Prints Markdown."""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import corpus, peers, reads
+from benchmarks.client import Bridge
+from tests.support.dovecot import Dovecot
+from tests.support.maho import Maho
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("--messages", type=int, default=100_000)
+    parser.add_argument("--no-peers", action="store_true", help="leave out mbsync and mu")
+    parser.add_argument(
+        "--seed", type=int, default=int(time.time()), help="picks the words and mails to read"
+    )
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as directory, Dovecot() as dovecot:
+        scratch = Path(directory)
+        os.environ.update(
+            MAHO_HOME=str(scratch / "home"), PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"
+        )
+        mailbox = dovecot.new_mailbox()
+        mailbox.deliver_many(corpus.mails(options.messages))
+        raw_bytes = size_of(mailbox.maildir)
+        warm_up(mailbox)
+        print(
+            f"{options.messages:,} messages, {raw_bytes / 1e6:.0f} MB, {os.cpu_count()} cores, seed {options.seed}\n"
+        )
+
+        with Maho() as maho:
+            maho.open_gates()
+            maho.add(mailbox)
+            started = time.perf_counter()
+            maho.start()
+            with closing(Bridge()) as bridge:
+                during_sync = read_until_synced(bridge, options.messages)
+                sync_s = time.perf_counter() - started
+                print("| Through the bridge | Median ms | 99th percentile ms |\n| --- | --- | --- |")
+                print_timings(
+                    f"Lists and searches during the first sync ({len(during_sync)} calls)", during_sync
+                )
+                for name, (tool, calls) in reads.cases(bridge, options.seed).items():
+                    print_timings(name, [bridge.milliseconds(tool, **arguments) for arguments in calls])
+            print(
+                f"\nThe store is {size_of(maho.profile.mail_directory) / raw_bytes:.2f} times the raw mail."
+            )
+
+        print("\n| First sync | Seconds | Times Maho's |\n| --- | --- | --- |")
+        syncs = {"Maho, from launch until all is searchable": sync_s}
+        if not options.no_peers:
+            download_s = syncs["mbsync alone"] = peers.mbsync(mailbox, scratch)
+            assert sum(1 for _ in (scratch / "maildir").glob("*/*/*")) == options.messages
+            syncs["mbsync, then `mu index`"] = download_s + peers.mu_index(scratch)
+        for name, seconds in syncs.items():
+            print(f"| {name} | {seconds:.1f} | {seconds / sync_s:.2f} |")
+
+
+def warm_up(mailbox):
+    """Dovecot indexes a new Maildir for its first client. Nobody who is timed should pay for that."""
+    with mailbox.client() as client:
+        client.select_folder("INBOX")
+        client.search(["LARGER", 1 << 30, "BEFORE", "01-Jan-2100"])
+        client.search(["BEFORE", "01-Jan-1990"])
+    os.sync()
+
+
+def read_until_synced(bridge, messages):
+    timings = []
+    while (account := bridge.call("mail_list_accounts")["accounts"][0])["state"] == "syncing":
+        timings.append(bridge.milliseconds("mail_list_emails"))
+        timings.append(bridge.milliseconds("mail_search_emails", query="linux"))
+        time.sleep(0.1)
+    assert (account["state"], account["messages"]) == ("ok", messages), account
+    return timings
+
+
+def print_timings(name, timings):
+    worst = statistics.quantiles(timings, n=100, method="inclusive")[-1]
+    print(f"| {name} | {statistics.median(timings):.1f} | {worst:.1f} |", flush=True)
+
+
+def size_of(directory):
+    return sum(file.stat().st_size for file in directory.rglob("*") if file.is_file())
+
+
+main()

@@ -1,0 +1,58 @@
+"""An account's sync process. Apart from the helper, so that parsing never holds up a read.
+
+It writes a line to stdout after each change to the copy, and ends when stdin closes.
+"""
+
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from helper.api.files import lock
+from helper.api.logs import log_to
+from helper.imap.account_sync import AccountSync
+from helper.imap.connector import Connector
+from helper.imap.orders import Assignment, FetchWhole
+from helper.store.copy import Copy
+
+
+def main(mail_directory: Path, log_file: Path) -> None:
+    log_to(log_file)
+    os.nice(5)  # Reads and the window come first.
+    assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
+    copy = Copy(assignment.account, mail_directory, _announce_change)
+    sync = AccountSync(copy, Connector(assignment.account, assignment.password))
+    with lock(copy.directory / "sync.lock"):  # The one before may still be dying.
+        for job in sync.jobs():
+            threading.Thread(target=_run_or_end, args=[job], daemon=True).start()
+        for line in sys.stdin.buffer:
+            sync.wanted_whole.put(msgspec.json.decode(line, type=FetchWhole).key)
+        _end()
+
+
+def _announce_change() -> None:
+    with suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), b"\n")
+
+
+def _run_or_end(job: Callable[[], None]) -> None:
+    try:
+        job()
+    except Exception:
+        logging.getLogger("helper.imap").exception("Sync failed")
+    _end()
+
+
+def _end() -> None:
+    """Every change is a transaction, so there is nothing to finish. The group holds any password command."""
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

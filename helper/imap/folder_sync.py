@@ -1,0 +1,124 @@
+"""Brings one folder's copy in step: list what is there, then download what is missing."""
+
+import time
+from collections.abc import Sequence
+from typing import Final
+
+from helper.api.limits import KIB, LIMITS
+from helper.imap.connection import Connection, Refused
+from helper.imap.responses import Fetched
+from helper.store import places, progress
+from helper.store.entries import EntryMaker
+from helper.store.mails import add_mails, finish_mail, in_batches
+from helper.store.records import Folder, Listed, Place
+from helper.store.writer import Writer
+
+_LISTING_WINDOW: Final = 10_000
+_DOWNLOAD_WINDOW: Final = 20_000
+_FIRST_GLANCE: Final = 100
+# Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
+_START_BYTES: Final = 64 * KIB
+_ABOVE_EVERY_UID: Final = 1 << 32
+
+
+class FolderSync:
+    """Opens the folder. Use it until the connection opens another."""
+
+    def __init__(self, connection: Connection, writer: Writer, folder: Folder) -> None:
+        assert folder.server_name is not None
+        self._connection = connection
+        self._writer = writer
+        self._folder = folder
+        self._entries = EntryMaker(writer.account)
+        self.selected = connection.examine(folder.server_name)
+        self._uidvalidity = self.selected.uidvalidity
+
+    def glance_at_newest(self) -> None:
+        """Listing a large folder takes a while, and its newest mail shouldn't wait for that."""
+        if self._folder.uidvalidity is None and self.selected.exists > _LISTING_WINDOW:
+            self._note(
+                self._connection.list_positions(
+                    self.selected.exists - _FIRST_GLANCE + 1, self.selected.exists
+                )
+            )
+            self.download()
+
+    def survey(self) -> bool:
+        """Notes new mail and changed flags. Returns whether any mail has left the folder."""
+        folder, selected = self._folder, self.selected
+        modseq = folder.modseq if folder.uidvalidity == self._uidvalidity else None
+        changes_suffice = False
+        if modseq and selected.modseq and selected.modseq >= modseq:
+            if selected.modseq > modseq and selected.exists:
+                self._note(self._connection.list_changes(modseq))
+            # CONDSTORE doesn't say what was expunged, but the count gives it away.
+            changes_suffice = self._writer.reader.place_count(folder.id) == selected.exists
+        mail_left = False if changes_suffice else self._list_all()
+        if (folder.uidvalidity, folder.modseq) != (self._uidvalidity, selected.modseq):
+            progress.mark_listed(self._writer, folder.id, self._uidvalidity, selected.modseq)
+        return mail_left
+
+    def download(self, *, above: int = 0) -> int:
+        """Newest first; of a large mail only its start. Returns how many mails the server didn't give."""
+        below, withheld = _ABOVE_EVERY_UID, 0
+        while missing := self._writer.reader.missing(
+            self._folder.id, self._uidvalidity, above=above, below=below, limit=_DOWNLOAD_WINDOW
+        ):
+            below = missing[-1].uid
+            withheld += len(missing) - self._download(missing)
+        return withheld
+
+    def finish(self, place: Place, mail_id: int) -> bool:
+        """Downloads the whole of a large mail. Returns whether it was still there."""
+        if place.uidvalidity != self._uidvalidity:
+            return False
+        fetched = [mail for batch in self._connection.download([[place.uid]]) for mail in batch]
+        for mail in fetched:
+            finish_mail(self._writer, mail_id, self._entries.whole(mail.body or b"", _received(mail)))
+        return bool(fetched)
+
+    def _list_all(self) -> bool:
+        uids: set[int] = set()
+        for last in range(self.selected.exists, 0, -_LISTING_WINDOW):
+            listing = self._connection.list_positions(max(1, last - _LISTING_WINDOW + 1), last)
+            uids.update(mail.uid for mail in listing)
+            self._note(listing)
+        if len(uids) < self.selected.exists:
+            raise Refused(f"The server counts {self.selected.exists} mails but lists {len(uids)}.")
+        return places.keep_only(self._writer, self._folder.id, self._uidvalidity, uids)
+
+    def _note(self, listing: Sequence[Listed]) -> None:
+        places.note_listing(self._writer, self._folder.id, self._uidvalidity, listing)
+
+    def _download(self, missing: Sequence[Listed]) -> int:
+        small = {mail.uid: mail.size for mail in missing if mail.size <= LIMITS.large_mail_bytes}
+        large = {mail.uid: mail.size for mail in missing if mail.uid not in small}
+        given: set[int] = set()
+        for sizes, first_bytes in ((small, None), (dict.fromkeys(large, _START_BYTES), _START_BYTES)):
+            for fetched in self._connection.download(
+                in_batches(sizes, sizes.__getitem__), first_bytes=first_bytes
+            ):
+                given.update(mail.uid for mail in fetched)
+                batch = [
+                    (
+                        Place(self._folder.id, self._uidvalidity, mail.uid),
+                        self._entries.start(mail.body or b"", _received(mail), large[mail.uid])
+                        if first_bytes
+                        else self._entries.whole(mail.body or b"", _received(mail)),
+                    )
+                    for mail in fetched
+                ]
+                add_mails(self._writer, batch)
+        return len(given)
+
+
+def _received(mail: Fetched) -> int:
+    return mail.received or int(time.time())
+
+
+def finish_large_mail(connection: Connection, writer: Writer, key: int) -> None:
+    folders = {folder.id: folder for folder in writer.reader.folders()}
+    for mail in writer.reader.mails([key]):
+        for place in writer.reader.places_of(key):
+            if FolderSync(connection, writer, folders[place.folder]).finish(place, mail.id):
+                return

@@ -1,0 +1,84 @@
+"""Reads FETCH responses.
+
+imapclient's own parser takes longer than parsing the mail does, and lets a response
+with no UID overwrite another mail's.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+
+from helper.api.flags import Flag
+
+_FLAGS: Final = re.compile(rb"[( ]FLAGS \(([^)]*)\)", re.I)
+_UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
+_SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
+_RECEIVED: Final = re.compile(rb'[( ]INTERNALDATE "([^"]*)"', re.I)
+_QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
+
+_BITS: Final = {
+    "\\flagged": Flag.STARRED,
+    "\\answered": Flag.ANSWERED,
+    "\\draft": Flag.DRAFT,
+    "\\deleted": Flag.DELETED,
+}
+# Clients' own bookkeeping, which nobody thinks of as a label.
+_BOOKKEEPING: Final = re.compile(r"\\|\$(?!label)|(non|not)?junk(recorded)?$", re.I)
+
+
+class Fetched(Struct):
+    uid: int
+    # Flag bits and keywords.
+    flags: tuple[int, str] | None
+    size: int | None
+    received: int | None
+    body: bytes | None
+
+
+def read_fetches(pieces: Iterable[bytes | tuple[bytes, bytes]]) -> Iterator[Fetched]:
+    """imaplib gives each response as any number of (text, literal) pairs, then its last text."""
+    text, body = b"", None
+    for piece in pieces:
+        if isinstance(piece, tuple):
+            text, body = text + piece[0], piece[1]
+            continue
+        if fetched := _read(text + piece, body):
+            yield fetched
+        text, body = b"", None
+
+
+def _read(text: bytes, body: bytes | None) -> Fetched | None:
+    # Text that others chose is cut out first, so that it can't pose as an item.
+    if body is None and (quoted := _QUOTED_BODY.search(text)):
+        body, text = re.sub(rb"\\(.)", rb"\1", quoted[1]), text.replace(quoted[0], b" ")
+    if flags := _FLAGS.search(text):
+        text = text.replace(flags[0], b" ")
+    uid, size, received = _UID.search(text), _SIZE.search(text), _RECEIVED.search(text)
+    if not uid:
+        return None
+    return Fetched(
+        int(uid[1]),
+        _flags(flags[1]) if flags else None,
+        int(size[1]) if size else None,
+        _seconds(received[1]) if received else None,
+        body,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _flags(text: bytes) -> tuple[int, str]:
+    names = text.decode(errors="replace").split()
+    lowered = {name.lower() for name in names}
+    bits = sum(bit for name, bit in _BITS.items() if name in lowered) + Flag.UNREAD * (
+        "\\seen" not in lowered
+    )
+    return bits, " ".join(sorted(name for name in names if not _BOOKKEEPING.match(name)))
+
+
+def _seconds(text: bytes) -> int | None:
+    date = parsedate_tz(text.decode(errors="replace"))
+    return mktime_tz(date) if date and 1970 < date[0] < 9000 else None

@@ -1,0 +1,119 @@
+"""The helper's state: the accounts, their copies and their sync processes."""
+
+import secrets
+import shutil
+import threading
+from pathlib import Path
+from typing import Any
+
+from helper.accounts.account import Account
+from helper.api.errors import MailError
+from helper.api.setup import Secret
+from helper.imap.worker import Worker
+from helper.store import progress
+from helper.store.copy import Copy
+from helper.store.registry import Registry
+
+
+class Mailroom:
+    def __init__(self, directory: Path, log_file: Path) -> None:
+        directory.mkdir(exist_ok=True)
+        self._directory = directory
+        self._log_file = log_file
+        self._registry = Registry(directory)
+        # Held while accounts are added or removed.
+        self.reorganising = threading.RLock()
+        self._syncing = False
+        self._passwords: dict[str, Secret] = {}
+        self._workers: dict[str, Worker] = {}
+        self._watchers: set[threading.Event] = set()
+        # Replaced, never changed, so that any thread may read it.
+        self.copies = {account.id: self._open(account) for account in self._registry.accounts()}
+
+    def start_sync(self, passwords: dict[str, Secret]) -> None:
+        with self.reorganising:
+            self._syncing = True
+            self._passwords = passwords
+            # A removal that was cut short is finished here.
+            for account_id in self._registry.removed_ids():
+                shutil.rmtree(self._directory / account_id, ignore_errors=True)
+            for copy in self.copies.values():
+                if copy.account.imap:
+                    self.restart_sync(copy)
+                else:
+                    _notice_unfinished_import(copy)
+
+    def restart_sync(self, copy: Copy) -> None:
+        account = copy.account
+        with self.reorganising:
+            self._stop_sync(account.id)
+            if self._syncing and account.id in self.copies:
+                password = self._passwords.get(account.id)
+                self._workers[account.id] = Worker(copy, password, self._log_file, self._announce_change)
+
+    def new_account(self, **fields: Any) -> Account:
+        """It exists once it is saved."""
+        return Account(id=self._registry.reserve_id(), id_key=secrets.token_bytes(16), **fields)
+
+    def save(self, account: Account) -> Copy:
+        with self.reorganising:
+            copy = self.copies.get(account.id) or self._open(account)
+            self._registry.save(account)
+            copy.account = account
+            self.copies = {**self.copies, account.id: copy}
+        return copy
+
+    def remove(self, copy: Copy) -> None:
+        account_id = copy.account.id
+        with self.reorganising:
+            self._stop_sync(account_id)
+            self._registry.remove(account_id)
+            self.copies = {other: kept for other, kept in self.copies.items() if other != account_id}
+            self._passwords.pop(account_id, None)
+            copy.delete()
+        self._announce_change()
+
+    def password_in_memory(self, account: Account) -> Secret | None:
+        return self._passwords.get(account.id)
+
+    def keep_in_memory(self, account: Account, password: Secret | None) -> None:
+        if password:
+            self._passwords[account.id] = password
+        else:
+            self._passwords.pop(account.id, None)
+
+    def fetch_whole(self, account: Account, key: int) -> None:
+        if worker := self._workers.get(account.id):
+            worker.fetch_whole(key)
+
+    def watch(self, changed: threading.Event, most: int) -> None:
+        """Sets `changed` whenever any copy changes."""
+        if len(self._watchers) >= most:
+            raise MailError(f"{most} calls are waiting for mail already. Try again when one has ended.")
+        self._watchers.add(changed)
+
+    def unwatch(self, changed: threading.Event) -> None:
+        self._watchers.discard(changed)
+
+    def stop_sync(self) -> None:
+        for account_id in list(self._workers):
+            self._stop_sync(account_id)
+
+    def _open(self, account: Account) -> Copy:
+        copy = Copy(account, self._directory, self._announce_change)
+        copy.prepare()
+        return copy
+
+    def _stop_sync(self, account_id: str) -> None:
+        if worker := self._workers.pop(account_id, None):
+            worker.stop()
+
+    def _announce_change(self) -> None:
+        for changed in self._watchers.copy():
+            changed.set()
+
+
+def _notice_unfinished_import(copy: Copy) -> None:
+    with copy.writing() as writer:
+        if not writer.reader.state().caught_up:
+            progress.mark_import_cut_short(writer)

@@ -1,0 +1,77 @@
+"""One call in progress. Every operation reaches accounts through it, and so only those of its audience."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from helper.api.errors import MailError, quoted
+from helper.api.frames import Audience
+from helper.api.limits import LIMITS
+from helper.mailroom import Mailroom
+from helper.operations.view import View
+from helper.store.copy import Copy
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Context:
+    def __init__(self, mailroom: Mailroom, audience: Audience, report: Callable[[int, int], None]) -> None:
+        self.mailroom = mailroom
+        self.report_progress = report
+        self.cancelled = False
+        self._audience = audience
+        self._stirred = threading.Event()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self._stirred.set()
+
+    def copies(self, account: str = "") -> list[Copy]:
+        """Every account of the audience, or the one that has this id, address or name."""
+        allowed = self._audience.accounts
+        copies = [
+            copy
+            for copy in self.mailroom.copies.values()
+            if allowed is None or any(map(copy.account.is_called, allowed))
+        ]
+        if account and not (copies := [copy for copy in copies if copy.account.is_called(account)]):
+            raise MailError(f"There is no account {quoted(account)}. List the accounts for their ids.")
+        return copies
+
+    def copy(self, account: str) -> Copy:
+        copies = self.copies(account.strip() or "''")
+        if len(copies) > 1:
+            raise MailError(
+                f"{quoted(account)} could be {' or '.join(c.account.id for c in copies)}. Give the id."
+            )
+        return copies[0]
+
+    @contextmanager
+    def views(self, copies: Sequence[Copy]) -> Iterator[list[View]]:
+        with ExitStack() as stack:
+            yield [
+                View(copy.account, stack.enter_context(copy.reading(lambda: self.cancelled)))
+                for copy in copies
+            ]
+
+    def attempts(self, seconds: float) -> Iterator[None]:
+        """Yields at once, and then after each change to any copy, until the time is up."""
+        if seconds <= 0:
+            yield
+            return
+        deadline = time.monotonic() + seconds
+        self.mailroom.watch(self._stirred, LIMITS.concurrent_waits)
+        try:
+            while True:
+                self._stirred.clear()
+                if self.cancelled:
+                    raise Cancelled
+                yield
+                left = deadline - time.monotonic()
+                if left <= 0 or not self._stirred.wait(left):
+                    return
+        finally:
+            self.mailroom.unwatch(self._stirred)

@@ -1,0 +1,28 @@
+"""Ids as callers see them: the account's id, a letter for the kind, and a hash."""
+
+import re
+from enum import Enum
+
+from helper.api.errors import MailError, quoted
+
+
+class Kind(Enum):
+    EMAIL = "m", "List or search mail for its id; it may have been deleted."
+    THREAD = "t", "Take thread_id from a listed mail."
+    FOLDER = "f", "List the folders for their ids."
+
+    def __init__(self, letter: str, advice: str) -> None:
+        self.letter = letter
+        self._advice = advice
+
+    def spell(self, account_id: str, number: int) -> str:
+        return f"{account_id}{self.letter}{number:x}"
+
+    def read(self, text: str) -> tuple[str, int]:
+        if found := re.fullmatch(rf"(a[a-z0-9]{{3}}){self.letter}([0-9a-f]{{1,15}})", text.strip()):
+            return found[1], int(found[2], 16)
+        raise self.unknown(text)
+
+    def unknown(self, text: str) -> MailError:
+        """The same for what never was and for what the caller may not see."""
+        return MailError(f"There is no {self.name.lower()} with the id {quoted(text)}. {self._advice}")

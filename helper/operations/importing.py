@@ -1,0 +1,125 @@
+"""Making a local account of an archive."""
+
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from helper.accounts.account import checked_email
+from helper.accounts.archives import Archive, ArchivedMail
+from helper.accounts.roles import assign_roles
+from helper.api.errors import MailError, quoted
+from helper.api.flags import Role
+from helper.api.setup import Imported, ImportMail
+from helper.message.model import ParsedMail
+from helper.message.parse import parse
+from helper.operations.context import Cancelled, Context
+from helper.store import places, progress
+from helper.store.copy import Copy
+from helper.store.entries import Entry, EntryMaker
+from helper.store.mails import add_mails, in_batches
+from helper.store.records import FolderSpec, Listed, Place
+from helper.store.writer import Writer
+
+FolderPath = tuple[str, ...]
+
+
+def import_mail(context: Context, request: ImportMail) -> Imported:
+    path = Path(request.path).expanduser()
+    archive = Archive(path)
+    email = checked_email(request.email) if request.email else ""
+    copy = _local_account(context, request.name.strip() or path.resolve().stem or "Imported")
+    with copy.writing() as writer:
+        job = _Import(writer)
+        progress.mark_syncing(writer)
+        try:
+            for batch in in_batches(archive, lambda mail: len(mail.raw)):
+                if context.cancelled:
+                    raise Cancelled
+                job.add(batch)
+                context.report_progress(batch[-1].read_bytes, archive.total_bytes)
+        except BaseException:
+            progress.mark_import_cut_short(writer)
+            raise
+        progress.mark_caught_up(writer)
+        is_empty = not writer.reader.state().messages
+    if is_empty:
+        context.mailroom.remove(copy)
+        raise MailError(
+            f"There is no mail in {quoted(str(path), 300)}. {' '.join(archive.skipped[:3])}".strip()
+        )
+    account = replace(copy.account, email=email or copy.account.email or job.likely_owner())
+    context.mailroom.save(account)
+    return Imported(account.id, account.name, job.added, job.seen - job.added, archive.skipped)
+
+
+def _local_account(context: Context, name: str) -> Copy:
+    """Importing under one name again adds to that account."""
+    with context.mailroom.reorganising:
+        for copy in context.copies():
+            if copy.account.name.casefold() == name.casefold():
+                if copy.account.imap:
+                    raise MailError(
+                        f"{quoted(name)} is an account with a server. Give the import another name."
+                    )
+                return copy
+        return context.mailroom.save(context.mailroom.new_account(name=name, email=""))
+
+
+class _Import:
+    def __init__(self, writer: Writer) -> None:
+        self.seen = self.added = 0
+        self._writer = writer
+        self._entries = EntryMaker(writer.account)
+        self._roles: dict[FolderPath, Role | None] = {}
+        self._senders: Counter[str] = Counter()
+        self._recipients: Counter[str] = Counter()
+        self._add_folders([("INBOX",)])
+
+    def add(self, batch: list[ArchivedMail]) -> None:
+        self._add_folders(folder for mail in batch for folder in mail.folders)
+        listings: dict[int, list[Listed]] = defaultdict(list)
+        placed: list[tuple[Place, Entry]] = []
+        now = int(time.time())
+        for mail in batch:
+            parsed = parse(mail.raw)
+            # An archive's own dates often say when it was exported.
+            received = int(parsed.date.timestamp()) if parsed.date else mail.received or now
+            # Many mbox writers lose the difference between a line's "From " and ">From ".
+            identity = re.sub(rb"\n>+From ", b"\nFrom ", mail.raw)
+            entry = self._entries.entry(mail.raw, parsed, min(received, now), identity=identity)
+            self._count_addresses(mail, parsed)
+            for parts in mail.folders:
+                # The id stands in for a UID, so the same mail always takes the same place.
+                place = Place(places.folder_number(self._writer.account, parts), 0, entry.id)
+                listings[place.folder].append(Listed(place.uid, int(mail.flags), "", entry.size))
+                placed.append((place, entry))
+        for folder, listing in listings.items():
+            places.note_listing(self._writer, folder, 0, listing)
+        self.added += add_mails(self._writer, placed)
+        self.seen += len(batch)
+
+    def likely_owner(self) -> str:
+        """Who wrote most of Sent, or else who most of the mail is to. Never a list or a chance recipient."""
+        if self._senders:
+            return self._senders.most_common(1)[0][0]
+        return next(
+            (address for address, count in self._recipients.most_common(1) if count * 2 > self.seen), ""
+        )
+
+    def _add_folders(self, folders: Iterable[FolderPath]) -> None:
+        if new := set(folders) - self._roles.keys():
+            paths = new | self._roles.keys()
+            self._roles = dict.fromkeys(paths) | assign_roles(dict.fromkeys(paths, ()))
+            places.save_folders(
+                self._writer, [FolderSpec(parts, None, role) for parts, role in self._roles.items()]
+            )
+
+    def _count_addresses(self, mail: ArchivedMail, parsed: ParsedMail) -> None:
+        if parsed.sender and any(self._roles[folder] is Role.SENT for folder in mail.folders):
+            self._senders[parsed.sender.address.lower()] += 1
+        elif not parsed.list_id:
+            self._recipients.update({who.address.lower() for who in parsed.to})

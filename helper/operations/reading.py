@@ -1,0 +1,155 @@
+"""Reading one mail, or one thread."""
+
+from typing import Final
+
+from helper.api.errors import MailError
+from helper.api.flags import Role
+from helper.api.limits import LIMITS, MIB
+from helper.api.reads import AttachmentRow, Email, GetEmail, ListThread, Thread, ThreadEmail
+from helper.message.model import ParsedMail
+from helper.message.parse import html_body
+from helper.message.quotes import QuoteRemover
+from helper.operations.context import Context
+from helper.operations.ids import Kind
+from helper.operations.paging import Position, budget, chars, room_for_rows, text_that_fits
+from helper.operations.view import View, find_mail, gaps
+from helper.store.entries import spell_address
+from helper.store.records import StoredMail, Trait
+
+_LEAST_BODY_CHARS: Final = 200
+# How many mails before a page are looked at for the text that it quotes.
+_QUOTE_REACH: Final = 50
+
+
+def get_email(context: Context, request: GetEmail) -> Email:
+    asked = False
+    for _ in context.attempts(LIMITS.large_mail_wait_s):
+        with context.views(context.copies()) as views:
+            view, mail = find_mail(views, request.email_id)
+            if not mail.traits & Trait.UNFINISHED or view.sync.error:
+                return _email(view, mail, request)
+        if not asked:
+            context.mailroom.fetch_whole(view.account, mail.key)
+            asked = True
+    with context.views(context.copies()) as views:
+        return _email(*find_mail(views, request.email_id), request)
+
+
+def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
+    parsed = view.reader.parsed(mail)
+    warnings = _warnings(view, mail, parsed)
+    body = parsed.body
+    if request.format == "html":
+        if html := html_body(view.reader.raw(mail)):
+            body = html
+        else:
+            warnings.append("This mail has no HTML, so the body is its text.")
+    if request.offset > len(body):
+        raise MailError(
+            f"offset {request.offset} is past the body's {len(body)} characters. Pass next_offset."
+        )
+
+    most = budget(request.max_chars)
+    homes = view.reader.folders_of(mail.key)
+    email = Email(
+        **view.row(mail),
+        cc=[spell_address(who) for who in parsed.cc],
+        bcc=[spell_address(who) for who in parsed.bcc],
+        reply_to=[spell_address(who) for who in parsed.reply_to],
+        labels=view.reader.labels_of(mail.key)
+        + [f.path for f in view.folders if f.id in homes and not f.role],
+        attachments=[AttachmentRow(a.id, a.filename, a.type, a.size) for a in parsed.attachments],
+        body="",
+        truncated=False,
+        next_offset=len(body),
+        warnings=warnings,
+    )
+    email.to = [spell_address(who) for who in parsed.to]
+    _fit_envelope(email, parsed.subject, most)
+    email.body = text_that_fits(
+        body[request.offset : request.offset + most], max(most - chars(email), _LEAST_BODY_CHARS)
+    )
+    end = request.offset + len(email.body)
+    email.truncated = end < len(body)
+    email.next_offset = end if email.truncated else None
+    return email
+
+
+def _fit_envelope(email: Email, subject: str, most: int) -> None:
+    """A thousand recipients must leave room for the body."""
+    cut = set()
+    if len(subject) <= most // 4:
+        email.subject = subject
+    else:
+        cut.add("subject")
+    lists = {name: getattr(email, name) for name in ("to", "cc", "bcc", "reply_to", "labels", "attachments")}
+    while chars(email) > most * 3 // 4:
+        name = max(lists, key=lambda name: chars(lists[name][1:]))
+        if len(lists[name]) <= 1:
+            break
+        del lists[name][len(lists[name]) * 3 // 4 :]
+        cut.add(name)
+    if cut:
+        email.warnings.append(f"Cut to fit: {', '.join(sorted(cut))}. Raise max_chars for more.")
+
+
+def list_thread(context: Context, request: ListThread) -> Thread:
+    with context.views(context.copies()) as views:
+        view, keys = _find_thread(views, request)
+        after = Position.read(request.cursor).key if request.cursor else -1
+        first = sum(key <= after for key in keys)
+        incomplete = gaps([view])
+        room = room_for_rows(budget(request.max_chars), incomplete)
+
+        quotes = QuoteRemover()
+        for mail in view.reader.mails(keys[max(0, first - _QUOTE_REACH) : first]):
+            quotes.add(view.reader.parsed(mail).body)
+        emails: list[ThreadEmail] = []
+        for key in keys[first:]:
+            (mail,) = view.reader.mails([key])
+            parsed = view.reader.parsed(mail)
+            body = quotes.strip(parsed.body)
+            quotes.add(parsed.body)
+            email = ThreadEmail(
+                **view.row(mail), body="", truncated=True, warnings=_warnings(view, mail, parsed)
+            )
+            email.body = text_that_fits(body, max(room - chars(email), _LEAST_BODY_CHARS))
+            email.truncated = len(email.body) < len(body)
+            room -= chars(email) + 1
+            # Only a mail too long for a page of its own is cut.
+            if emails and (email.truncated or room < 0):
+                break
+            emails.append(email)
+    end = first + len(emails)
+    next_cursor = Position(keys[end - 1], view.account.id).cursor if end < len(keys) else None
+    return Thread(emails=emails, total=len(keys), next_cursor=next_cursor, incomplete=incomplete)
+
+
+def _find_thread(views: list[View], request: ListThread) -> tuple[View, list[int]]:
+    if request.email_id:
+        view, mail = find_mail(views, request.email_id)
+        return view, view.reader.thread(mail.thread)
+    if not request.thread_id:
+        raise MailError("Give thread_id or email_id.")
+    account_id, link = Kind.THREAD.read(request.thread_id)
+    for view in views:
+        if view.account.id == account_id and (keys := view.reader.thread(link)):
+            return view, keys
+    raise Kind.THREAD.unknown(request.thread_id)
+
+
+def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
+    # The start of a mail looks damaged to the parser, which is no news.
+    if mail.traits & Trait.UNFINISHED:
+        warnings = [
+            "Only the start of this large mail has been downloaded. Read it again later for the rest."
+        ]
+    elif mail.traits & Trait.OVERSIZED:
+        warnings = [
+            f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so only its start can be read."
+        ]
+    else:
+        warnings = parsed.warnings
+    if any(folder.id == mail.folder for folder in view.folders_with(Role.SPAM)):
+        warnings.append("This mail is in Spam.")
+    return warnings

@@ -1,0 +1,109 @@
+"""Search, across accounts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from helper.api.errors import MailError, quoted
+from helper.api.flags import Role
+from helper.api.limits import LIMITS
+from helper.api.reads import Gap, Matches, SearchEmails
+from helper.operations.context import Context
+from helper.operations.listing import cursor_after, rows_at
+from helper.operations.paging import Position, budget, offset_cursor, read_offset, room_for_rows
+from helper.operations.view import View, find_folder, gaps
+from helper.search import tree
+from helper.search.query import parse_query
+from helper.search.snippet import Highlighter
+from helper.store.search import Search, folders_called, leaves
+
+
+def search_emails(context: Context, request: SearchEmails) -> Matches:
+    query = parse_query(request.query, datetime.now().astimezone())
+    limit, most = request.limit or LIMITS.page_rows, LIMITS.search_total
+    me = {address for copy in context.copies() for address in copy.account.addresses}
+    with context.views(context.copies(request.account_id)) as views:
+        within = None
+        if request.folder_id:
+            view, within = find_folder(views, request.folder_id)
+            views = [view]
+        _check_names(query, views)
+        searches = {
+            view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views
+        }
+        incomplete = gaps(views)
+
+        if request.sort == "relevance":
+            first = read_offset(request.cursor)
+            ranked, total = _by_relevance(searches, incomplete)
+            positions = ranked[first:]
+        else:
+            positions, total = _by_date(searches, request.cursor, limit)
+
+        highlighter = Highlighter(query)
+        rows = rows_at(
+            views,
+            positions[:limit],
+            room_for_rows(budget(request.max_chars, request.limit), incomplete),
+            lambda view, mail: highlighter.snippet(view.reader.parsed(mail).body),
+        )
+    if request.sort == "relevance":
+        next_cursor = offset_cursor(first + len(rows), len(ranked))
+    else:
+        next_cursor = cursor_after(positions, len(rows))
+    return Matches(
+        status="done",
+        emails=rows,
+        total=min(total, most),
+        total_capped=total > most,
+        next_cursor=next_cursor,
+        incomplete=incomplete,
+    )
+
+
+def _by_date(searches: dict[str, Search], cursor: str, limit: int) -> tuple[list[Position], int]:
+    after = Position.read(cursor)
+    positions: list[Position] = []
+    total = 0
+    for account_id, search in searches.items():
+        keys = search.newest(limit=LIMITS.search_total + 1)
+        total += len(keys)
+        if cursor:
+            keys = search.newest(limit=limit + 1, before=after.bound_in(account_id))
+        positions += [Position(key, account_id) for key in keys[: limit + 1]]
+    return sorted(positions, reverse=True), total
+
+
+def _by_relevance(searches: dict[str, Search], incomplete: list[Gap]) -> tuple[list[Position], int]:
+    most = LIMITS.search_total
+    scored = []
+    total = 0
+    for account_id, search in searches.items():
+        found = search.scored(limit=most + 1)
+        total += len(found)
+        if len(found) > most:
+            incomplete.append(
+                Gap(account_id, f"Only the newest {most} matches were ranked. Narrow the query.")
+            )
+        scored += [(-score, Position(key, account_id)) for key, score in found[:most]]
+    return [position for _, position in sorted(scored, reverse=True)], total
+
+
+def _check_names(query: tree.Node, views: Sequence[View]) -> None:
+    """A mistyped folder or label must not look like an empty one."""
+    for node, _ in leaves(query):
+        if (
+            not isinstance(node, tree.InFolder | tree.Label)
+            or node.name is None
+            or node.name.lower() in list(Role)
+        ):
+            continue
+        if any(folders_called(node.name, view.folders) for view in views):
+            continue
+        if isinstance(node, tree.InFolder):
+            raise MailError(
+                f"There is no folder {quoted(node.name)}. Give its name, {', '.join(Role)} or anywhere."
+            )
+        if not any(view.reader.has_label(node.name) for view in views):
+            raise MailError(
+                f"No mail has the label {quoted(node.name)}, and no folder has that name. Check its spelling."
+            )

@@ -1,0 +1,112 @@
+"""Turns a mail's bytes into all that the store keeps of it. This is the work that needs no transaction."""
+
+from datetime import UTC, datetime
+from typing import Final
+
+import msgspec
+import zstandard
+
+from helper.accounts.account import Account
+from helper.api.limits import LIMITS
+from helper.message.model import Address, ParsedMail
+from helper.message.parse import parse
+from helper.search.snippet import opening
+from helper.search.words import address_token, fold
+from helper.store.records import Summary, Trait
+
+_ROW_RECIPIENTS: Final = 5
+_pack: Final = msgspec.msgpack.Encoder().encode
+
+
+class Entry(msgspec.Struct):
+    id: int
+    seconds: int
+    received: int
+    size: int
+    traits: int
+    sender: str
+    # Hashes of the Message-IDs that tie it to a thread, the oldest first.
+    links: list[int]
+    summary: bytes
+    parsed: bytes
+    raw: bytes
+    words: tuple[str, ...]
+
+
+class EntryMaker:
+    """For one thread at a time."""
+
+    def __init__(self, account: Account) -> None:
+        self._hash = account.hash
+        self._compress = zstandard.ZstdCompressor(level=1).compress
+
+    def whole(self, raw: bytes, received: int) -> Entry:
+        return self.entry(raw, parse(raw), received, identity=raw)
+
+    def start(self, start: bytes, received: int, size: int) -> Entry:
+        """A large mail is known by its start and size, so its id is the same before and after download."""
+        entry = self.entry(start, parse(start), received, identity=b"%d\0%b" % (size, start))
+        entry.size = size
+        entry.traits |= Trait.OVERSIZED if size > LIMITS.mail_bytes else Trait.UNFINISHED
+        return entry
+
+    def entry(self, raw: bytes, mail: ParsedMail, received: int, *, identity: bytes) -> Entry:
+        mail_id = self._hash(identity)
+        date = mail.date
+        # A sender can't pin mail to the top by dating it in the future.
+        if date is None or date.timestamp() > received:
+            date = datetime.fromtimestamp(received, date.tzinfo if date else UTC)
+        links = [self._hash(link.encode()) for link in (*mail.references, mail.message_id) if link]
+        return Entry(
+            id=mail_id,
+            seconds=max(0, int(date.timestamp())),
+            received=received,
+            size=len(raw),
+            traits=Trait.ATTACHMENT * bool(mail.attachments) | Trait.BULK * mail.bulk,
+            sender=mail.sender.address.lower() if mail.sender else "",
+            links=links or [mail_id],
+            summary=_pack(_summary(mail, date)),
+            parsed=self._compress(_pack(mail)),
+            raw=self._compress(raw),
+            words=indexed_words(mail),
+        )
+
+
+def indexed_words(mail: ParsedMail) -> tuple[str, ...]:
+    """One value for each column of `words`.
+
+    The index has no copy of them, and deletes by being told them again. So whatever changes
+    this function or `fold` needs a migration that builds the index anew.
+    """
+    return (
+        fold(mail.subject),
+        _address_words([mail.sender] if mail.sender else []),
+        _address_words(mail.to + mail.bcc),
+        _address_words(mail.cc),
+        fold("\n".join(attachment.filename for attachment in mail.attachments)),
+        fold(mail.body),
+        "",
+    )
+
+
+def spell_address(who: Address) -> str:
+    # Without its brackets, a name can't pass for the address.
+    name = _shortened(who.name).replace("<", "‹").replace(">", "›")
+    address = _shortened(who.address, 320)
+    return f"{name} <{address}>" if name and address else address or name
+
+
+def _address_words(people: list[Address]) -> str:
+    return " ".join(f"{fold(f'{who.name} {who.address}')} {address_token(who.address)}" for who in people)
+
+
+def _summary(mail: ParsedMail, date: datetime) -> Summary:
+    to = [spell_address(who) for who in mail.to[:_ROW_RECIPIENTS]]
+    if len(mail.to) > _ROW_RECIPIENTS:
+        to.append(f"… and {len(mail.to) - _ROW_RECIPIENTS} more")
+    sender = spell_address(mail.sender) if mail.sender else ""
+    return Summary(sender, to, _shortened(mail.subject), date.isoformat(), opening(mail.body))
+
+
+def _shortened(text: str, most: int = LIMITS.row_field_chars) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

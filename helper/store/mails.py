@@ -1,0 +1,132 @@
+"""Adding, finishing and dropping mails."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, TypeVar
+
+from helper.message.model import VERSION
+from helper.store.database import EACH, each
+from helper.store.entries import Entry, indexed_words
+from helper.store.reader import Reader
+from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
+from helper.store.showing import show
+from helper.store.threads import assign_threads
+from helper.store.writer import Writer
+
+T = TypeVar("T")
+
+# A batch is one transaction, and one statement of the index's.
+_BATCH_MAILS: Final = 1_000
+_BATCH_BYTES: Final = 4_000_000
+
+_COUNTER_MASK: Final = (1 << COUNTER_BITS) - 1
+_WORD_COLUMNS: Final = "rowid, subject, sender, recipients, cc, filename, body, attached"
+_WORD_VALUES: Final = "?, ?, ?, ?, ?, ?, ?, ?"
+
+
+def in_batches(mails: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    batch: list[T] = []
+    total = 0
+    for mail in mails:
+        batch.append(mail)
+        total += size_of(mail)
+        if len(batch) == _BATCH_MAILS or total >= _BATCH_BYTES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
+    """Fills places that have been listed. Returns how many of the mails are new."""
+    with writer.transaction() as connection:
+        ids = each(entry.id for _, entry in batch)
+        keys = dict(connection.execute(f"SELECT id, key FROM mails WHERE id IN {EACH}", [ids]))
+        new: dict[int, Entry] = {}
+        for place, entry in batch:
+            if entry.id not in keys:
+                key = keys[entry.id] = _free_key(connection, entry.seconds, place.uid, new)
+                new[key] = entry
+        _insert(connection, new)
+        connection.executemany(
+            "UPDATE places SET key = ? WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL",
+            [(keys[entry.id], place.folder, place.uidvalidity, place.uid) for place, entry in batch],
+        )
+        show(writer.reader, keys.values())
+        if new:
+            # The index takes ascending keys twice as fast.
+            writer.end_in_background(
+                f"INSERT INTO words ({_WORD_COLUMNS}) VALUES {', '.join([f'({_WORD_VALUES})'] * len(new))}",
+                [value for key in sorted(new) for value in (key, *new[key].words)],
+            )
+    return len(new)
+
+
+def finish_mail(writer: Writer, mail_id: int, whole: Entry) -> None:
+    """Replaces the start of a large mail with all of it."""
+    with writer.transaction() as connection:
+        key = writer.reader.key_of(mail_id)
+        for mail in writer.reader.mails([] if key is None else [key]):
+            if mail.traits & Trait.UNFINISHED:
+                _unindex(writer.reader, mail)
+                connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, key))
+                connection.execute(
+                    "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
+                    (VERSION, whole.summary, whole.parsed, whole.raw, mail.content),
+                )
+                connection.execute(
+                    f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({_WORD_VALUES})", (key, *whole.words)
+                )
+
+
+def drop_placeless(writer: Writer) -> None:
+    """Call it only once every folder has synced: until then, a move looks like a deletion."""
+    placeless = f"""SELECT key FROM mails WHERE visibility = {Visibility.GONE}
+        AND NOT EXISTS (SELECT 1 FROM places WHERE places.key = mails.key) LIMIT {_BATCH_MAILS}"""
+    while writer.reader.column(placeless, ()):
+        with writer.transaction() as connection:
+            for mail in writer.reader.mails(writer.reader.column(placeless, ())):
+                _unindex(writer.reader, mail)
+                connection.execute("DELETE FROM contents WHERE number = ?", [mail.content])
+                connection.execute("DELETE FROM mails WHERE key = ?", [mail.key])
+
+
+def _free_key(connection: sqlite3.Connection, seconds: int, uid: int, unsaved: dict[int, Entry]) -> int:
+    """Mails of one second keep the order of their UIDs."""
+    key = seconds << COUNTER_BITS | uid & _COUNTER_MASK
+    while True:
+        (last,) = connection.execute(
+            "SELECT (SELECT max(key) FROM mails WHERE key <= ?2) FROM mails WHERE key = ?1",
+            (key, key | _COUNTER_MASK),
+        ).fetchone() or (None,)
+        if last is None and key not in unsaved:
+            return key
+        key = max(key, last or 0) + 1
+        while key in unsaved:
+            key += 1
+
+
+def _insert(connection: sqlite3.Connection, new: dict[int, Entry]) -> None:
+    threads = assign_threads(connection, [entry.links for entry in new.values()])
+    (last,) = connection.execute(
+        "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contents'"
+    ).fetchone()
+    numbers = range(last + 1, last + 1 + len(new))
+    connection.executemany(
+        f"INSERT INTO contents VALUES (?, {VERSION}, ?, ?, ?)",
+        [(number, e.summary, e.parsed, e.raw) for number, e in zip(numbers, new.values(), strict=True)],
+    )
+    connection.executemany(
+        f"INSERT INTO mails VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, {Visibility.GONE})",
+        [
+            (key, e.id, number, thread, e.received, e.size, e.traits, e.sender)
+            for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
+        ],
+    )
+
+
+def _unindex(reader: Reader, mail: StoredMail) -> None:
+    reader.connection.execute(
+        f"INSERT INTO words (words, {_WORD_COLUMNS}) VALUES ('delete', {_WORD_VALUES})",
+        (mail.key, *indexed_words(reader.parsed(mail))),
+    )

@@ -1,0 +1,132 @@
+"""Reading an account's copy."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from itertools import islice
+from typing import Final
+
+import msgspec
+import zstandard
+
+from helper.api.flags import Role
+from helper.message.model import ParsedMail
+from helper.store.database import EACH, each
+from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
+
+_summary: Final = msgspec.msgpack.Decoder(Summary).decode
+_parsed: Final = msgspec.msgpack.Decoder(ParsedMail).decode
+
+# The order in which folders are listed and synced, and in which one is chosen to stand for a mail.
+_ROLE_ORDER: Final = (Role.INBOX, Role.SENT, Role.DRAFTS, None, Role.ARCHIVE, Role.SPAM, Role.TRASH)
+
+
+class Reader:
+    """For one thread at a time."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self._decompress = zstandard.ZstdDecompressor().decompress
+
+    def state(self) -> SyncState:
+        row = self.connection.execute(
+            """SELECT caught_up, error, needs_sign_in, last_sync, messages, unread, unfinished,
+                (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders)
+            FROM state"""
+        ).fetchone()
+        return SyncState(*row)
+
+    def folders(self) -> list[Folder]:
+        rows = self.connection.execute(f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders")
+        return sorted(
+            (Folder(*row) for row in rows), key=lambda f: (f.junk, _ROLE_ORDER.index(f.role), f.path)
+        )
+
+    def newest_in(self, folder: int, *, unread: bool, before: int, limit: int) -> list[int]:
+        return self.column(
+            f"""SELECT key FROM shown WHERE folder = ? AND key < ? {"AND unread" * unread}
+            ORDER BY key DESC LIMIT ?""",
+            (folder, before, limit),
+        )
+
+    def key_of(self, mail_id: int) -> int | None:
+        return next(iter(self.column("SELECT key FROM mails WHERE id = ?", [mail_id])), None)
+
+    def mails(self, keys: Sequence[int]) -> list[StoredMail]:
+        """In the order of `keys`."""
+        rows = self.connection.execute(
+            """SELECT m.key, m.id, thread, folder, flags, traits, received, content, sender, summary
+            FROM json_each(?) AS wanted
+            CROSS JOIN mails AS m ON m.key = wanted.value CROSS JOIN contents ON number = content""",
+            [each(keys)],
+        )
+        return [StoredMail(*row[:-1], _summary(row[-1])) for row in rows]  # type: ignore[call-arg]
+
+    def parsed(self, mail: StoredMail) -> ParsedMail:
+        return _parsed(self._content("parsed", mail))
+
+    def raw(self, mail: StoredMail) -> bytes:
+        return self._content("raw", mail)
+
+    def folders_of(self, key: int) -> list[int]:
+        return self.column("SELECT folder FROM shown WHERE key = ?", [key])
+
+    def labels_of(self, key: int) -> list[str]:
+        return [
+            label for (label,) in self.connection.execute("SELECT label FROM labels WHERE key = ?", [key])
+        ]
+
+    def has_label(self, label: str) -> bool:
+        return bool(self.column("SELECT 1 FROM labels WHERE label = ? LIMIT 1", [label]))
+
+    def thread(self, link: int) -> list[int]:
+        """Oldest first."""
+        return self.column(
+            """SELECT key FROM mails WHERE thread = (SELECT thread FROM links WHERE link = ?)
+            AND visibility > 0 ORDER BY key""",
+            [link],
+        )
+
+    def arrivals(
+        self, *, since: int, from_sender: Callable[[str], bool], skip_folders: Iterable[int], limit: int
+    ) -> list[int]:
+        """The latest to arrive first, outside Spam and Trash."""
+        rows = self.connection.execute(
+            f"""SELECT key, sender FROM mails INDEXED BY mails_by_arrival
+            WHERE received >= ? AND visibility = {Visibility.NORMAL} AND folder NOT IN {EACH}
+            ORDER BY received DESC""",
+            (since, each(skip_folders)),
+        )
+        with closing(rows):
+            return list(islice((key for key, sender in rows if from_sender(sender)), limit))
+
+    def missing(self, folder: int, uidvalidity: int, *, above: int, below: int, limit: int) -> list[Listed]:
+        """Listed but not yet downloaded, newest first."""
+        rows = self.connection.execute(
+            """SELECT uid, flags, keywords, size FROM places INDEXED BY places_by_key
+            WHERE key IS NULL AND folder = ? AND uidvalidity = ? AND uid > ? AND uid < ?
+            ORDER BY uid DESC LIMIT ?""",
+            (folder, uidvalidity, above, below, limit),
+        )
+        return [Listed(*row) for row in rows]
+
+    def place_count(self, folder: int) -> int:
+        return self.column("SELECT count(*) FROM places WHERE folder = ?", [folder])[0]
+
+    def last_uid(self, folder: int, uidvalidity: int) -> int:
+        sql = "SELECT coalesce(max(uid), 0) FROM places WHERE folder = ? AND uidvalidity = ?"
+        return self.column(sql, (folder, uidvalidity))[0]
+
+    def places_of(self, key: int) -> list[Place]:
+        rows = self.connection.execute("SELECT folder, uidvalidity, uid FROM places WHERE key = ?", [key])
+        return [Place(*row) for row in rows]
+
+    def unfinished(self) -> list[int]:
+        return self.column(f"SELECT key FROM mails WHERE traits & {Trait.UNFINISHED} ORDER BY key DESC", ())
+
+    def column(self, sql: str, parameters: Sequence[object]) -> list[int]:
+        return [value for (value,) in self.connection.execute(sql, parameters)]
+
+    def _content(self, column: str, mail: StoredMail) -> bytes:
+        sql = f"SELECT {column} FROM contents WHERE number = ?"
+        return self._decompress(self.connection.execute(sql, [mail.content]).fetchone()[0])

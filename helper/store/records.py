@@ -1,0 +1,100 @@
+"""What goes into the store and comes out of it."""
+
+from enum import IntEnum
+from typing import Final
+
+from msgspec import Struct
+
+from helper.api.flags import Role
+
+# A mail's key is its date in seconds, shifted by this, plus a counter.
+COUNTER_BITS: Final = 20
+
+
+class Trait(IntEnum):
+    """Bits of `mails.traits`."""
+
+    ATTACHMENT = 1
+    BULK = 2
+    # Only the start of this large mail is here so far.
+    UNFINISHED = 4
+    # Only its start will ever be.
+    OVERSIZED = 8
+
+
+class Visibility(IntEnum):
+    GONE = 0
+    JUNK = 1
+    NORMAL = 2
+
+
+class Summary(Struct, array_like=True):
+    """What a row shows, ready made."""
+
+    sender: str
+    to: list[str]
+    subject: str
+    date: str
+    snippet: str
+
+
+class StoredMail(Struct):
+    key: int
+    id: int
+    thread: int
+    folder: int
+    flags: int
+    traits: int
+    received: int
+    content: int
+    sender: str
+    summary: Summary
+
+
+class Place(Struct, frozen=True):
+    folder: int
+    uidvalidity: int
+    uid: int
+
+
+class Listed(Struct, frozen=True):
+    """What a server's listing says of one mail."""
+
+    uid: int
+    flags: int
+    keywords: str
+    size: int
+
+
+class FolderSpec(Struct, frozen=True):
+    parts: tuple[str, ...]
+    server_name: str | None
+    role: Role | None
+
+
+class Folder(Struct):
+    id: int
+    server_name: str | None
+    path: str
+    name: str
+    parent: int | None
+    role: str | None
+    junk: int
+    uidvalidity: int | None
+    modseq: int | None
+    error: str | None
+    messages: int
+    unread: int
+    missing: int
+
+
+class SyncState(Struct):
+    caught_up: int
+    error: str | None
+    needs_sign_in: int
+    last_sync: int | None
+    messages: int
+    unread: int
+    unfinished: int
+    missing: int
+    folder_error: str | None

@@ -1,0 +1,163 @@
+"""An account's local copy. A migration on main never changes: add another."""
+
+from typing import Final
+
+from sqlite_utils import Database, Migrations
+
+from helper.search.words import TOKENIZER
+from helper.store.database import run_script
+
+migrations: Final = Migrations("copy")
+
+
+@migrations(name="001_mail")
+def _mail(database: Database) -> None:
+    run_script(database, _TABLES)
+    run_script(database, _COUNTERS)
+
+
+_TABLES: Final = f"""
+CREATE TABLE state (
+    caught_up INTEGER NOT NULL DEFAULT 0,  -- a whole pass has ended since sync started
+    error TEXT,
+    needs_sign_in INTEGER NOT NULL DEFAULT 0,
+    last_sync INTEGER,
+    messages INTEGER NOT NULL DEFAULT 0,
+    unread INTEGER NOT NULL DEFAULT 0,
+    unfinished INTEGER NOT NULL DEFAULT 0
+) STRICT
+
+INSERT INTO state DEFAULT VALUES
+
+CREATE TABLE folders (
+    id INTEGER PRIMARY KEY,
+    server_name TEXT,  -- NULL where it only holds other folders
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    parent INTEGER,
+    role TEXT,
+    junk INTEGER NOT NULL,  -- Spam, Trash, or inside them
+    uidvalidity INTEGER,  -- with modseq: as of the last whole listing
+    modseq INTEGER,
+    error TEXT,
+    messages INTEGER NOT NULL DEFAULT 0,
+    unread INTEGER NOT NULL DEFAULT 0,
+    missing INTEGER NOT NULL DEFAULT 0
+) STRICT
+
+-- What the server says. A mail has any number of places.
+CREATE TABLE places (
+    folder INTEGER NOT NULL,
+    uidvalidity INTEGER NOT NULL,
+    uid INTEGER NOT NULL,
+    flags INTEGER NOT NULL,
+    keywords TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    key INTEGER,  -- NULL until downloaded
+    PRIMARY KEY (folder, uidvalidity, uid)
+) STRICT, WITHOUT ROWID
+
+CREATE INDEX places_by_key ON places (key)
+
+-- Narrow, because searches scan it. folder, flags and visibility are derived from places.
+CREATE TABLE mails (
+    key INTEGER PRIMARY KEY,  -- seconds << 20 | counter: the order, never an id
+    id INTEGER NOT NULL UNIQUE,
+    content INTEGER NOT NULL,
+    thread INTEGER NOT NULL,
+    received INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    traits INTEGER NOT NULL,
+    sender TEXT NOT NULL,
+    folder INTEGER NOT NULL,
+    flags INTEGER NOT NULL,
+    visibility INTEGER NOT NULL
+) STRICT
+
+CREATE INDEX mails_by_thread ON mails (thread)
+
+CREATE INDEX mails_by_arrival ON mails (received)
+
+CREATE INDEX mails_unread ON mails (key) WHERE flags & 1
+
+CREATE INDEX mails_starred ON mails (key) WHERE flags & 2
+
+CREATE INDEX mails_with_attachment ON mails (key) WHERE traits & 1
+
+CREATE INDEX mails_unfinished ON mails (key) WHERE traits & 4
+
+CREATE INDEX mails_gone ON mails (key) WHERE visibility = 0
+
+-- In order of download, so that pages fill up. Small columns come first.
+CREATE TABLE contents (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    parser INTEGER NOT NULL,
+    summary BLOB NOT NULL,
+    parsed BLOB NOT NULL,
+    raw BLOB NOT NULL
+) STRICT
+
+-- What is shown in each folder, derived from places.
+CREATE TABLE shown (
+    key INTEGER NOT NULL,
+    folder INTEGER NOT NULL,
+    unread INTEGER NOT NULL,
+    PRIMARY KEY (key, folder)
+) STRICT, WITHOUT ROWID
+
+CREATE INDEX shown_by_folder ON shown (folder, key)
+
+CREATE INDEX shown_unread ON shown (folder, key) WHERE unread
+
+CREATE TABLE labels (
+    key INTEGER NOT NULL,
+    label TEXT NOT NULL COLLATE NOCASE,
+    PRIMARY KEY (key, label)
+) STRICT, WITHOUT ROWID
+
+CREATE INDEX labels_by_name ON labels (label)
+
+-- The hash of every Message-ID seen or referenced. A thread's id is one of its links,
+-- so the id that loses a merge still leads to the thread.
+CREATE TABLE links (link INTEGER PRIMARY KEY, thread INTEGER NOT NULL) STRICT
+
+CREATE INDEX links_by_thread ON links (thread)
+
+CREATE VIRTUAL TABLE words USING fts5 (
+    subject, sender, recipients, cc, filename, body, attached, content='', tokenize="{TOKENIZER}"
+)
+
+-- Fewer, larger merges: a first sync indexes much faster, and searches hardly notice.
+INSERT INTO words (words, rank) VALUES ('automerge', 8), ('hashsize', 8000000)
+"""
+
+_COUNTERS: Final = """
+CREATE TRIGGER shown_added AFTER INSERT ON shown BEGIN
+    UPDATE folders SET messages = messages + 1, unread = unread + new.unread WHERE id = new.folder;
+END
+
+CREATE TRIGGER shown_removed AFTER DELETE ON shown BEGIN
+    UPDATE folders SET messages = messages - 1, unread = unread - old.unread WHERE id = old.folder;
+END
+
+CREATE TRIGGER place_listed AFTER INSERT ON places WHEN new.key IS NULL BEGIN
+    UPDATE folders SET missing = missing + 1 WHERE id = new.folder;
+END
+
+CREATE TRIGGER place_filled AFTER UPDATE OF key ON places WHEN old.key IS NULL BEGIN
+    UPDATE folders SET missing = missing - 1 WHERE id = old.folder;
+END
+
+CREATE TRIGGER place_removed AFTER DELETE ON places WHEN old.key IS NULL BEGIN
+    UPDATE folders SET missing = missing - 1 WHERE id = old.folder;
+END
+
+-- Mails are added and removed only while their visibility is 0, so updates are all there is to count.
+CREATE TRIGGER mail_changed AFTER UPDATE OF flags, visibility, traits ON mails BEGIN
+    UPDATE state SET
+        messages = messages + (new.visibility > 0) - (old.visibility > 0),
+        unread = unread + (new.visibility > 0 AND new.flags & 1) - (old.visibility > 0 AND old.flags & 1),
+        unfinished = unfinished
+            + (new.visibility > 0 AND new.traits & 4) - (old.visibility > 0 AND old.traits & 4);
+END
+"""

@@ -1,0 +1,77 @@
+"""Transactions on an account's copy, which several threads and processes write."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from helper.accounts.account import Account
+from helper.api.files import lock
+from helper.store.database import connect
+from helper.store.reader import Reader
+
+
+class Writer:
+    """For one thread at a time."""
+
+    def __init__(self, account: Account, file: Path, on_commit: Callable[[], None]) -> None:
+        self.account = account
+        self._connection = connect(file, durable=account.imap is None)
+        self._connection.execute("PRAGMA cache_size = -32000")
+        self._connection.execute("PRAGMA temp_store = MEMORY")
+        self._reader = Reader(self._connection)
+        self._lock_file = file.with_suffix(".lock")
+        self._on_commit = on_commit
+        self._background = ThreadPoolExecutor(1, "commit")
+        self._committing: Future[None] | None = None
+        self._last_step: tuple[str, list[object]] | None = None
+
+    @property
+    def reader(self) -> Reader:
+        """Sees all that this writer has written."""
+        self.settle()
+        return self._reader
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        self.settle()
+        # SQLite's own lock is polled for, so a first sync would starve every other writer. This one queues.
+        turn = lock(self._lock_file)
+        try:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+        except BaseException:
+            with turn:
+                self._last_step = None
+                self._connection.rollback()
+            raise
+        last_step, self._last_step = self._last_step, None
+        if last_step:
+            self._committing = self._background.submit(self._commit, turn, last_step)
+        else:
+            self._commit(turn, None)
+
+    def end_in_background(self, sql: str, parameters: list[object]) -> None:
+        """Ends the open transaction with one long statement, on another core, while the caller goes on."""
+        self._last_step = (sql, parameters)
+
+    def settle(self) -> None:
+        """Waits for the last transaction, and raises if it failed."""
+        committing, self._committing = self._committing, None
+        if committing:
+            committing.result()
+
+    def close(self) -> None:
+        try:
+            self.settle()
+        finally:
+            self._background.shutdown()
+            self._connection.close()
+
+    def _commit(self, turn: BinaryIO, last_step: tuple[str, list[object]] | None) -> None:
+        with turn, self._connection:
+            if last_step:
+                self._connection.execute(*last_step)
+        self._on_commit()

@@ -1,0 +1,5 @@
+import sys
+
+from maho.cli import main
+
+sys.exit(main())

@@ -1,0 +1,53 @@
+"""The `maho` command. Each subcommand is a module, imported only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Final
+
+from helper.api.errors import MailError
+from maho.errors import MahoError
+from maho.profile.paths import Profile
+
+# The module and the summary. A module has `configure(parser)` and `run(profile, options)`.
+COMMANDS: Final = {
+    "demo": ("demo", "try Maho on made-up mail"),
+    "mcp": ("mcp", "connect an MCP client to the browser, over stdio"),
+    "config": ("config", "get and set settings"),
+    "account": ("account", "add, list and remove mail accounts"),
+    "import": ("import_mail", "make a local account from an mbox, a Maildir or .eml files"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Taken out first, so that it may stand anywhere on the line.
+    shared = argparse.ArgumentParser(prog="maho", add_help=False, allow_abbrev=False)
+    shared.add_argument(
+        "--profile", metavar="NAME", help="the profile to use (default: $MAHO_PROFILE, or default)"
+    )
+    chosen, rest = shared.parse_known_args(arguments)
+
+    name = rest.pop(0) if rest and rest[0] in COMMANDS else ""
+    module, summary = COMMANDS.get(
+        name, ("browse", "A browser that gives an agent your mail, under your control.")
+    )
+    command = import_module(f"maho.cli.{module}")
+    parser = argparse.ArgumentParser(
+        prog=f"maho {name}".strip(),
+        description=summary,
+        parents=[shared],
+        allow_abbrev=False,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.configure(parser)
+    options = parser.parse_args(rest)
+    try:
+        return int(command.run(Profile(chosen.profile), options))
+    except (MahoError, MailError) as error:
+        from maho.cli.terminal import inert
+
+        print(f"maho: {inert(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

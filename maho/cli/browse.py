@@ -1,0 +1,67 @@
+"""`maho [URL]`: the browser."""
+
+import argparse
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from helper.api.logs import log_to
+from maho import __version__
+from maho.cli import COMMANDS
+from maho.profile.lock import ProfileInUse, open_profile
+from maho.profile.paths import Profile
+from maho.profile.sockets import connect
+
+# How long a Maho that is starting or quitting may take to listen, or to let go of the profile.
+_PATIENCE_S: Final = 15
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", nargs="?", default="", metavar="URL", help="a page to open")
+    parser.add_argument("--headless", action="store_true", help="show no window until Maho is launched again")
+    parser.add_argument("--version", action="version", version=f"maho {__version__}")
+    parser.epilog = "commands:\n" + "\n".join(
+        f"  {name:9} {summary}" for name, (_, summary) in COMMANDS.items()
+    )
+
+
+def run(profile: Profile, options: argparse.Namespace) -> int:
+    url = options.url
+    with suppress(OSError):
+        if url and Path(url).is_file():
+            url = Path(url).resolve().as_uri()
+    deadline = time.monotonic() + _PATIENCE_S
+    while True:
+        try:
+            with open_profile(profile):
+                return run_browser(profile, url=url, headless=options.headless)
+        except ProfileInUse:
+            if hand_over(profile, None if options.headless and not url else url):
+                return 0
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def run_browser(
+    profile: Profile, *, url: str = "", headless: bool, on_started: Callable[[], None] | None = None
+) -> int:
+    """The caller holds the profile open."""
+    from maho.ui import app
+
+    log_to(profile.log_file)
+    return app.run(profile, url=url, headless=headless, on_started=on_started)
+
+
+def hand_over(profile: Profile, url: str | None) -> bool:
+    """Whether a browser runs on the profile. Unless `url` is None, it opens a tab."""
+    try:
+        with connect(profile.window_socket) as link:
+            if url is not None:
+                link.sendall(json.dumps(url).encode() + b"\n")
+    except OSError:
+        return False
+    return True

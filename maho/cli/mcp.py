@@ -1,0 +1,53 @@
+"""`maho mcp`: the stdio bridge. Clients wait for it to start, so it imports little."""
+
+import argparse
+import time
+
+from bridge import relay
+from bridge.session import Offline
+from helper.api.limits import LIMITS
+from maho.agents import identity
+from maho.agents.preamble import LAUNCH_WAIT_S, preamble
+from maho.agents.scopes import Scope, scopes_named
+from maho.errors import MahoError
+from maho.profile.paths import Profile
+from maho.profile.sockets import connect, is_served
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scopes", type=_scopes, metavar="A,B", help=f"only these of {', '.join(Scope)}")
+    parser.add_argument(
+        "--accounts", type=_names, metavar="A,B", help="only these accounts: ids, addresses or names"
+    )
+    parser.add_argument("--launch", action="store_true", help="start the browser if it isn't running")
+
+
+def run(profile: Profile, options: argparse.Namespace) -> int:
+    launched = options.launch and not is_served(profile.agent_socket)
+    if launched:
+        from maho.profile.launch import launch
+
+        launch(profile, "--headless")
+    return relay.run(
+        lambda: connect(profile.agent_socket),
+        lambda: Offline(
+            identity.SERVER_INFO, identity.INSTRUCTIONS, identity.STATUS_TOOL, identity.STATUS_WHILE_AWAY
+        ),
+        preamble=preamble(
+            options.scopes, options.accounts, time.time() + LAUNCH_WAIT_S if options.launch else 0
+        ),
+        wait_for_start_s=LAUNCH_WAIT_S if launched else 0,
+        max_line_bytes=LIMITS.request_bytes,
+    )
+
+
+def _names(text: str) -> list[str]:
+    """An empty list allows nothing."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _scopes(text: str) -> list[str]:
+    try:
+        return sorted(scopes_named(_names(text)))
+    except MahoError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,29 @@
+"""Asking a helper of the command's own, which syncs nothing and ends with the answer."""
+
+import asyncio
+from typing import BinaryIO
+
+from helper.api.frames import PERSON, R_co, Request
+from maho.errors import MahoError
+from maho.profile.lock import open_profile
+from maho.profile.paths import Profile
+from maho.profile.settings import MAIL_ENABLED
+from maho.supervisor.process import HelperProcess, OnProgress
+
+
+def ask(profile: Profile, request: Request[R_co], on_progress: OnProgress | None = None) -> R_co:
+    async def exchange() -> R_co:
+        helper = await HelperProcess.spawn(profile)
+        try:
+            return await helper.ask(request, PERSON, on_progress)
+        finally:
+            await helper.close()
+
+    profile.create()
+    return asyncio.run(exchange())
+
+
+def open_for_accounts(profile: Profile) -> BinaryIO:
+    if profile.is_demo:
+        raise MahoError("The demo profile holds made-up mail alone. Use another profile for your own.")
+    return open_profile(profile, instead=MAIL_ENABLED.place)
