@@ -13,6 +13,6 @@ def has_display() -> bool:
     return sys.platform == "darwin" or any(map(os.environ.get, names))
 
 
-def has_visible_display() -> bool:
+def has_real_display() -> bool:
     """A person could see that window."""
     return has_display() and not os.environ.get("QT_QPA_PLATFORM", "").startswith(_UNSEEN_PLATFORMS)

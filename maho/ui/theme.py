@@ -56,13 +56,14 @@ def follow_system(app: QApplication) -> None:
 @cache
 def icon(name: str) -> QIcon:
     """Icons are drawn in one grey that reads on both light and dark."""
-    result = QIcon(f"icons:{name}.svg")
-    plain = result.pixmap(64)
+    plain = QIcon(f"icons:{name}.svg").pixmap(160)
+    result = QIcon(plain)
     faded = QPixmap(plain)
     faded.fill(Qt.GlobalColor.transparent)
     with QPainter(faded) as painter:
         painter.setOpacity(0.35)
         painter.drawPixmap(0, 0, plain)
+    # Qt's own disabled look comes out brighter than the original on dark.
     result.addPixmap(faded, QIcon.Mode.Disabled)
     return result
 

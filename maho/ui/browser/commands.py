@@ -16,7 +16,7 @@ class Commands:
         self.stop = self._add("Stop", "Esc", picture="close")
         self.edit_address = self._add("Edit the address", "Ctrl+L", "F6")
         self.new_tab = self._add("New tab", "Ctrl+T", picture="plus")
-        self.close_tab = self._add("Close tab", "Ctrl+W")
+        self.close_tab = self._add("Close tab", "Ctrl+W", picture="close")
         self.next_tab = self._add("Next tab", "Ctrl+Tab", "Meta+Tab", "Ctrl+PgDown")
         self.previous_tab = self._add("Previous tab", "Ctrl+Shift+Tab", "Meta+Shift+Tab", "Ctrl+PgUp")
         self.numbered_tabs = [self._add(f"Tab {number}", f"Ctrl+{number}") for number in range(1, 9)]
@@ -31,6 +31,5 @@ class Commands:
         action.setToolTip(f"{name} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
         if picture:
             action.setIcon(icon(picture))
-            action.setIconVisibleInMenu(False)
         self._window.addAction(action)
         return action

@@ -1,6 +1,5 @@
 """The way out of the demo profile."""
 
-from maho.errors import MahoError
 from maho.profile.launch import launch
 from maho.profile.paths import DEFAULT, Profile
 from maho.ui.widgets.controls import Button
@@ -17,5 +16,5 @@ class DemoBar(Notice):
     def _open_own_profile(self) -> None:
         try:
             launch(Profile(DEFAULT))
-        except MahoError as error:
-            self.say(str(error))
+        except OSError as error:
+            self.say(f"Can't start Maho: {error.strerror}. Run `maho` in a terminal instead.")

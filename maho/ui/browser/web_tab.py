@@ -1,6 +1,6 @@
 """A tab that shows a web page."""
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
@@ -16,6 +16,9 @@ from maho.ui.widgets.text import one_line
 class WebTab(Tab):
     def __init__(self, profile: QWebEngineProfile) -> None:
         super().__init__()
+        # Without a surface of its own, the first web view makes Qt destroy and reopen the whole window.
+        self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+        self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         self.view = QWebEngineView(self)
         self.page = WebPage(profile, self.view)
         self.view.setPage(self.page)
