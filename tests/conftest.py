@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.desk import Desk
+from tests.support.dovecot import Dovecot
+from tests.support.maho import Maho
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the keyring or the profiles of the person who runs it.
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
@@ -23,3 +27,26 @@ def maho_home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def dovecot():
+    with Dovecot() as server:
+        yield server
+
+
+@pytest.fixture
+def mailbox(dovecot):
+    return dovecot.new_mailbox()
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with Desk(tmp_path) as desk:
+        yield desk
+
+
+@pytest.fixture
+def maho(maho_home):
+    with Maho() as maho:
+        yield maho

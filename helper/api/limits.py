@@ -36,7 +36,7 @@ class Limits(NamedTuple):
     wait_s: int = 50
     concurrent_waits: int = 64
     large_mail_wait_s: int = 25
-    otp_mails: int = 200
+    otp_mails: int = 50
 
     # Servers and processes
     network_timeout_s: int = 30

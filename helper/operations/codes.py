@@ -56,11 +56,12 @@ def _newest_arrivals(views: list[View], sender: str, since: int) -> list[tuple[V
         for mail in view.reader.mails(
             view.reader.arrivals(
                 since=since,
-                from_sender=lambda address: not sender or _is_from(address, sender),
+                sender=sender,
                 skip_folders=view.own_folders,
                 limit=LIMITS.otp_mails,
             )
         )
+        if not sender or _is_from(mail.sender, sender)
     ]
     return sorted(found, key=lambda pair: _arrival(pair[1]), reverse=True)
 

@@ -117,9 +117,9 @@ def _insert(connection: sqlite3.Connection, new: dict[int, Entry]) -> None:
         [(number, e.summary, e.parsed, e.raw) for number, e in zip(numbers, new.values(), strict=True)],
     )
     connection.executemany(
-        f"INSERT INTO mails VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, 0, {Visibility.GONE})",
+        f"INSERT INTO mails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, {Visibility.GONE})",
         [
-            (key, e.id, number, thread, e.received, e.size, e.traits, e.sender)
+            (key, e.id, number, thread, e.received, e.size, e.traits, e.sender, e.sender[::-1])
             for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
         ],
     )

@@ -1,9 +1,7 @@
 """Reading an account's copy."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 import msgspec
@@ -11,7 +9,7 @@ import zstandard
 
 from helper.api.flags import Role
 from helper.message.model import ParsedMail
-from helper.store.database import EACH, each
+from helper.store.database import each
 from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
 
 _summary: Final = msgspec.msgpack.Decoder(Summary).decode
@@ -87,18 +85,24 @@ class Reader:
             [link],
         )
 
-    def arrivals(
-        self, *, since: int, from_sender: Callable[[str], bool], skip_folders: Iterable[int], limit: int
-    ) -> list[int]:
-        """The latest to arrive first, outside Spam and Trash."""
+    def arrivals(self, *, since: int, sender: str, skip_folders: Iterable[int], limit: int) -> list[int]:
+        """The latest to arrive first, outside Spam and Trash. `sender` is an address, a domain or empty."""
+        source = "mails_by_sender WHERE" if sender else "mails_by_arrival WHERE"
+        if "@" in sender:
+            source += " sender_backwards = :end AND"
+        elif sender:
+            # '.' starts the range and '@' ends it.
+            source += """ sender_backwards >= :end || '.' AND sender_backwards < :end || 'A'
+                AND substr(sender_backwards, length(:end) + 1, 1) IN ('.', '@') AND"""
         rows = self.connection.execute(
-            f"""SELECT key, sender FROM mails INDEXED BY mails_by_arrival
-            WHERE received >= ? AND visibility = {Visibility.NORMAL} AND folder NOT IN {EACH}
-            ORDER BY received DESC""",
-            (since, each(skip_folders)),
+            f"""SELECT key FROM (
+                SELECT key FROM mails INDEXED BY {source} received >= :since ORDER BY received DESC, key DESC LIMIT -1
+            ) CROSS JOIN mails USING (key)
+            WHERE visibility = {Visibility.NORMAL} AND folder NOT IN (SELECT value FROM json_each(:skip))
+            LIMIT :limit""",
+            {"end": sender[::-1], "since": since, "skip": each(skip_folders), "limit": limit},
         )
-        with closing(rows):
-            return list(islice((key for key, sender in rows if from_sender(sender)), limit))
+        return [key for (key,) in rows]
 
     def missing(self, folder: int, uidvalidity: int, *, above: int, below: int, limit: int) -> list[Listed]:
         """Listed but not yet downloaded, newest first."""

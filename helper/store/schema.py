@@ -69,6 +69,7 @@ CREATE TABLE mails (
     size INTEGER NOT NULL,
     traits INTEGER NOT NULL,
     sender TEXT NOT NULL,
+    sender_backwards TEXT NOT NULL,  -- so that a domain and its subdomains are a range
     folder INTEGER NOT NULL,
     flags INTEGER NOT NULL,
     visibility INTEGER NOT NULL
@@ -77,6 +78,8 @@ CREATE TABLE mails (
 CREATE INDEX mails_by_thread ON mails (thread)
 
 CREATE INDEX mails_by_arrival ON mails (received)
+
+CREATE INDEX mails_by_sender ON mails (sender_backwards, received)
 
 CREATE INDEX mails_unread ON mails (key) WHERE flags & 1
 

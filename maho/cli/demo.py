@@ -19,7 +19,7 @@ from maho.errors import MahoError
 from maho.profile.lock import open_profile
 from maho.profile.paths import DEMO, Profile
 from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, Settings
-from maho.ui.display import has_visible_display
+from maho.ui.display import has_real_display
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def run(_: Profile, _options: argparse.Namespace) -> int:
     if hand_over(profile, ""):
         print("The demo is open already. Quit it to see the exchange again.")
         return 0
-    windowed = has_visible_display()
+    windowed = has_real_display()
     exchange: Future[None] = Future()
 
     def converse() -> None:

@@ -144,9 +144,18 @@ class Maho:
         if self.browser:
             with suppress(psutil.NoSuchProcess):
                 self.browser.terminate()
-            self.browser.wait(PATIENCE_S)
-            self.browser.poll()
+            wait_for(lambda: not is_alive(self.browser), "the browser to quit")
+            if isinstance(self.browser, psutil.Popen):
+                self.browser.wait()
             self.browser = None
+
+    def launched_browser(self):
+        """The process that has this profile open, when the test didn't start it directly."""
+        lock = str(self.profile.directory / "lock")
+        for process in psutil.process_iter(["open_files"]):
+            if any(file.path == lock for file in process.info["open_files"] or ()):
+                return process
+        return None
 
     def process_running(self, module):
         for process in self.browser.children(recursive=True):

@@ -1,0 +1,34 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helper.api.errors import MailError
+from maho.agents.arguments import input_schema, validate
+from maho.agents.catalogue import TOOLS
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3),
+)
+
+
+@pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
+def test_schemas_are_flat_with_one_type_a_property(tool):
+    schema = input_schema(tool.request)
+    assert schema["type"] == "object"
+    assert not any(word in json.dumps(schema) for word in ("anyOf", "$ref", "null"))
+    for value in schema["properties"].values():
+        assert value["type"] in ("string", "integer", "boolean") or value["items"]["type"]
+
+
+@given(st.sampled_from(list(TOOLS.values())), st.data())
+def test_any_arguments_validate_or_get_a_clear_error(tool, data):
+    names = st.sampled_from([*input_schema(tool.request)["properties"], "other"])
+    try:
+        request = validate(tool.request, data.draw(st.dictionaries(names, VALUES, max_size=3)))
+    except MailError as error:
+        assert "argument" in str(error)  # noqa: PT017
+    else:
+        assert isinstance(request, tool.request)

@@ -1,0 +1,216 @@
+import itertools
+import json
+import os
+import signal
+import socket
+
+import anyio
+import pytest
+from mcp import MCPError
+
+from maho.agents.callers import Caller
+from maho.agents.catalogue import TOOLS
+from maho.agents.gates import Conditions, closed_gate
+from maho.core import Core
+from maho.profile import listener
+from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
+from maho.profile.sockets import connect
+from maho.supervisor.states import State
+from tests.support.maho import eventually, wait_for
+from tests.support.mails import mail, write_maildir
+
+pytestmark = pytest.mark.anyio
+
+ANY = object()
+MARK = "marked-argument-7f3a"
+READS = list(TOOLS)
+
+# The contract's table. The first row that fits decides.
+GATES = [
+    # in scope, Mail, helper, policy, consent
+    (False, ANY, ANY, ANY, ANY, "mail_tool_unknown"),
+    (True, False, ANY, ANY, ANY, "mail_feature_disabled"),
+    (True, True, "starting", ANY, ANY, "mail_helper_starting"),
+    (True, True, "draining", ANY, ANY, "mail_helper_unavailable"),
+    (True, True, "stopped", ANY, ANY, "mail_helper_unavailable"),
+    (True, True, "failed", ANY, ANY, "mail_helper_unavailable"),
+    (True, True, "ready", "deny", ANY, "mail_global_policy_denied"),
+    (True, True, "ready", "allow", False, "mail_read_consent_required"),
+    (True, True, "ready", "allow", True, None),
+]
+
+
+def expected(*facts):
+    return next(
+        reason
+        for *row, reason in GATES
+        if all(cell in (ANY, fact) for cell, fact in zip(row, facts, strict=True))
+    )
+
+
+@pytest.fixture
+def core(maho):
+    maho.profile.create()
+    core = Core(maho.profile)
+    core.start()
+    yield core
+    core.stop()
+
+
+async def denial(agent, tool, **arguments):
+    try:
+        await agent.client.call_tool(tool, arguments)
+    except MCPError as error:
+        assert (error.code, error.data) == (-32008, None)  # noqa: PT017
+        return error.message
+    return None
+
+
+@pytest.mark.parametrize("tool", READS)
+def test_the_gate_function_follows_the_table(tool):
+    both = (True, False)
+    for in_scope, enabled, state, policy, consent in itertools.product(
+        both, both, State, ("allow", "deny"), both
+    ):
+        caller = Caller(frozenset([TOOLS[tool].scope] if in_scope else []))
+        now = Conditions(enabled, state, policy == "deny", consent)
+        assert closed_gate(TOOLS[tool], caller, now) == expected(in_scope, enabled, state, policy, consent)
+
+
+@pytest.mark.parametrize("helper", ["ready", "starting", "failed"])
+async def test_discovery_and_calls_follow_the_table(maho, core, helper):
+    if helper == "starting":
+        os.mkfifo(maho.profile.log_file)  # The helper blocks on opening its log.
+    if helper == "failed":
+        maho.profile.mail_directory.mkdir()
+        (maho.profile.mail_directory / "accounts.db").write_text("not a database " * 100)
+
+    async with maho.agent() as agent, maho.agent("--scopes", "") as outsider:
+        for enabled in (False, True):
+            core.settings.set(MAIL_ENABLED, enabled)
+            if enabled:
+                wait_for(lambda: core.supervisor.state == helper, helper)
+            for policy, consent in itertools.product(("allow", "deny"), (True, False)):
+                core.settings.set(TOOL_POLICY, policy)
+                core.settings.set(READ_ALLOWED, consent)
+                for caller, in_scope in ((agent, True), (outsider, False)):
+                    reason = expected(in_scope, enabled, helper, policy, consent)
+                    assert await caller.tools() & {*READS} == (set() if reason else {*READS})
+                    assert (await caller("maho_status"))["closed_gate"] == reason
+                    # The arguments are bad, so a denial also shows that gates come before validation.
+                    assert {await denial(caller, tool, nonsense=1) for tool in READS} == {reason}
+                    assert await denial(caller, "mail_made_up") == "mail_tool_unknown"
+
+
+@pytest.mark.parametrize(
+    ("setting", "closed", "reason"),
+    [
+        (READ_ALLOWED, False, "mail_read_consent_required"),
+        (TOOL_POLICY, "deny", "mail_global_policy_denied"),
+        (MAIL_ENABLED, False, "mail_feature_disabled"),
+    ],
+)
+async def test_closing_a_gate_ends_a_slow_read_with_no_data(maho, core, setting, closed, reason):
+    core.settings.set(MAIL_ENABLED, True)
+    core.settings.set(READ_ALLOWED, True)
+    async with maho.agent() as agent:
+        await agent.ready()
+        helper = core.supervisor.helper._process
+        # Stopped, the helper can't be what ends the read.
+        os.kill(helper.pid, signal.SIGSTOP)
+
+        async def read():
+            assert await denial(agent, "mail_extract_otp", wait_s=50) == reason
+
+        async def in_flight():
+            return bool(core.dispatcher._in_flight)
+
+        async with anyio.create_task_group() as group:
+            group.start_soon(read)
+            await eventually(in_flight)
+            core.settings.set(setting, closed)
+
+
+async def test_gates_are_checked_again_when_the_result_comes_back(maho, core, monkeypatch):
+    core.settings.set(MAIL_ENABLED, True)
+    core.settings.set(READ_ALLOWED, True)
+    async with maho.agent() as agent:
+        await agent.ready()
+        helper = core.supervisor.helper
+        submit = helper.submit
+
+        def revoking_as_it_answers(request, *rest):
+            answer = submit(request, *rest)
+            if type(request).__name__ != "Health":
+                answer.add_done_callback(lambda _: core.settings.set(READ_ALLOWED, False))
+            return answer
+
+        monkeypatch.setattr(helper, "submit", revoking_as_it_answers)
+        for tool, arguments in (("mail_list_accounts", {}), ("mail_get_email", {"email_id": "unknown"})):
+            core.settings.set(READ_ALLOWED, True)
+            assert await denial(agent, tool, **arguments) == "mail_read_consent_required"
+
+
+def test_a_denied_argument_is_in_no_reply_log_or_file(maho, capfd):
+    maho.run("config", "set", "maho.mail.enabled", "true")
+    maho.start()
+    handshake = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "t", "version": "1"},
+    }
+    calls = [
+        {"name": "mail_search_emails", "arguments": {"query": MARK}},
+        {"name": "mail_search_emails", "arguments": {MARK: {"limit": MARK}}},
+        {"name": "mail_search_emails", "arguments": MARK},
+        {"name": MARK, "arguments": {"query": MARK}},
+    ]
+    messages = [{"id": 0, "method": "initialize", "params": handshake}]
+    messages += [{"id": n, "method": "tools/call", "params": call} for n, call in enumerate(calls, 1)]
+    messages += [{"id": 9, "method": "tools/call", "params": MARK}]
+    with connect(maho.profile.agent_socket) as link, link.makefile("rw") as lines:
+        lines.writelines(json.dumps({"jsonrpc": "2.0"} | message) + "\n" for message in messages)
+        lines.flush()
+        replies = [lines.readline() for _ in messages]
+    maho.stop()
+    assert sum('"error"' in reply for reply in replies) == len(messages) - 1
+    assert MARK not in "".join([*replies, *capfd.readouterr()])
+    assert maho.profile.log_file.read_text()
+    assert maho.files_holding(MARK) == []
+
+
+async def test_scopes_and_accounts_narrow_a_connection(maho, tmp_path):
+    for name in ("Work", "Home"):
+        maho.run("import", write_maildir(tmp_path / name, {"INBOX": [mail(name)]}))
+    maho.open_gates()
+    maho.start()
+    async with (
+        maho.agent() as everything,
+        maho.agent("--scopes", "accounts:read") as accounts_only,
+        maho.agent("--accounts", "work") as at_work,
+        maho.agent("--accounts", "") as nowhere,
+    ):
+        await everything.ready()
+        (home,) = await everything.search("home")
+        assert await accounts_only.tools() == {"maho_status", "mail_list_accounts"}
+        assert [row["subject"] for row in await at_work.search("home OR work")] == ["Work"]
+        assert (await at_work("mail_list_emails"))["total"] == 1
+        for tool, name, value in [
+            ("mail_get_email", "email_id", home["id"]),
+            ("mail_extract_otp", "after", home["id"]),
+            ("mail_list_thread", "thread_id", home["thread_id"]),
+            ("mail_list_emails", "folder_id", home["folder_id"]),
+            ("mail_list_folders", "account_id", home["account_id"]),
+        ]:
+            assert "There is no" in await at_work.error(tool, **{name: value})
+        assert await nowhere("mail_list_accounts") == {"accounts": []}
+    assert "no scope 'mail:all'" in maho.run("mcp", "--scopes", "mail:all", status=2).stderr
+
+
+def test_another_user_is_refused(maho, core, monkeypatch):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        assert listener.peer_uid(ours) == os.getuid()
+    monkeypatch.setattr(listener, "peer_uid", lambda _: os.getuid() + 1)
+    with connect(maho.profile.agent_socket) as link:
+        assert link.recv(1) == b""
