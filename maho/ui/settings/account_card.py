@@ -1,11 +1,13 @@
 """One account: how its sync stands, signing in again, and removing it."""
 
 from functools import partial
+from typing import Final
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
+from helper.api.reads import AccountState
 from helper.api.setup import AccountDetails, RemoveAccount, Secret, SignIn
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.servers import hosts_of
@@ -15,6 +17,12 @@ from maho.ui.widgets.form import Form
 from maho.ui.widgets.layout import Card, column, group, row
 from maho.ui.widgets.notices import Notice, Status, Tone
 from maho.ui.widgets.text import Text, counted, one_line
+
+_IMPORT_STANDINGS: Final[dict[AccountState, tuple[str, Tone]]] = {
+    "ok": ("Ready", "good"),
+    "syncing": ("Importing", "info"),
+    "error": ("Incomplete", "bad"),
+}
 
 
 class AccountCard(Card):
@@ -67,13 +75,15 @@ class AccountCard(Card):
 
 
 def _standing(account: AccountDetails) -> tuple[str, Tone]:
+    if not account.imap:
+        return _IMPORT_STANDINGS[account.row.state]
     if account.needs_sign_in:
         return "Needs sign-in", "bad"
     if account.row.state == "error":
         return "Can't sync", "bad"
     if account.row.state == "syncing":
         return f"Downloading, {account.to_download:,} to go" if account.to_download else "Syncing", "info"
-    return "Up to date" if account.imap else "Ready", "good"
+    return "Up to date", "good"
 
 
 class _SignInForm(Form):

@@ -55,7 +55,7 @@ class AddAccountForm(Form):
             "the IMAP server": self._imap.url,
         }
         if missing := [name for name, value in required.items() if not value]:
-            raise MailError(f"Enter {' and '.join(missing)}.")
+            raise MailError(f"Still to fill in: {', '.join(missing)}.")
         request = AddAccount(
             email=self._email.value,
             imap=self._imap.url,

@@ -52,9 +52,12 @@ class Form(QWidget):
         if self._task is None:
             focused = self.focusWidget() or self._first
             self._error.clear()
-            self._cancel.setFocus()
+            # Not Cancel, which a second Enter would press.
+            self.setFocus()
             self.progress.show_share(0, 0)
-            self._set_task(self._link.spawn(self._run(focused)))
+            task = self._link.spawn(self._run(focused))
+            self.destroyed.connect(lambda: task.cancel())
+            self._set_task(task)
 
     def cancel(self) -> None:
         if self._task:
@@ -79,7 +82,7 @@ class Form(QWidget):
         except MailError as error:
             self._set_task(None)
             self._error.say(str(error))
-            if self._cancel.hasFocus():
+            if self.hasFocus():
                 focused.setFocus()
             self._reveal(self._submit)
 
