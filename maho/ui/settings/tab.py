@@ -20,6 +20,8 @@ class SettingsTab(Tab):
         names.setAccessibleName("Settings pages")
         names.setIconSize(QSize(20, 20))
         names.setFixedWidth(170)
+        # Or the rows are laid out before the style sheet has given them their height.
+        names.ensurePolished()
         pages = QStackedWidget()
         for page in (FeaturesPage(link), AgentsPage(link)):
             names.addItem(QListWidgetItem(icon(page.TITLE.lower()), page.TITLE))

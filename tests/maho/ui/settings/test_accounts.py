@@ -136,3 +136,14 @@ def test_a_file_is_chosen_without_blocking(browser, tmp_path):
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(mbox))
     dialog.accept()
     assert browser.control("File or folder").text() == str(mbox)
+
+
+def test_tab_walks_the_form_in_reading_order(browser):
+    browser.click("Add account…")
+    servers = [
+        f"{protocol} {part}" for protocol in ("IMAP", "SMTP") for part in ("server", "port", "security")
+    ]
+    rest = ["User name", "CA file", "Choose file…", "Cancel", "Add account"]
+    for name in ["Email address", "Password", "Sign in with", *servers, *rest]:
+        assert browser.control(name).hasFocus(), name
+        browser.press("Tab")
