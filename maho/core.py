@@ -13,6 +13,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
+from maho.agents.activity import Activity
+from maho.agents.approvals import Approvals
 from maho.agents.dispatch import Dispatcher
 from maho.errors import MahoError
 from maho.profile.listener import listening
@@ -33,7 +35,9 @@ class Core:
         self.profile = profile
         self.settings = Settings(profile.settings_file)
         self.supervisor = Supervisor(profile, self._conditions_changed)
-        self.dispatcher = Dispatcher(self.settings, self.supervisor)
+        self.activity = Activity(profile.activity_file)
+        self.approvals = Approvals()
+        self.dispatcher = Dispatcher(self.settings, self.supervisor, self.approvals, self.activity)
         # A setting or the helper's state changed.
         self.change_listeners: list[Callable[[], None]] = []
         # A second launch asks for a tab, with the address it was given or "".
@@ -57,6 +61,7 @@ class Core:
         """Returns once the helper has gone."""
         self.call_soon(self.supervisor.close)
         self._thread.join()
+        self.activity.save()
 
     def call_soon(self, function: Callable[[], object]) -> None:
         self._loop.call_soon_threadsafe(function)
@@ -99,6 +104,6 @@ class Core:
         self._conditions_changed()
 
     def _conditions_changed(self) -> None:
-        self.dispatcher.conditions_changed()
+        self.dispatcher.guard.conditions_changed()
         for listener in self.change_listeners:
             listener()

@@ -56,10 +56,15 @@ class Account(Struct, frozen=True, kw_only=True):
     user: str = ""
     password_command: str = ""
     ca_file: str = ""
+    # From agents.
+    hidden: bool = False
+    display_name: str = ""
+    signature: str = ""
+    aliases: tuple[str, ...] = ()
 
     @property
     def addresses(self) -> set[str]:
-        return {self.email.lower()} if self.email else set()
+        return {address.lower() for address in (self.email, *self.aliases) if address}
 
     def is_called(self, text: str) -> bool:
         return text.strip().casefold() in {self.id, self.email.casefold(), self.name.casefold()} - {""}

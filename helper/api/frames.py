@@ -30,6 +30,12 @@ class Audience(Struct, frozen=True):
 
     # Ids, addresses or names. None is every account.
     accounts: tuple[str, ...] | None = None
+    # Tells one agent from another, for whose draft is whose. Empty for the person.
+    agent: str = ""
+    # Whether a write's errors may say anything of the mail, and its drafts may be others'.
+    may_read: bool = True
+    # Whether it may attach files from this machine.
+    local_files: bool = True
 
 
 PERSON = Audience()

@@ -38,6 +38,18 @@ class Limits(NamedTuple):
     large_mail_wait_s: int = 25
     otp_mails: int = 50
 
+    # One write
+    changed_mails: int = 10_000
+    triage_actions: int = 500
+    labels: int = 20
+    recipients: int = 500
+    attachments: int = 50
+    outgoing_bytes: int = 50 * MIB
+    prompts_per_caller: int = 5
+    prompts: int = 25
+    server_wait_s: int = 20
+    activity_days: int = 30
+
     # Servers and processes
     network_timeout_s: int = 30
     password_command_s: int = 60

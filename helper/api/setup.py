@@ -1,6 +1,6 @@
 """Requests that only the person makes, through Settings or the command line, and the supervisor's own."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from helper.api.frames import Done, Request, Result
 from helper.api.reads import AccountRow
@@ -50,6 +50,19 @@ class SignIn(Request[SignedIn], frozen=True):
 
     account_id: str
     password: Secret | None = None
+    # Replaces the account's, if the test passes.
+    ca_file: str = ""
+
+
+class EditAccount(Request[Done], frozen=True):
+    """Changes the fields that are given."""
+
+    account_id: str
+    hidden: bool | UnsetType = UNSET
+    display_name: str | UnsetType = UNSET
+    signature: str | UnsetType = UNSET
+    aliases: tuple[str, ...] | UnsetType = UNSET
+    smtp: str | UnsetType = UNSET
 
 
 class RemoveAccount(Request[Done], frozen=True):
@@ -80,6 +93,13 @@ class AccountDetails(Struct):
     uses_password_command: bool
     needs_sign_in: bool
     to_download: int
+    # From agents.
+    hidden: bool
+    display_name: str
+    signature: str
+    aliases: tuple[str, ...]
+    # Changes and drafts that the server hasn't been told of yet.
+    unsent: int
 
 
 class AccountList(Result):

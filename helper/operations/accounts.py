@@ -86,7 +86,7 @@ def sign_in(context: Context, request: SignIn) -> SignedIn:
 
 
 def remove_account(context: Context, request: RemoveAccount) -> Done:
-    copy = context.copy(request.account)
+    copy = context.copy(request.account or " ")
     context.mailroom.remove(copy)
     if copy.account.imap and not copy.account.password_command:
         passwords.forget(copy.account)

@@ -22,7 +22,7 @@ class Context:
         self.mailroom = mailroom
         self.report_progress = report
         self.cancelled = False
-        self._audience = audience
+        self.audience = audience
         self._stirred = threading.Event()
 
     def cancel(self) -> None:
@@ -31,18 +31,22 @@ class Context:
 
     def copies(self, account: str = "") -> list[Copy]:
         """Every account of the audience, or the one that has this id, address or name."""
-        allowed = self._audience.accounts
+        allowed = self.audience.accounts
         copies = [
             copy
             for copy in self.mailroom.copies.values()
-            if allowed is None or any(map(copy.account.is_called, allowed))
+            if not (copy.account.hidden and self.audience.agent)
+            and (allowed is None or any(map(copy.account.is_called, allowed)))
         ]
         if account and not (copies := [copy for copy in copies if copy.account.is_called(account)]):
             raise MailError(f"There is no account {quoted(account)}. List the accounts for their ids.")
         return copies
 
     def copy(self, account: str) -> Copy:
-        copies = self.copies(account.strip() or "''")
+        """With no name, the only account that there is."""
+        copies = self.copies(account)
+        if not account and len(copies) != 1:
+            raise MailError("Give account_id. List the accounts for their ids.")
         if len(copies) > 1:
             raise MailError(
                 f"{quoted(account)} could be {' or '.join(c.account.id for c in copies)}. Give the id."

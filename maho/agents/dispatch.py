@@ -1,81 +1,108 @@
 """Takes a call from any transport through the gates to the helper, and back through them."""
 
-import asyncio
+import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
 
 from helper.api.errors import MailError
+from helper.api.frames import Audience, Request
 from helper.api.limits import LIMITS
+from maho.agents.activity import Activity, Entry, Outcome
+from maho.agents.approvals import Approvals
 from maho.agents.arguments import validate
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS, Tool
-from maho.agents.gates import Conditions, Denied, Reason, closed_gate
+from maho.agents.gates import Denied, Reason
+from maho.agents.guard import Guard
 from maho.agents.identity import STATUS_TOOL
 from maho.agents.status import status
-from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY, Settings
+from maho.agents.writing import Write
+from maho.profile.settings import APPROVAL_TIMEOUT_S, Settings
 from maho.supervisor.process import HelperGone
 from maho.supervisor.supervisor import Supervisor
 
 
 class Dispatcher:
-    def __init__(self, settings: Settings, supervisor: Supervisor) -> None:
+    def __init__(
+        self, settings: Settings, supervisor: Supervisor, approvals: Approvals, activity: Activity
+    ) -> None:
+        self.guard = Guard(settings, supervisor)
+        # An agent has added this account, and the person is to sign in to it.
+        self.sign_in_listeners: list[Callable[[str], None]] = []
         self._settings = settings
         self._supervisor = supervisor
-        self._in_flight: dict[asyncio.Future[bytes], tuple[Tool, Caller]] = {}
-        self._changed = asyncio.Event()
-
-    @property
-    def conditions(self) -> Conditions:
-        return Conditions(
-            mail_enabled=self._settings[MAIL_ENABLED],
-            helper=self._supervisor.state,
-            tools_blocked=self._settings[TOOL_POLICY] != "allow",
-            read_allowed=self._settings[READ_ALLOWED],
-        )
-
-    def tools_for(self, caller: Caller) -> list[Tool]:
-        now = self.conditions
-        return [tool for tool in TOOLS.values() if closed_gate(tool, caller, now) is None]
+        self._approvals = approvals
+        self._activity = activity
+        self._running: Counter[tuple[str, bool]] = Counter()
 
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> bytes:
         """The result as JSON. Raises Denied for a closed gate, and MailError for any other failure."""
         if name == STATUS_TOOL["name"]:
-            return msgspec.json.encode(status(caller, self.conditions))
-        tool = self._admit(TOOLS.get(name), caller)
-        request = validate(tool.request, arguments)
-        if sum(other is caller for _, other in self._in_flight.values()) >= LIMITS.calls_per_connection:
-            raise MailError(f"{LIMITS.calls_per_connection} calls are running. Wait for one to end.")
+            return msgspec.json.encode(status(caller, self.guard.conditions))
+        entry = self._activity.begin(caller.label, name if name in TOOLS else "")
+        result = b""
         try:
-            answer = self._supervisor.helper.submit(request, caller.audience)
-            self._in_flight[answer] = (tool, caller)
-            answer.add_done_callback(self._in_flight.pop)
-            result = await answer
+            tool = self.guard.admit(TOOLS.get(name), caller)
+            result = await self._run(tool, caller, validate(tool.request, arguments), entry)
+        except Denied as denied:
+            entry.outcome, entry.detail = Outcome.DENIED, denied.reason
+            raise
+        except Exception:
+            if entry.outcome is not Outcome.APPROVED:
+                entry.outcome = Outcome.FAILED
+            raise
+        finally:
+            self._activity.record(entry, result)
+        return result
+
+    async def _run(self, tool: Tool, caller: Caller, request: Request[Any], entry: Entry) -> bytes:
+        lane = (caller.identity, bool(tool.word))
+        self._check_room(lane)
+        self._running[lane] += 1
+        try:
+            if tool.word:
+                return await self._write(tool, caller, request, entry)
+            result = await self._ask_helper(
+                request, caller.audience(may_read=True), lambda: self.guard.admit(tool, caller)
+            )
+            entry.outcome = Outcome.ALLOWED
+            return result
+        finally:
+            self._running -= Counter([lane])
+
+    async def _write(self, tool: Tool, caller: Caller, request: Request[Any], entry: Entry) -> bytes:
+        deadline = time.monotonic() + self._settings[APPROVAL_TIMEOUT_S]
+        write = Write(tool, caller, request, self.guard, self._supervisor.helper)
+        prepared = await write.prepare(self._ask_helper, deadline)
+        if prepared.preview is None:
+            entry.outcome, entry.detail = Outcome.ALLOWED, "done before"
+            return write.fit_for_caller(bytes(prepared.settled))
+        unticked = await write.approval(self._approvals, prepared, deadline)
+        return await write.commit(prepared, unticked, entry, self._activity, self.sign_in_listeners)
+
+    async def _ask_helper(
+        self, request: Request[Any], audience: Audience, check: Callable[[], object]
+    ) -> bytes:
+        """`check` raises Denied. It is made whenever a gate changes, and again when the answer is back."""
+        try:
+            result = await self.guard.watch(self._supervisor.helper.submit(request, audience), check)
         except HelperGone:
             raise Denied(Reason.HELPER_UNAVAILABLE) from None
         except MailError:
-            # An error says something of the mail too.
-            self._admit(tool, caller)
+            check()  # An error says something of the mail too.
             raise
-        self._admit(tool, caller)
+        check()
         return result
 
-    def conditions_changed(self) -> None:
-        now = self.conditions
-        for answer, (tool, caller) in self._in_flight.items():
-            if not answer.done() and (reason := closed_gate(tool, caller, now)):
-                answer.set_exception(Denied(reason))
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def until(self, holds: Callable[[], bool]) -> None:
-        """Waits for the conditions to become such that `holds`."""
-        while not holds():
-            await self._changed.wait()
-
-    def _admit(self, tool: Tool | None, caller: Caller) -> Tool:
-        if reason := closed_gate(tool, caller, self.conditions):
-            raise Denied(reason)
-        assert tool is not None
-        return tool
+    def _check_room(self, lane: tuple[str, bool]) -> None:
+        _, is_write = lane
+        if not is_write and self._running[lane] >= LIMITS.calls_per_connection:
+            raise MailError(f"{LIMITS.calls_per_connection} calls are running. Wait for one to end.")
+        # The contract's answer where no prompt can be shown.
+        if is_write and (
+            self._running[lane] >= LIMITS.prompts_per_caller or len(self._approvals.queue) >= LIMITS.prompts
+        ):
+            raise Denied(Reason.APPROVAL_REQUIRED)

@@ -15,6 +15,8 @@ class Reason(StrEnum):
     HELPER_UNAVAILABLE = "mail_helper_unavailable"
     POLICY_DENIED = "mail_global_policy_denied"
     READ_CONSENT_REQUIRED = "mail_read_consent_required"
+    APPROVAL_DENIED = "mail_typed_approval_denied"
+    APPROVAL_REQUIRED = "mail_typed_approval_required"
 
 
 class Denied(Exception):
@@ -35,6 +37,7 @@ class Conditions:
 
 
 def closed_gate(tool: Tool | None, caller: Caller, now: Conditions) -> Reason | None:
+    """A write has one gate more, which only the person opens: see `approvals`."""
     if tool is None or tool.scope not in caller.scopes:
         return Reason.TOOL_UNKNOWN
     if not now.mail_enabled:
@@ -45,6 +48,6 @@ def closed_gate(tool: Tool | None, caller: Caller, now: Conditions) -> Reason | 
         return Reason.HELPER_UNAVAILABLE
     if now.tools_blocked:
         return Reason.POLICY_DENIED
-    if not now.read_allowed:
+    if tool.reads_mail and not now.read_allowed:
         return Reason.READ_CONSENT_REQUIRED
     return None

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any, Final
 
@@ -22,17 +23,20 @@ log = logging.getLogger(__name__)
 Context = ServerRequestContext[Any, Any]
 
 DENIED: Final = -32008
+_LABEL_CHARS: Final = 100
 _STATUS_TOOL: Final = types.Tool.model_validate(STATUS_TOOL)
 
 
 def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller]) -> Server[Any]:
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        tools = [_STATUS_TOOL, *map(_describe, dispatcher.tools_for(caller_of(context)))]
+        tools = [_STATUS_TOOL, *map(_describe, dispatcher.guard.tools_for(caller_of(context)))]
         return types.ListToolsResult(tools=tools, ttl_ms=0, cache_scope="private")
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await dispatcher.call(caller_of(context), params.name, params.arguments or {})
+            result = await dispatcher.call(
+                _named(caller_of(context), context), params.name, params.arguments or {}
+            )
         except Denied as denied:
             raise MCPError(DENIED, denied.reason.value) from None
         except MailError as error:
@@ -56,6 +60,11 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
     return server
 
 
+def _named(caller: Caller, context: Context) -> Caller:
+    client = context.session.client_params
+    return replace(caller, label=client.client_info.name[:_LABEL_CHARS]) if client else caller
+
+
 @cache
 def _describe(tool: Tool) -> types.Tool:
     return types.Tool(
@@ -63,7 +72,11 @@ def _describe(tool: Tool) -> types.Tool:
         title=tool.title,
         description=tool.description,
         input_schema=input_schema(tool.request),
-        annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
+        annotations=types.ToolAnnotations(
+            read_only_hint=not tool.word,
+            destructive_hint=tool.destructive if tool.word else None,
+            open_world_hint=bool(tool.word),
+        ),
     )
 
 

@@ -1,6 +1,7 @@
 """The line that the bridge sends before its client's. It can only narrow a connection."""
 
 import json
+import os
 from collections.abc import Sequence
 from typing import Final
 
@@ -11,5 +12,6 @@ LAUNCH_WAIT_S: Final = 8
 
 def preamble(scopes: Sequence[str] | None, accounts: Sequence[str] | None, hold_until: float) -> bytes:
     """`hold_until` is the Unix time up to which the first request may wait for the helper to start."""
-    params = {"scopes": scopes, "accounts": accounts, "hold_until": hold_until}
+    # `agent` keeps its drafts its own when the bridge reconnects.
+    params = {"scopes": scopes, "accounts": accounts, "hold_until": hold_until, "agent": os.urandom(16).hex()}
     return json.dumps({"jsonrpc": "2.0", "method": METHOD, "params": params}).encode() + b"\n"

@@ -1,6 +1,7 @@
 """MCP on the local socket: newline-delimited JSON-RPC, in either protocol era."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
@@ -13,7 +14,6 @@ from mcp.server.runner import serve_dual_era_loop
 from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
-from helper.api.frames import Audience
 from maho.agents import preamble
 from maho.agents.callers import Caller
 from maho.agents.dispatch import Dispatcher
@@ -26,6 +26,7 @@ class _Terms(msgspec.Struct, forbid_unknown_fields=True):
     scopes: tuple[str, ...] | None = None
     accounts: tuple[str, ...] | None = None
     hold_until: float = 0
+    agent: str = ""
 
 
 class _Lines:
@@ -58,7 +59,9 @@ async def serve_agent(
 ) -> None:
     terms, unread = _terms(await reader.readline())
     caller = Caller(
-        frozenset(Scope) if terms.scopes is None else scopes_named(terms.scopes), Audience(terms.accounts)
+        identity=f"socket:{terms.agent or secrets.token_hex(16)}",
+        scopes=frozenset(Scope) if terms.scopes is None else scopes_named(terms.scopes),
+        accounts=terms.accounts,
     )
     await _hold_for_helper(dispatcher, min(terms.hold_until - time.time(), preamble.LAUNCH_WAIT_S))
 
@@ -103,19 +106,19 @@ def _terms(first_line: bytes) -> tuple[_Terms, bytes]:
 
 async def _hold_for_helper(dispatcher: Dispatcher, seconds: float) -> None:
     def settled() -> bool:
-        now = dispatcher.conditions
+        now = dispatcher.guard.conditions
         return not now.mail_enabled or now.helper in (State.READY, State.FAILED)
 
     if seconds > 0:
         with suppress(TimeoutError):
-            await asyncio.wait_for(dispatcher.until(settled), seconds)
+            await asyncio.wait_for(dispatcher.guard.until(settled), seconds)
 
 
 async def _on_each_new_list(
     dispatcher: Dispatcher, caller: Caller, announce: Callable[[], Awaitable[None]]
 ) -> None:
-    listed = dispatcher.tools_for(caller)
+    listed = dispatcher.guard.tools_for(caller)
     while True:
-        await dispatcher.until(lambda: dispatcher.tools_for(caller) != listed)  # noqa: B023
-        listed = dispatcher.tools_for(caller)
+        await dispatcher.guard.until(lambda: dispatcher.guard.tools_for(caller) != listed)  # noqa: B023
+        listed = dispatcher.guard.tools_for(caller)
         await announce()

@@ -43,6 +43,10 @@ class Profile:
         return self.directory / "maho.log"
 
     @property
+    def activity_file(self) -> Path:
+        return self.directory / "activity.db"
+
+    @property
     def mail_directory(self) -> Path:
         return self.directory / "mail"
 

@@ -50,8 +50,11 @@ READ_ALLOWED: Final = Setting[bool](
 TOOL_POLICY: Final = Setting[str](
     "maho.ai.tool_policy", "allow", ("allow", "deny"), "Agents", "Block all agent tools"
 )
+APPROVAL_TIMEOUT_S: Final = Setting[int](
+    "maho.ai.approval_timeout_s", 55, range(1, 3601), "Agents", "Time to approve"
+)
 
-SETTINGS: Final[tuple[Setting[Any], ...]] = (MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY)
+SETTINGS: Final[tuple[Setting[Any], ...]] = (MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY, APPROVAL_TIMEOUT_S)
 
 
 def setting_named(key: str) -> Setting[Any]:

@@ -72,7 +72,7 @@ def test_the_gate_function_follows_the_table(tool):
     for in_scope, enabled, state, policy, consent in itertools.product(
         both, both, State, ("allow", "deny"), both
     ):
-        caller = Caller(frozenset([TOOLS[tool].scope] if in_scope else []))
+        caller = Caller("test", frozenset([TOOLS[tool].scope] if in_scope else []))
         now = Conditions(enabled, state, policy == "deny", consent)
         assert closed_gate(TOOLS[tool], caller, now) == expected(in_scope, enabled, state, policy, consent)
 
@@ -123,7 +123,7 @@ async def test_closing_a_gate_ends_a_slow_read_with_no_data(maho, core, setting,
             assert await denial(agent, "mail_extract_otp", wait_s=50) == reason
 
         async def in_flight():
-            return bool(core.dispatcher._in_flight)
+            return bool(core.dispatcher.guard._watched)
 
         async with anyio.create_task_group() as group:
             group.start_soon(read)

@@ -1,0 +1,73 @@
+"""An account's unfinished work: the journal, drafts and the outbox. None of it can be downloaded again."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Final
+
+from sqlite_utils import Database, Migrations
+
+from helper.store.database import connect, migrate, run_script
+
+_migrations: Final = Migrations("work")
+
+
+@_migrations(name="001_work")
+def _work(database: Database) -> None:
+    run_script(database, _TABLES)
+
+
+_TABLES: Final = """
+CREATE TABLE journal (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    task BLOB NOT NULL,
+    tried INTEGER NOT NULL DEFAULT 0,  -- a server may have seen it
+    outcome TEXT,  -- NULL while pending; then done or failed
+    reason TEXT,
+    shown INTEGER NOT NULL DEFAULT 0,  -- the copy reflects the outcome
+    mail INTEGER,
+    raw BLOB  -- of an upload, until it is done
+) STRICT
+
+CREATE INDEX journal_by_batch ON journal (batch)
+
+CREATE INDEX journal_open ON journal (mail) WHERE NOT shown
+
+CREATE TABLE drafts (
+    mail INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL,
+    recipe BLOB NOT NULL,  -- how it was made, for changing it
+    replaced INTEGER NOT NULL DEFAULT 0
+) STRICT
+
+CREATE TABLE outbox (
+    mail INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    stage TEXT NOT NULL,
+    result BLOB
+) STRICT
+"""
+
+
+class Work:
+    def __init__(self, directory: Path) -> None:
+        self._file = directory / "work.db"
+
+    def prepare(self) -> None:
+        migrate(self._file, _migrations)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with closing(connect(self._file, durable=True)) as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """On the disk when it ends."""
+        with self.reading() as connection, connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
