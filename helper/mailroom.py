@@ -3,22 +3,28 @@
 import secrets
 import shutil
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from helper.accounts.account import Account
 from helper.api.errors import MailError
 from helper.api.setup import Secret
-from helper.imap.worker import Worker
+from helper.changes.local import carry_out_locally
 from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.registry import Registry
+from helper.sync.orders import Errand
+from helper.sync.worker import Worker
 
 
 class Mailroom:
     def __init__(self, directory: Path, log_file: Path) -> None:
         directory.mkdir(exist_ok=True)
         self._directory = directory
+        self.profiles_root = directory.parent.parent
+        self.takes_accounts = True
         self._log_file = log_file
         self._registry = Registry(directory)
         # Held while accounts are added or removed.
@@ -41,7 +47,7 @@ class Mailroom:
                 if copy.account.imap:
                     self.restart_sync(copy)
                 else:
-                    _notice_unfinished_import(copy)
+                    _resume_import(copy)
 
     def restart_sync(self, copy: Copy) -> None:
         account = copy.account
@@ -51,9 +57,8 @@ class Mailroom:
                 password = self._passwords.get(account.id)
                 self._workers[account.id] = Worker(copy, password, self._log_file, self._announce_change)
 
-    def new_account(self, **fields: Any) -> Account:
-        """It exists once it is saved."""
-        return Account(id=self._registry.reserve_id(), id_key=secrets.token_bytes(16), **fields)
+    def create(self, account: Account) -> Copy:
+        return self.save(replace(account, id=self._registry.reserve_id(), id_key=secrets.token_bytes(16)))
 
     def save(self, account: Account) -> Copy:
         with self.reorganising:
@@ -61,6 +66,7 @@ class Mailroom:
             self._registry.save(account)
             copy.account = account
             self.copies = {**self.copies, account.id: copy}
+        self._announce_change()
         return copy
 
     def remove(self, copy: Copy) -> None:
@@ -82,9 +88,13 @@ class Mailroom:
         else:
             self._passwords.pop(account.id, None)
 
-    def fetch_whole(self, account: Account, key: int) -> None:
-        if worker := self._workers.get(account.id):
-            worker.fetch_whole(key)
+    def order(self, account: Account, errand: Errand, on_end: Callable[[], None]) -> None:
+        with self.reorganising:
+            worker = self._workers.get(account.id)
+        if worker:
+            worker.order(errand, on_end)
+        else:
+            on_end()
 
     def watch(self, changed: threading.Event, most: int) -> None:
         """Sets `changed` whenever any copy changes."""
@@ -113,7 +123,8 @@ class Mailroom:
             changed.set()
 
 
-def _notice_unfinished_import(copy: Copy) -> None:
+def _resume_import(copy: Copy) -> None:
     with copy.writing() as writer:
+        carry_out_locally(writer)
         if not writer.reader.state().caught_up:
             progress.mark_import_cut_short(writer)

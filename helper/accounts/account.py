@@ -45,9 +45,10 @@ class Server(Struct, frozen=True):
 
 
 class Account(Struct, frozen=True, kw_only=True):
-    id: str
+    # Both are given when the account is created.
+    id: str = ""
     # Keys the hashes that ids are made of, so that no sender can predict or collide them.
-    id_key: bytes
+    id_key: bytes = b""
     name: str
     email: str
     # None for imported mail.

@@ -1,4 +1,4 @@
-"""Writes. Asking for one only prepares it; `Commit` carries it out. These are also the agent tools' arguments."""
+"""Writes. Asking for one only prepares it; `Commit` carries it out. The agent tools take these."""
 
 from typing import Annotated, Literal
 

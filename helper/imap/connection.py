@@ -1,9 +1,10 @@
 """One signed-in IMAP connection. Only this module knows imapclient, and where it must be reached past."""
 
+import re
 import select
 import ssl
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Final
@@ -17,8 +18,10 @@ from helper.accounts.tls import explain, tls_context
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
+from helper.imap.commands import flag_names, read_copyuid, uid_set, uid_sets
 from helper.imap.responses import Fetched, read_fetches
 from helper.store.records import FolderSpec, Listed
+from helper.store.tasks import Change
 
 _LISTING: Final = "(UID FLAGS RFC822.SIZE)"
 _POLL_WITHOUT_IDLE_S: Final = 10
@@ -82,10 +85,9 @@ class Connection:
         roles = assign_roles({parts: flags for parts, flags in flags_of.items() if names[parts]})
         return [FolderSpec(parts, name, roles.get(parts)) for parts, name in names.items()]
 
-    def examine(self, folder: str) -> Selected:
-        """Read-only, so that nothing Maho reads is marked as read."""
+    def select(self, folder: str, *, readonly: bool = False) -> Selected:
         with self._talking():
-            said = self._client.select_folder(folder, readonly=True)
+            said = self._client.select_folder(folder, readonly=readonly)
         self._imap.untagged_responses.clear()
         if b"UIDVALIDITY" not in said or b"EXISTS" not in said:
             raise Refused("The server gave no UIDVALIDITY or count.")
@@ -99,6 +101,67 @@ class Connection:
     def list_changes(self, modseq: int) -> list[Listed]:
         return self._listing("UID", "FETCH", "1:*", _LISTING, f"(CHANGEDSINCE {modseq})")
 
+    def list_uids(self, uids: Sequence[int]) -> list[Listed]:
+        return [mail for some in uid_sets(uids) for mail in self._listing("UID", "FETCH", some, _LISTING)]
+
+    def change_flags(self, uids: Sequence[int], change: Change) -> None:
+        for sign, names in (
+            ("+", [*flag_names(change.set_flags, change.clear_flags), *change.add_labels]),
+            ("-", [*flag_names(change.clear_flags, change.set_flags), *change.remove_labels]),
+        ):
+            if names:
+                self._on_uids("STORE", uids, f"{sign}FLAGS.SILENT", f"({' '.join(names)})")
+
+    @property
+    def can_move(self) -> bool:
+        return bool(self._client.has_capability("MOVE"))
+
+    def move(
+        self, uids: Sequence[int], folder: str, *, copied: Collection[int]
+    ) -> dict[int, tuple[int, int]]:
+        """Where each landed, if the server says. Without MOVE, nothing is deleted until all is copied."""
+        self._imap.untagged_responses.pop("COPYUID", None)
+        name = self._client._normalise_folder(folder)
+        self._on_uids("MOVE" if self.can_move else "COPY", [uid for uid in uids if uid not in copied], name)
+        answers = self._imap.untagged_responses.pop("COPYUID", ())
+        if not self.can_move:
+            self.delete(uids)
+        return {uid: place for answer in answers for uid, place in read_copyuid(answer).items()}
+
+    def delete(self, uids: Sequence[int]) -> None:
+        """Without UIDPLUS they stay marked: a plain EXPUNGE would also purge what other clients marked."""
+        self._on_uids("STORE", uids, "+FLAGS.SILENT", "(\\Deleted)")
+        if self._client.has_capability("UIDPLUS"):
+            self._on_uids("EXPUNGE", uids)
+
+    def append(self, folder: str, raw: bytes, flags: int) -> tuple[int, int] | None:
+        """Its UIDVALIDITY and UID, if the server says."""
+        with self._talking():
+            said = self._client.append(folder, raw, flag_names(flags, ~flags))
+        found = re.search(rb"\[APPENDUID (\d{1,10}) (\d{1,10})\]", said, re.I)
+        return (int(found[1]), int(found[2])) if found else None
+
+    def holds_message_id(self, folder: str, message_id: str) -> bool:
+        if not re.fullmatch(r"[!-~]+", message_id):  # imapclient would send a line break as a second command.
+            return False
+        self.select(folder, readonly=True)
+        with self._talking():
+            return bool(
+                self._client.search(["UNDELETED", "HEADER", "Message-ID", f"<{message_id.strip('<>')}>"])
+            )
+
+    def create_folder(self, parts: Sequence[str]) -> None:
+        with self._talking():
+            ((_, raw_separator, _), *_) = self._client.list_folders("", "INBOX") or [((), b"/", "")]
+            separator = (raw_separator or b"").decode()
+            if separator in parts[-1] if separator else len(parts) > 1:
+                raise Refused(
+                    f"{self._server.host} doesn't allow {separator or 'nesting'!r} in a folder's name."
+                )
+            self._client.create_folder(separator.join(parts))
+            with suppress(IMAPClient.Error):  # Other clients show only subscribed folders.
+                self._client.subscribe_folder(separator.join(parts))
+
     def download(
         self, batches: Iterable[Sequence[int]], *, first_bytes: int | None = None
     ) -> Iterator[list[Fetched]]:
@@ -110,7 +173,7 @@ class Connection:
         received = None
         for uids in batches:
             with self._talking():
-                tag = self._imap._command("UID", "FETCH", _uid_set(uids), items)
+                tag = self._imap._command("UID", "FETCH", uid_set(uids), items)
             if received is not None:
                 yield received
             with self._talking():
@@ -161,19 +224,28 @@ class Connection:
             said = self._server_text(error)
             if any(code in said.upper() for code in _PASSING_REFUSALS):
                 raise LinkDown(f"{self._server.host} can't sign anyone in just now: {said}.") from None
-            raise NeedsSignIn(f"{self._server.host} refused the user name or password: {said}.") from None
+            raise NeedsSignIn(
+                f"{self._server.host} refused the user name or password ({said})."
+                " Check both; some providers need an app password."
+            ) from None
         if client.has_capability("CONDSTORE") and client.has_capability("ENABLE"):
             client.enable("CONDSTORE")
 
-    def _listing(self, command: str, *arguments: str) -> list[Listed]:
+    def _on_uids(self, command: str, uids: Sequence[int], *arguments: str | bytes) -> None:
+        for some in uid_sets(uids):
+            self._command("UID", command, some, *arguments)
+            self._imap.untagged_responses.pop("FETCH", None)
+
+    def _command(self, *words: str | bytes) -> None:
         with self._talking():
-            status, said = self._imap._simple_command(command, *arguments)
-            listing = [
-                Listed(m.uid, *m.flags, m.size) for m in self._fetched() if m.flags and m.size is not None
-            ]
+            status, said = self._imap._simple_command(*words)
             if status != "OK":
-                raise IMAPClient.Error(said[0].decode(errors="replace"))
-        return listing
+                raise IMAPClient.Error(said[0])
+
+    def _listing(self, *words: str) -> list[Listed]:
+        self._imap.untagged_responses.pop("FETCH", None)
+        self._command(*words)
+        return [Listed(m.uid, *m.flags, m.size) for m in self._fetched() if m.flags and m.size is not None]
 
     def _fetched(self) -> list[Fetched]:
         return list(read_fetches(self._imap.untagged_responses.pop("FETCH", ())))
@@ -206,14 +278,4 @@ class Connection:
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
         password = self._password.value
         escaped = password.replace("\\", "\\\\").replace('"', '\\"')
-        return quoted(text.replace(escaped, "…").replace(password, "…"), 200)
-
-
-def _uid_set(uids: Sequence[int]) -> str:
-    runs: list[list[int]] = []
-    for uid in sorted(uids):
-        if runs and runs[-1][1] == uid - 1:
-            runs[-1][1] = uid
-        else:
-            runs.append([uid, uid])
-    return ",".join(str(first) if first == last else f"{first}:{last}" for first, last in runs)
+        return quoted(text.replace(escaped, "…").replace(password, "…").rstrip("."), 200)

@@ -4,20 +4,18 @@ import time
 from collections.abc import Sequence
 from typing import Final
 
-from helper.api.limits import KIB, LIMITS
+from helper.api.limits import LIMITS
 from helper.imap.connection import Connection, Refused
 from helper.imap.responses import Fetched
 from helper.store import places, progress
-from helper.store.entries import EntryMaker
+from helper.store.entries import START_BYTES, EntryMaker
 from helper.store.mails import add_mails, finish_mail, in_batches
-from helper.store.records import Folder, Listed, Place
+from helper.store.records import Folder, Listed, Place, Trait
 from helper.store.writer import Writer
 
 _LISTING_WINDOW: Final = 10_000
 _DOWNLOAD_WINDOW: Final = 20_000
 _FIRST_GLANCE: Final = 100
-# Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
-_START_BYTES: Final = 64 * KIB
 _ABOVE_EVERY_UID: Final = 1 << 32
 
 
@@ -25,12 +23,13 @@ class FolderSync:
     """Opens the folder. Use it until the connection opens another."""
 
     def __init__(self, connection: Connection, writer: Writer, folder: Folder) -> None:
-        assert folder.server_name is not None
+        if folder.server_name is None:
+            raise Refused("The server has no such folder.")
         self._connection = connection
         self._writer = writer
         self._folder = folder
         self._entries = EntryMaker(writer.account)
-        self.selected = connection.examine(folder.server_name)
+        self.selected = connection.select(folder.server_name, readonly=True)
         self._uidvalidity = self.selected.uidvalidity
 
     def glance_at_newest(self) -> None:
@@ -94,7 +93,7 @@ class FolderSync:
         small = {mail.uid: mail.size for mail in missing if mail.size <= LIMITS.large_mail_bytes}
         large = {mail.uid: mail.size for mail in missing if mail.uid not in small}
         given: set[int] = set()
-        for sizes, first_bytes in ((small, None), (dict.fromkeys(large, _START_BYTES), _START_BYTES)):
+        for sizes, first_bytes in ((small, None), (dict.fromkeys(large, START_BYTES), START_BYTES)):
             for fetched in self._connection.download(
                 in_batches(sizes, sizes.__getitem__), first_bytes=first_bytes
             ):
@@ -119,6 +118,6 @@ def _received(mail: Fetched) -> int:
 def finish_large_mail(connection: Connection, writer: Writer, key: int) -> None:
     folders = {folder.id: folder for folder in writer.reader.folders()}
     for mail in writer.reader.mails([key]):
-        for place in writer.reader.places_of(key):
+        for place, _, _ in writer.reader.placed([key] if mail.traits & Trait.UNFINISHED else []):
             if FolderSync(connection, writer, folders[place.folder]).finish(place, mail.id):
                 return

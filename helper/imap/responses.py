@@ -20,11 +20,11 @@ _SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
 _RECEIVED: Final = re.compile(rb'[( ]INTERNALDATE "([^"]*)"', re.I)
 _QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
 
-_BITS: Final = {
-    "\\flagged": Flag.STARRED,
-    "\\answered": Flag.ANSWERED,
-    "\\draft": Flag.DRAFT,
-    "\\deleted": Flag.DELETED,
+FLAG_BITS: Final = {
+    "\\Flagged": Flag.STARRED,
+    "\\Answered": Flag.ANSWERED,
+    "\\Draft": Flag.DRAFT,
+    "\\Deleted": Flag.DELETED,
 }
 # Clients' own bookkeeping, which nobody thinks of as a label.
 _BOOKKEEPING: Final = re.compile(r"\\|\$(?!label)|(non|not)?junk(recorded)?$", re.I)
@@ -51,6 +51,10 @@ def read_fetches(pieces: Iterable[bytes | tuple[bytes, bytes]]) -> Iterator[Fetc
         text, body = b"", None
 
 
+def is_label(keyword: str) -> bool:
+    return not _BOOKKEEPING.match(keyword)
+
+
 def _read(text: bytes, body: bytes | None) -> Fetched | None:
     # Text that others chose is cut out first, so that it can't pose as an item.
     if body is None and (quoted := _QUOTED_BODY.search(text)):
@@ -73,10 +77,10 @@ def _read(text: bytes, body: bytes | None) -> Fetched | None:
 def _flags(text: bytes) -> tuple[int, str]:
     names = text.decode(errors="replace").split()
     lowered = {name.lower() for name in names}
-    bits = sum(bit for name, bit in _BITS.items() if name in lowered) + Flag.UNREAD * (
+    bits = sum(bit for name, bit in FLAG_BITS.items() if name.lower() in lowered) + Flag.UNREAD * (
         "\\seen" not in lowered
     )
-    return bits, " ".join(sorted(name for name in names if not _BOOKKEEPING.match(name)))
+    return bits, " ".join(sorted(filter(is_label, names)))
 
 
 def _seconds(text: bytes) -> int | None:

@@ -2,6 +2,10 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
 
 from helper.accounts import passwords
 from helper.accounts.account import Account, Server, checked_email
@@ -12,6 +16,7 @@ from helper.api.setup import (
     AccountList,
     AddAccount,
     DescribeAccounts,
+    EditAccount,
     Health,
     RemoveAccount,
     Secret,
@@ -21,9 +26,13 @@ from helper.api.setup import (
 )
 from helper.imap.connection import Connection
 from helper.operations.context import Cancelled, Context
+from helper.store import journal
+from helper.store.copy import Copy
+from helper.store.outbox import has_unsent
 
 
 def start_sync(context: Context, request: StartSync) -> Done:
+    context.mailroom.takes_accounts = request.takes_accounts
     context.mailroom.start_sync(request.passwords)
     return Done()
 
@@ -43,6 +52,11 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
                     uses_password_command=bool(view.account.password_command),
                     needs_sign_in=bool(view.sync.needs_sign_in),
                     to_download=view.to_download,
+                    hidden=view.account.hidden,
+                    display_name=view.account.display_name,
+                    signature=view.account.signature,
+                    aliases=view.account.aliases,
+                    unsent=unsent(context.copy(view.account.id)),
                 )
                 for view in views
             ]
@@ -50,39 +64,77 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
 
 
 def add_account(context: Context, request: AddAccount) -> SignedIn:
-    email = checked_email(request.email)
-    if not request.imap.strip():
-        raise MailError(
-            "Give the IMAP server, such as imaps://imap.example.com. Your provider's help names it."
-        )
-    account = context.mailroom.new_account(
-        name=request.name.strip() or email,
-        email=email,
-        imap=Server.parse(request.imap, "imap"),
-        smtp=Server.parse(request.smtp, "smtp") if request.smtp.strip() else None,
-        user=request.user.strip() or email,
-        password_command=request.password_command.strip(),
-        ca_file=str(Path(request.ca_file).expanduser().absolute()) if request.ca_file else "",
-    )
-    _refuse_twin(context, account)
+    account = described(context, request)
+    refuse_twin(context, account)
     password = _typed(account, request.password)
     if request.check:
         if not (password or account.password_command):
             raise MailError("Give a password, or a command that prints it.")
         _test(context, account, password)
     with context.mailroom.reorganising:
-        _refuse_twin(context, account)
-        context.mailroom.save(account)
-    return _start(context, account, password)
+        refuse_twin(context, account)
+        copy = context.mailroom.create(account)
+    return _start(context, copy, password)
+
+
+def described(context: Context, request: AddAccount) -> Account:
+    if not context.mailroom.takes_accounts:
+        raise MailError("The demo profile holds made-up mail alone. Use another profile for a real account.")
+    email = checked_email(request.email)
+    if not request.imap.strip():
+        raise MailError(
+            "Give the IMAP server, such as imaps://imap.example.com. The provider's help names it."
+        )
+    return Account(
+        name=request.name.strip() or email,
+        email=email,
+        imap=Server.parse(request.imap, "imap"),
+        smtp=_smtp(request.smtp),
+        user=request.user.strip() or email,
+        password_command=request.password_command.strip(),
+        ca_file=_full_path(request.ca_file),
+    )
 
 
 def sign_in(context: Context, request: SignIn) -> SignedIn:
     account = context.copy(request.account_id).account
     if not account.imap:
         raise MailError(f"{quoted(account.name)} is imported mail, with no server to sign in to.")
+    ca_file = _full_path(request.ca_file) or account.ca_file
     password = _typed(account, request.password)
-    _test(context, account, password or context.mailroom.password_in_memory(account))
-    return _start(context, account, password)
+    _test(
+        context, replace(account, ca_file=ca_file), password or context.mailroom.password_in_memory(account)
+    )
+    return _start(context, _edit(context, account.id, ca_file=ca_file), password)
+
+
+def edit_account(context: Context, request: EditAccount) -> Done:
+    changes = {name: value for name, value in asdict(request).items() if value is not UNSET}
+    if request.aliases:
+        changes["aliases"] = tuple(map(checked_email, request.aliases))
+    if request.smtp is not UNSET:
+        changes["smtp"] = _smtp(request.smtp)
+    if request.display_name and len(request.display_name.splitlines()) > 1:
+        raise MailError("A display name is one line.")
+    _edit(context, **changes)
+    return Done()
+
+
+def unsent(copy: Copy) -> int:
+    return len(journal.pending(copy.work)) + has_unsent(copy.work)
+
+
+def _edit(context: Context, account_id: str, **changes: Any) -> Copy:
+    with context.mailroom.reorganising:
+        return context.mailroom.save(replace(context.copy(account_id).account, **changes))
+
+
+def _smtp(text: str) -> Server | None:
+    return Server.parse(text, "smtp") if text.strip() else None
+
+
+def _full_path(text: str) -> str:
+    return str(Path(text).expanduser().absolute()) if text else ""
 
 
 def remove_account(context: Context, request: RemoveAccount) -> Done:
@@ -103,16 +155,17 @@ def _test(context: Context, account: Account, password: Secret | None) -> None:
             raise Cancelled
 
 
-def _start(context: Context, account: Account, new_password: Secret | None) -> SignedIn:
+def _start(context: Context, copy: Copy, new_password: Secret | None) -> SignedIn:
+    account = copy.account
     if new_password:
         context.mailroom.keep_in_memory(
             account, None if passwords.remember(account, new_password) else new_password
         )
-    context.mailroom.restart_sync(context.copy(account.id))
+    context.mailroom.restart_sync(copy)
     return SignedIn(account.id, memory_only=context.mailroom.password_in_memory(account) is not None)
 
 
-def _refuse_twin(context: Context, account: Account) -> None:
-    for other in (copy.account for copy in context.copies()):
-        if other.imap and other.addresses & account.addresses:
+def refuse_twin(context: Context, account: Account) -> None:
+    for other in (copy.account for copy in context.mailroom.copies.values()):
+        if other.imap and other.email.lower() == account.email.lower():
             raise MailError(f"{account.email} is already an account here. Remove it first to set it up anew.")

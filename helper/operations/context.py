@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from helper.accounts.account import Account
 from helper.api.errors import MailError, quoted
 from helper.api.frames import Audience
 from helper.api.limits import LIMITS
 from helper.mailroom import Mailroom
 from helper.operations.view import View
 from helper.store.copy import Copy
+from helper.sync.orders import Errand
 
 
 class Cancelled(Exception):
@@ -61,14 +63,19 @@ class Context:
                 for copy in copies
             ]
 
+    def run_errand(self, account: Account, errand: Errand, seconds: float) -> None:
+        """Has the account's sync process run it, and waits up to `seconds` for that."""
+        ended = threading.Event()
+        self.mailroom.order(account, errand, ended.set)
+        ended.wait(seconds)
+
     def attempts(self, seconds: float) -> Iterator[None]:
         """Yields at once, and then after each change to any copy, until the time is up."""
         if seconds <= 0:
             yield
             return
         deadline = time.monotonic() + seconds
-        self.mailroom.watch(self._stirred, LIMITS.concurrent_waits)
-        try:
+        with self.waiting():
             while True:
                 self._stirred.clear()
                 if self.cancelled:
@@ -77,5 +84,12 @@ class Context:
                 left = deadline - time.monotonic()
                 if left <= 0 or not self._stirred.wait(left):
                     return
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Only so many reads may wait at once, as each holds a thread."""
+        self.mailroom.watch(self._stirred, LIMITS.concurrent_waits)
+        try:
+            yield
         finally:
             self.mailroom.unwatch(self._stirred)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from helper.accounts.account import checked_email
+from helper.accounts.account import Account, checked_email
 from helper.accounts.archives import Archive, ArchivedMail
 from helper.accounts.roles import assign_roles
 from helper.api.errors import MailError, quoted
@@ -66,7 +66,7 @@ def _local_account(context: Context, name: str) -> Copy:
                         f"{quoted(name)} is an account with a server. Give the import another name."
                     )
                 return copy
-        return context.mailroom.save(context.mailroom.new_account(name=name, email=""))
+        return context.mailroom.create(Account(name=name, email=""))
 
 
 class _Import:

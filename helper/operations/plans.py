@@ -26,15 +26,17 @@ class Plan:
 
 @dataclass(frozen=True)
 class Settled:
-    """In place of a plan, for a write that has happened already."""
+    """In place of a plan, for a write that has happened already or has nothing to do."""
 
     result: Struct
 
 
+Planner = Callable[[Context, Any], Plan | Settled]
+
 _waiting: dict[str, Plan] = {}
 
 
-def prepare(planner: Callable[[Context, Any], Plan | Settled], context: Context, request: Any) -> Prepared:
+def prepare(planner: Planner, context: Context, request: Any) -> Prepared:
     try:
         plan = planner(context, request)
     except MailError as error:

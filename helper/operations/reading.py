@@ -15,6 +15,7 @@ from helper.operations.paging import Position, budget, chars, room_for_rows, tex
 from helper.operations.view import View, find_mail, gaps
 from helper.store.entries import spell_address
 from helper.store.records import StoredMail, Trait
+from helper.sync.orders import FetchWhole
 
 _LEAST_BODY_CHARS: Final = 200
 # How many mails before a page are looked at for the text that it quotes.
@@ -22,17 +23,23 @@ _QUOTE_REACH: Final = 50
 
 
 def get_email(context: Context, request: GetEmail) -> Email:
-    asked = False
-    for _ in context.attempts(LIMITS.large_mail_wait_s):
-        with context.views(context.copies()) as views:
-            view, mail = find_mail(views, request.email_id)
-            if not mail.traits & Trait.UNFINISHED or view.sync.error:
-                return _email(view, mail, request)
-        if not asked:
-            context.mailroom.fetch_whole(view.account, mail.key)
-            asked = True
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, request.email_id)
+        if not mail.traits & Trait.UNFINISHED:
+            return _email(view, mail, request)
+    await_whole(context, request.email_id)
     with context.views(context.copies()) as views:
         return _email(*find_mail(views, request.email_id), request)
+
+
+def await_whole(context: Context, email_id: str) -> None:
+    """Fetches a large mail that sync has left for last, if the server can be reached in time."""
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, email_id)
+        if not mail.traits & Trait.UNFINISHED or view.sync.error:
+            return
+    with context.waiting():
+        context.run_errand(view.account, FetchWhole(mail.key), LIMITS.large_mail_wait_s)
 
 
 def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:

@@ -14,22 +14,19 @@ from helper.operations.view import View, find_folder, gaps
 from helper.search import tree
 from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
+from helper.store.records import Folder
 from helper.store.search import Search, folders_called, leaves
 
 
 def search_emails(context: Context, request: SearchEmails) -> Matches:
-    query = parse_query(request.query, datetime.now().astimezone())
+    query = read_query(request.query)
     limit, most = request.limit or LIMITS.page_rows, LIMITS.search_total
-    me = {address for copy in context.copies() for address in copy.account.addresses}
     with context.views(context.copies(request.account_id)) as views:
         within = None
         if request.folder_id:
             view, within = find_folder(views, request.folder_id)
             views = [view]
-        _check_names(query, views)
-        searches = {
-            view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views
-        }
+        searches = searches_for(context, views, query, within)
         incomplete = gaps(views)
 
         if request.sort == "relevance":
@@ -58,6 +55,19 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
         next_cursor=next_cursor,
         incomplete=incomplete,
     )
+
+
+def read_query(text: str) -> tree.Node:
+    return parse_query(text, datetime.now().astimezone())
+
+
+def searches_for(
+    context: Context, views: Sequence[View], query: tree.Node, within: Folder | None = None
+) -> dict[str, Search]:
+    """By account id."""
+    _check_names(query, views)
+    me = {address for copy in context.copies() for address in copy.account.addresses}
+    return {view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views}
 
 
 def _by_date(searches: dict[str, Search], cursor: str, limit: int) -> tuple[list[Position], int]:

@@ -1,12 +1,25 @@
 """Which function answers which request. Each one's signature says."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final, get_type_hints
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from helper.operations import accounts, codes, importing, listing, reading, searching
+from helper.operations import (
+    account_plans,
+    accounts,
+    changing,
+    codes,
+    folders,
+    importing,
+    listing,
+    plans,
+    reading,
+    searching,
+    triage,
+)
 from helper.operations.context import Context
 
 Operation = Callable[[Context, Any], Struct]
@@ -17,6 +30,7 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     accounts.describe_accounts,
     accounts.add_account,
     accounts.sign_in,
+    accounts.edit_account,
     accounts.remove_account,
     importing.import_mail,
     listing.list_accounts,
@@ -26,15 +40,34 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     reading.get_email,
     reading.list_thread,
     codes.extract_otp,
+    plans.commit,
+    plans.discard,
+    changing.undo,
+)
+
+# Writes. Asking for one prepares it.
+_PLANNERS: Final[tuple[plans.Planner, ...]] = (
+    triage.plan_flags,
+    triage.plan_move,
+    triage.plan_triage,
+    folders.plan_folder,
+    account_plans.plan_adding,
+    account_plans.plan_reconnecting,
+    account_plans.plan_deleting,
 )
 
 
-def _entry(function: Operation) -> tuple[str, tuple[Operation, Decoder[Any]]]:
+def _entry(
+    function: Callable[..., object], operation: Operation
+) -> tuple[str, tuple[Operation, Decoder[Any]]]:
     _, request_type, _ = get_type_hints(function).values()
-    return request_type.__name__, (function, Decoder(request_type))
+    return request_type.__name__, (operation, Decoder(request_type))
 
 
-_BY_NAME: Final = dict(map(_entry, _FUNCTIONS))
+_BY_NAME: Final = dict(
+    [_entry(function, function) for function in _FUNCTIONS]
+    + [_entry(planner, partial(plans.prepare, planner)) for planner in _PLANNERS]
+)
 
 
 def perform(context: Context, name: str, request: bytes) -> Struct:

@@ -11,6 +11,7 @@ from helper.accounts.account import Account
 from helper.store.database import connect, migrate
 from helper.store.reader import Reader
 from helper.store.schema import migrations
+from helper.store.work import Work
 from helper.store.writer import Writer
 
 _IDLE_READERS: Final = 4
@@ -21,6 +22,7 @@ class Copy:
     def __init__(self, account: Account, mail_directory: Path, on_commit: Callable[[], None]) -> None:
         self.account = account
         self.directory = mail_directory / account.id
+        self.work = Work(self.directory)
         self._file = self.directory / "copy.db"
         self._on_commit = on_commit
         self._idle: list[Reader] = []
@@ -28,6 +30,7 @@ class Copy:
     def prepare(self) -> None:
         self.directory.mkdir(exist_ok=True)
         migrate(self._file, migrations)
+        self.work.prepare()
 
     def writing(self) -> closing[Writer]:
         return closing(Writer(self.account, self._file, self._on_commit))

@@ -7,13 +7,15 @@ import msgspec
 import zstandard
 
 from helper.accounts.account import Account
-from helper.api.limits import LIMITS
+from helper.api.limits import KIB, LIMITS
 from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
 from helper.search.snippet import opening
 from helper.search.words import address_token, fold
 from helper.store.records import Summary, Trait
 
+# Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
+START_BYTES: Final = 64 * KIB
 _ROW_RECIPIENTS: Final = 5
 _pack: Final = msgspec.msgpack.Encoder().encode
 
@@ -43,9 +45,12 @@ class EntryMaker:
     def whole(self, raw: bytes, received: int) -> Entry:
         return self.entry(raw, parse(raw), received, identity=raw)
 
+    def own(self, raw: bytes, received: int) -> Entry:
+        """A mail that Maho made, under the id that it would have if downloaded."""
+        return self.entry(raw, parse(raw), received, identity=_identity(raw, len(raw)))
+
     def start(self, start: bytes, received: int, size: int) -> Entry:
-        """A large mail is known by its start and size, so its id is the same before and after download."""
-        entry = self.entry(start, parse(start), received, identity=b"%d\0%b" % (size, start))
+        entry = self.entry(start, parse(start), received, identity=_identity(start, size))
         entry.size = size
         entry.traits |= Trait.OVERSIZED if size > LIMITS.mail_bytes else Trait.UNFINISHED
         return entry
@@ -70,6 +75,15 @@ class EntryMaker:
             raw=self._compress(raw),
             words=indexed_words(mail),
         )
+
+
+def id_of(account: Account, raw: bytes) -> int:
+    return account.hash(_identity(raw, len(raw)))
+
+
+def _identity(start: bytes, size: int) -> bytes:
+    """A large mail is known by its start and size, so its id is the same before and after download."""
+    return b"%d\0%b" % (size, start[:START_BYTES]) if size > LIMITS.large_mail_bytes else start
 
 
 def indexed_words(mail: ParsedMail) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, TypeVar
 
 from helper.message.model import VERSION
-from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
@@ -40,8 +39,7 @@ def in_batches(mails: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list
 def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
     """Fills places that have been listed. Returns how many of the mails are new."""
     with writer.transaction() as connection:
-        ids = each(entry.id for _, entry in batch)
-        keys = dict(connection.execute(f"SELECT id, key FROM mails WHERE id IN {EACH}", [ids]))
+        keys = writer.reader.keys_of(entry.id for _, entry in batch)
         new: dict[int, Entry] = {}
         for place, entry in batch:
             if entry.id not in keys:
@@ -52,7 +50,7 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
             "UPDATE places SET key = ? WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL",
             [(keys[entry.id], place.folder, place.uidvalidity, place.uid) for place, entry in batch],
         )
-        show(writer.reader, keys.values())
+        show(writer, keys.values())
         if new:
             # The index takes ascending keys twice as fast.
             writer.end_in_background(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from helper.accounts.account import Account
 from helper.api.flags import Role
 from helper.store.database import EACH, each
-from helper.store.records import FolderSpec, Listed
+from helper.store.records import FolderSpec, Listed, Place
 from helper.store.showing import show
 from helper.store.writer import Writer
 
@@ -15,7 +15,7 @@ def folder_number(account: Account, parts: Sequence[str]) -> int:
     return account.hash("\0".join(parts).encode()) >> 20
 
 
-def save_folders(writer: Writer, specs: Iterable[FolderSpec]) -> set[int]:
+def save_folders(writer: Writer, specs: Iterable[FolderSpec], *, only_new: bool = False) -> set[int]:
     """Adds or updates these folders and their ancestors, and returns them all."""
     by_parts = {spec.parts: spec for spec in specs}
     for parts in list(by_parts):
@@ -37,7 +37,7 @@ def save_folders(writer: Writer, specs: Iterable[FolderSpec]) -> set[int]:
     before = {
         f.id: (f.id, f.server_name, f.path, f.name, f.parent, f.role, f.junk) for f in writer.reader.folders()
     }
-    if changed := [row for row in rows if before.get(row[0]) != row]:
+    if changed := [row for row in rows if before.get(row[0]) != row and not (only_new and row[0] in before)]:
         with writer.transaction() as connection:
             connection.executemany(
                 """INSERT INTO folders (id, server_name, path, name, parent, role, junk)
@@ -48,7 +48,7 @@ def save_folders(writer: Writer, specs: Iterable[FolderSpec]) -> set[int]:
             )
             affected = each(row[0] for row in changed)
             show(
-                writer.reader,
+                writer,
                 writer.reader.column(f"SELECT key FROM shown WHERE folder IN {EACH}", [affected]),
             )
     return {row[0] for row in rows}
@@ -82,7 +82,22 @@ def note_listing(writer: Writer, folder: int, uidvalidity: int, listing: Sequenc
             f"SELECT key FROM places WHERE folder = ? AND uidvalidity = ? AND uid IN {EACH} AND +key NOTNULL",
             (folder, uidvalidity, each(mail.uid for mail in changed if mail.uid in stored)),
         )
-        show(writer.reader, keys)
+        show(writer, keys)
+
+
+def replace(writer: Writer, old: Sequence[Place], new: Sequence[tuple[Place, int, Listed]]) -> None:
+    """Within a transaction. For places that Maho itself has changed, whose mail needs no download."""
+    connection = writer.reader.connection
+    keys = {key for _, key, _ in new}
+    # Deleted first, even where a listing has just added it, so that the triggers count right.
+    for place in (*old, *(place for place, _, _ in new)):
+        sql = "DELETE FROM places WHERE folder = ? AND uidvalidity = ? AND uid = ? RETURNING key"
+        keys.update(filter(None, writer.reader.column(sql, (place.folder, place.uidvalidity, place.uid))))
+    connection.executemany(
+        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(p.folder, p.uidvalidity, p.uid, mail.flags, mail.keywords, mail.size, key) for p, key, mail in new],
+    )
+    show(writer, keys)
 
 
 def keep_only(writer: Writer, folder: int, uidvalidity: int, uids: Collection[int]) -> bool:
@@ -108,4 +123,4 @@ def drop_outdated(writer: Writer, folder: int, uidvalidity: int) -> None:
 
 def _remove_places(writer: Writer, where: str, parameters: Sequence[object]) -> None:
     keys = writer.reader.column(f"DELETE FROM places WHERE {where} RETURNING key", parameters)
-    show(writer.reader, {key for key in keys if key is not None})
+    show(writer, {key for key in keys if key is not None})

@@ -9,7 +9,7 @@ import zstandard
 
 from helper.api.flags import Role
 from helper.message.model import ParsedMail
-from helper.store.database import each
+from helper.store.database import EACH, each
 from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
 
 _summary: Final = msgspec.msgpack.Decoder(Summary).decode
@@ -48,7 +48,16 @@ class Reader:
         )
 
     def key_of(self, mail_id: int) -> int | None:
-        return next(iter(self.column("SELECT key FROM mails WHERE id = ?", [mail_id])), None)
+        return self.keys_of([mail_id]).get(mail_id)
+
+    def keys_of(self, mail_ids: Iterable[int]) -> dict[int, int]:
+        return dict(
+            self.connection.execute(f"SELECT id, key FROM mails WHERE id IN {EACH}", [each(mail_ids)])
+        )
+
+    def folder_parts(self, folder: int | None) -> tuple[str, ...]:
+        row = self.connection.execute("SELECT parent, name FROM folders WHERE id = ?", [folder]).fetchone()
+        return (*self.folder_parts(row[0]), row[1]) if row else ()
 
     def mails(self, keys: Sequence[int]) -> list[StoredMail]:
         """In the order of `keys`."""
@@ -96,7 +105,8 @@ class Reader:
                 AND substr(sender_backwards, length(:end) + 1, 1) IN ('.', '@') AND"""
         rows = self.connection.execute(
             f"""SELECT key FROM (
-                SELECT key FROM mails INDEXED BY {source} received >= :since ORDER BY received DESC, key DESC LIMIT -1
+                SELECT key FROM mails INDEXED BY {source} received >= :since
+                ORDER BY received DESC, key DESC LIMIT -1
             ) CROSS JOIN mails USING (key)
             WHERE visibility = {Visibility.NORMAL} AND folder NOT IN (SELECT value FROM json_each(:skip))
             LIMIT :limit""",
@@ -121,9 +131,13 @@ class Reader:
         sql = "SELECT coalesce(max(uid), 0) FROM places WHERE folder = ? AND uidvalidity = ?"
         return self.column(sql, (folder, uidvalidity))[0]
 
-    def places_of(self, key: int) -> list[Place]:
-        rows = self.connection.execute("SELECT folder, uidvalidity, uid FROM places WHERE key = ?", [key])
-        return [Place(*row) for row in rows]
+    def placed(self, keys: Iterable[int]) -> list[tuple[Place, int, Listed]]:
+        """Each place of these mails, with the mail's key and what the server says of it there."""
+        rows = self.connection.execute(
+            f"SELECT key, folder, uidvalidity, uid, flags, keywords, size FROM places WHERE key IN {EACH}",
+            [each(keys)],
+        )
+        return [(Place(*row[1:4]), row[0], Listed(*row[3:])) for row in rows]
 
     def unfinished(self) -> list[int]:
         return self.column(f"SELECT key FROM mails WHERE traits & {Trait.UNFINISHED} ORDER BY key DESC", ())

@@ -1,47 +1,91 @@
-"""Derives what is shown of a mail (its folders, flags and labels) from its places."""
+"""Derives what is shown of a mail: what the server says of its places, plus the journal's pending tasks."""
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from helper.api.flags import Flag, Role
+from helper.store import journal
 from helper.store.database import EACH, each
-from helper.store.reader import Reader
 from helper.store.records import Visibility
+from helper.store.tasks import Change, Expunge, MakeFolder, Task, Upload
+from helper.store.writer import Writer
 
 # Plain integers: arithmetic on an IntFlag costs a microsecond, several times a mail.
 _UNREAD, _DRAFT, _DELETED = Flag.UNREAD.value, Flag.DRAFT.value, Flag.DELETED.value
 
 
-def show(reader: Reader, keys: Collection[int]) -> None:
+@dataclass(slots=True)
+class Shown:
+    folders: set[int] = field(default_factory=set)
+    flags: int = 0
+    labels: list[str] = field(default_factory=list)
+
+    def apply(self, task: Task) -> None:
+        match task:
+            case Change():
+                self.flags = self.flags & ~task.clear_flags | task.set_flags
+                replaced = {label.lower() for label in (*task.remove_labels, *task.add_labels)}
+                self.labels = [*(old for old in self.labels if old.lower() not in replaced), *task.add_labels]
+                if task.destination is not None:
+                    self.folders = self.folders - {task.source} | {task.destination}
+            case Upload():
+                self.folders.add(task.folder)
+                self.flags = task.flags
+            case Expunge():
+                self.folders.discard(task.folder)
+
+
+def show(writer: Writer, keys: Collection[int]) -> None:
+    """Within a transaction."""
     if not keys:
         return
-    connection, wanted = reader.connection, [each(keys)]
-    folders = {folder.id: folder for folder in reader.folders()}
+    connection, wanted = writer.reader.connection, [each(keys)]
+    folders = {folder.id: folder for folder in writer.reader.folders()}
     rank = {folder: position for position, folder in enumerate(folders)}
-    folders_of: dict[int, set[int]] = defaultdict(set)
-    flags_of: dict[int, int] = defaultdict(int)
-    labels = []
+    drafts = {folder.id for folder in folders.values() if folder.role == Role.DRAFTS}
+
+    shown: dict[int, Shown] = defaultdict(Shown)
     for key, folder, flags, keywords in connection.execute(
         f"SELECT key, folder, flags, keywords FROM places WHERE key IN {EACH} AND NOT flags & {_DELETED}",
         wanted,
     ):
-        folders_of[key].add(folder)
-        flags_of[key] |= flags | (_DRAFT if folders[folder].role == Role.DRAFTS else 0)
-        labels += [(key, keyword) for keyword in keywords.split()]
+        mail = shown[key]
+        mail.folders.add(folder)
+        mail.flags |= flags
+        mail.labels += keywords.split()
+    _overlay_pending(writer, keys, shown)
 
-    mails = []
-    for key, homes in folders_of.items():
-        main = folders[min(homes, key=rank.__getitem__)]
-        mails.append((main.id, flags_of[key], int(Visibility.JUNK if main.junk else Visibility.NORMAL), key))
-    connection.executemany("UPDATE mails SET folder = ?, flags = ?, visibility = ? WHERE key = ?", mails)
-    connection.execute(
-        f"UPDATE mails SET visibility = {Visibility.GONE} WHERE key IN {EACH}",
-        [each(set(keys) - folders_of.keys())],
-    )
+    rows = []
+    for key, mail in shown.items():
+        mail.folders &= folders.keys()
+        if mail.folders:
+            main = folders[min(mail.folders, key=rank.__getitem__)]
+            flags = mail.flags | (_DRAFT if mail.folders & drafts else 0)
+            rows.append((main.id, flags, int(Visibility.JUNK if main.junk else Visibility.NORMAL), key))
+    connection.executemany("UPDATE mails SET folder = ?, flags = ?, visibility = ? WHERE key = ?", rows)
+    gone = set(keys).difference(key for *_, key in rows)
+    connection.execute(f"UPDATE mails SET visibility = {Visibility.GONE} WHERE key IN {EACH}", [each(gone)])
     connection.execute(f"DELETE FROM shown WHERE key IN {EACH}", wanted)
     connection.executemany(
         "INSERT INTO shown VALUES (?, ?, ?)",
-        [(key, folder, flags_of[key] & _UNREAD) for key, homes in folders_of.items() for folder in homes],
+        [(key, folder, mail.flags & _UNREAD) for key, mail in shown.items() for folder in mail.folders],
     )
     connection.execute(f"DELETE FROM labels WHERE key IN {EACH}", wanted)
-    connection.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?)", labels)
+    connection.executemany(
+        "INSERT OR IGNORE INTO labels VALUES (?, ?)",
+        [(key, label) for key, mail in shown.items() for label in mail.labels],
+    )
+
+
+def _overlay_pending(writer: Writer, keys: Collection[int], shown: dict[int, Shown]) -> None:
+    tasks = [row.task for row in journal.pending(writer.work) if not isinstance(row.task, MakeFolder)]
+    if not tasks:
+        return
+    sql = f"SELECT id, key, flags FROM mails WHERE key IN {EACH}"
+    stored = {mail: rest for mail, *rest in writer.reader.connection.execute(sql, [each(keys)])}
+    for task in tasks:
+        if task.mail in stored:
+            key, last_flags = stored[task.mail]
+            # Halfway through a move, a mail has no place to take its flags from.
+            shown.setdefault(key, Shown(flags=last_flags)).apply(task)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Change(Struct, tag=True, omit_defaults=True):
+class Change(Struct, tag=True, omit_defaults=True, frozen=True):
     mail: int
     # Bits of Flag.
     set_flags: int = 0
@@ -15,6 +15,29 @@ class Change(Struct, tag=True, omit_defaults=True):
     destination: int | None = None
     # The change that takes this one back.
     inverse: "Change | None" = None
+
+    @property
+    def flags_alone(self) -> "Change":
+        """Equal for all mails whose flags and labels change alike."""
+        return Change(0, self.set_flags, self.clear_flags, self.add_labels, self.remove_labels)
+
+    @property
+    def alters_flags(self) -> bool:
+        return self.flags_alone != Change(0)
+
+    def then(self, later: "Change") -> "Change":
+        """Both in one. Where they disagree, the later holds."""
+        settled = {label.lower() for label in (*later.add_labels, *later.remove_labels)}
+        route = self if later.destination is None else later
+        return Change(
+            self.mail,
+            self.set_flags & ~later.clear_flags | later.set_flags,
+            self.clear_flags & ~later.set_flags | later.clear_flags,
+            (*(label for label in self.add_labels if label.lower() not in settled), *later.add_labels),
+            (*(label for label in self.remove_labels if label.lower() not in settled), *later.remove_labels),
+            route.source,
+            route.destination,
+        )
 
 
 class Upload(Struct, tag=True, omit_defaults=True):

@@ -11,6 +11,7 @@ from helper.accounts.account import Account
 from helper.api.files import lock
 from helper.store.database import connect
 from helper.store.reader import Reader
+from helper.store.work import Work
 
 
 class Writer:
@@ -18,6 +19,7 @@ class Writer:
 
     def __init__(self, account: Account, file: Path, on_commit: Callable[[], None]) -> None:
         self.account = account
+        self.work = Work(file.parent)
         self._connection = connect(file, durable=account.imap is None)
         self._connection.execute("PRAGMA cache_size = -32000")
         self._connection.execute("PRAGMA temp_store = MEMORY")

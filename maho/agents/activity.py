@@ -111,7 +111,8 @@ class Activity:
             if database.execute("PRAGMA user_version").fetchone()[0] == 0:
                 database.execute(
                     """CREATE TABLE IF NOT EXISTS calls (
-                        at INTEGER PRIMARY KEY, caller TEXT, tool TEXT, outcome TEXT, detail TEXT, ids TEXT, undo TEXT
+                        at INTEGER PRIMARY KEY, caller TEXT, tool TEXT,
+                        outcome TEXT, detail TEXT, ids TEXT, undo TEXT
                     ) STRICT"""
                 )
                 database.execute(f"PRAGMA user_version = {_FORMAT}")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -40,7 +40,7 @@ def validate(request_type: type[Q], arguments: Mapping[str, Any]) -> Q:
         known = ", ".join(schema["properties"]) or "none"
         raise MailError(f"There is no argument {quoted(unknown[0])}. This tool takes: {known}.")
     try:
-        return msgspec.convert(_as_meant(arguments, schema), request_type, strict=False)
+        return cast(Q, msgspec.convert(_as_meant(arguments, schema), request_type, strict=False))
     except msgspec.ValidationError as error:
         raise MailError(
             f"Bad argument: {str(error)[:300].replace('`$.', '`')}. Mend it and call again."

@@ -78,7 +78,7 @@ class Dispatcher:
         write = Write(tool, caller, request, self.guard, self._supervisor.helper)
         prepared = await write.prepare(self._ask_helper, deadline)
         if prepared.preview is None:
-            entry.outcome, entry.detail = Outcome.ALLOWED, "done before"
+            entry.outcome, entry.detail = Outcome.ALLOWED, "nothing to do"
             return write.fit_for_caller(bytes(prepared.settled))
         unticked = await write.approval(self._approvals, prepared, deadline)
         return await write.commit(prepared, unticked, entry, self._activity, self.sign_in_listeners)

@@ -37,7 +37,7 @@ class CoreLink(QObject):
 
     @property
     def conditions(self) -> Conditions:
-        return self._core.dispatcher.conditions
+        return self._core.dispatcher.guard.conditions
 
     @property
     def helper_problem(self) -> str | None:

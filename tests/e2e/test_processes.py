@@ -27,7 +27,7 @@ async def test_killing_the_helper_during_sync_and_during_a_call_loses_nothing(ma
             before = await agent("mail_list_emails")
             assert before["total"] < count
             assert "Sync is running" in before["incomplete"][0]["reason"]
-            sync = maho.process_running("helper.imap")
+            sync = maho.process_running("helper.sync")
 
             async def slow_read():
                 with pytest.raises(MCPError, match=r"^mail_helper_unavailable$"):
@@ -54,7 +54,7 @@ async def test_a_killed_sync_process_comes_back(maho, mailbox):
     maho.start()
     async with maho.agent() as agent:
         await agent.synced()
-        maho.process_running("helper.imap").kill()
+        maho.process_running("helper.sync").kill()
         mailbox.append(mail("Afterwards"))
         assert await eventually(lambda: agent.search("afterwards"))
 

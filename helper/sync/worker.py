@@ -1,5 +1,6 @@
 """The helper's handle on an account's sync process."""
 
+import itertools
 import logging
 import os
 import signal
@@ -16,9 +17,10 @@ from typing import Final
 import msgspec
 
 from helper.api.setup import Secret
-from helper.imap.orders import Assignment, FetchWhole
 from helper.store import progress
 from helper.store.copy import Copy
+from helper.store.reflecting import reflect_journal
+from helper.sync.orders import Assignment, Errand, Order
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +35,23 @@ class Worker:
     ) -> None:
         self._copy = copy
         self._password = password
-        self._command = [sys.executable, "-P", "-m", "helper.imap", str(copy.directory.parent), str(log_file)]
+        self._command = [sys.executable, "-P", "-m", "helper.sync", str(copy.directory.parent), str(log_file)]
         self._on_change = on_change
         self._stopped = threading.Event()
         self._lock = threading.Lock()
+        self._numbers = itertools.count(1)
+        self._awaited: dict[int, Callable[[], None]] = {}
         self._mark_syncing()
         self._process = self._spawn()
         self._thread = threading.Thread(target=self._keep_running, daemon=True)
         self._thread.start()
 
-    def fetch_whole(self, key: int) -> None:
-        _tell(self._process, FetchWhole(key))
+    def order(self, errand: Errand, on_end: Callable[[], None]) -> None:
+        """`on_end` is called when the errand has been run, or has failed."""
+        with self._lock:
+            number = next(self._numbers)
+            self._awaited[number] = on_end
+            _tell(self._process, Order(number, errand))
 
     def stop(self) -> None:
         with self._lock, suppress(ProcessLookupError, PermissionError):
@@ -63,8 +71,9 @@ class Worker:
         while True:
             started = time.monotonic()
             with self._process as process:
-                while process.stdout and process.stdout.read(4096):
-                    self._on_change()
+                for line in process.stdout or ():
+                    self._awaited.pop(int(line), self._on_change)()
+            self._abandon_orders()
             if self._stopped.is_set():
                 return
             log.warning("Sync of %s ended with status %s", self._copy.account.id, process.returncode)
@@ -75,12 +84,18 @@ class Worker:
             with self._lock:
                 if self._stopped.is_set():
                     return
+                self._abandon_orders()
                 self._process = self._spawn()
+
+    def _abandon_orders(self) -> None:
+        while self._awaited:
+            self._awaited.popitem()[1]()
 
     def _mark_syncing(self) -> None:
         """The copy may be stale until a pass has ended. On a full disk it can still be read."""
         with suppress(sqlite3.Error, OSError), self._copy.writing() as writer:
             progress.mark_syncing(writer)
+            reflect_journal(writer)
 
 
 def _tell(process: subprocess.Popen[bytes], order: msgspec.Struct) -> None:

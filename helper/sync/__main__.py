@@ -1,6 +1,7 @@
 """An account's sync process. Apart from the helper, so that parsing never holds up a read.
 
-It writes a line to stdout after each change to the copy, and ends when stdin closes.
+It writes a line to stdout for each order that it has run and, with a 0, for each change to the copy.
+It ends when stdin closes.
 """
 
 import logging
@@ -16,36 +17,36 @@ import msgspec
 
 from helper.api.files import lock
 from helper.api.logs import log_to
-from helper.imap.account_sync import AccountSync
 from helper.imap.connector import Connector
-from helper.imap.orders import Assignment, FetchWhole
 from helper.store.copy import Copy
+from helper.sync.account_sync import AccountSync
+from helper.sync.orders import Assignment, Order
 
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
     os.nice(5)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
-    copy = Copy(assignment.account, mail_directory, _announce_change)
-    sync = AccountSync(copy, Connector(assignment.account, assignment.password))
+    copy = Copy(assignment.account, mail_directory, _announce)
+    sync = AccountSync(copy, Connector(assignment.account, assignment.password), _announce)
     with lock(copy.directory / "sync.lock"):  # The one before may still be dying.
         for job in sync.jobs():
             threading.Thread(target=_run_or_end, args=[job], daemon=True).start()
         for line in sys.stdin.buffer:
-            sync.wanted_whole.put(msgspec.json.decode(line, type=FetchWhole).key)
+            sync.orders.put(msgspec.json.decode(line, type=Order))
         _end()
 
 
-def _announce_change() -> None:
+def _announce(order_number: int = 0) -> None:
     with suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), b"\n")
+        os.write(sys.stdout.fileno(), b"%d\n" % order_number)
 
 
 def _run_or_end(job: Callable[[], None]) -> None:
     try:
         job()
     except Exception:
-        logging.getLogger("helper.imap").exception("Sync failed")
+        logging.getLogger("helper.sync").exception("Sync failed")
     _end()
 
 

@@ -1,0 +1,1 @@
+"""Carrying out the journal: on the server or, for imported mail, in the copy itself."""

@@ -1,0 +1,95 @@
+"""Takes the journal to the server, in order. It may be killed between any two lines, and then starts over."""
+
+import logging
+import time
+from itertools import groupby
+from typing import Final
+
+from helper.changes.flags_and_moves import change_mails
+from helper.imap.connection import Refused
+from helper.imap.session import Session
+from helper.store import journal, places
+from helper.store.journal import Row
+from helper.store.records import Listed, Place
+from helper.store.reflecting import reflect_journal
+from helper.store.tasks import Change, Expunge, MakeFolder, Upload
+
+log = logging.getLogger(__name__)
+
+# How long an SMTP server is given to file its own copy in Sent.
+_FILING_GRACE_S: Final = 1.5
+
+
+def deliver_journal(session: Session) -> None:
+    work = session.writer.work
+    refused_uploads: dict[int, Row] = {}
+
+    def together(row: Row) -> object:
+        return row.batch if isinstance(row.task, Change) else row.serial
+
+    for _, group in groupby(journal.pending(work), together):
+        rows = list(group)
+        row, task = rows[0], rows[0].task
+        journal.mark_tried(work, rows)
+        try:
+            endings: list[tuple[Row, str | None]] = [(row, None)]
+            match task:
+                case Change():
+                    endings = change_mails(session, rows)
+                case MakeFolder():
+                    session.ensure_folder(task.parts)
+                case Upload():
+                    _upload(session, row, task)
+                case Expunge():
+                    _expunge(session, task)
+                    if upload := refused_uploads.get(task.mail):
+                        endings.append((upload, "The draft was replaced or sent."))
+        except Refused as refusal:
+            if isinstance(task, Upload):
+                # These bytes exist nowhere else, so they stay pending, and on show, until it takes them.
+                log.warning("The server of %s refused an upload", session.writer.account.id)
+                refused_uploads[task.mail] = row
+                continue
+            endings = [(row, str(refusal)) for row in rows]
+        journal.conclude(work, endings)
+        reflect_journal(session.writer)
+
+
+def _upload(session: Session, row: Row, task: Upload) -> None:
+    writer = session.writer
+    name = session.ensure_folder(writer.reader.folder_parts(task.folder))
+    key = writer.reader.key_of(task.mail)
+    if (row.tried or task.unless_filed) and _is_filed(session, name, task, may_come=not row.tried):
+        session.resync(task.folder)
+        return
+    if row.tried:
+        session.resync(task.folder)
+        if session.places_in(task.folder, [key] if key else []):
+            return
+    raw = journal.raw_of(writer.work, row)
+    assert raw
+    with session.holding(task.folder):
+        landed = session.connection.append(name, raw, task.flags)
+        if landed and key:
+            place = Place(task.folder, *landed)
+            with writer.transaction():
+                places.replace(writer, [], [(place, key, Listed(place.uid, task.flags, "", len(raw)))])
+        else:
+            session.resync(task.folder)
+
+
+def _is_filed(session: Session, folder: str, task: Upload, *, may_come: bool) -> bool:
+    if session.connection.holds_message_id(folder, task.message_id):
+        return True
+    if not may_come:
+        return False
+    time.sleep(_FILING_GRACE_S)
+    return session.connection.holds_message_id(folder, task.message_id)
+
+
+def _expunge(session: Session, task: Expunge) -> None:
+    with session.holding(task.folder):
+        keys = session.writer.reader.keys_of([task.mail]).values()
+        if uids := [place.uid for place in session.open_for_changes(task.folder, keys)]:
+            session.connection.delete(uids)
+            session.resync(task.folder)

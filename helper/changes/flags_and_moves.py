@@ -1,0 +1,130 @@
+"""One batch of changes, in which no mail comes twice. Each is judged by what the server says afterwards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+from helper.imap.connection import Refused
+from helper.imap.session import Session
+from helper.store import places
+from helper.store.journal import Row
+from helper.store.records import Listed, Place
+from helper.store.showing import Shown
+from helper.store.tasks import Change
+
+_GONE: Final = "The mail is no longer where it was on the server: it was moved or deleted elsewhere."
+_NOT_KEPT: Final = "The server didn't keep the flag or label."
+
+
+def change_mails(session: Session, rows: Sequence[Row]) -> list[tuple[Row, str | None]]:
+    """Each row with why it failed, or None."""
+    tasks = [row.task for row in rows if isinstance(row.task, Change)]
+    keys = session.writer.reader.keys_of(task.mail for task in tasks)
+    changes = {keys[task.mail]: task for task in tasks if task.mail in keys}
+    again = any(row.tried for row in rows)
+
+    routes: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for key, change in changes.items():
+        if change.source is not None and change.destination is not None:
+            routes[change.source, change.destination].append(key)
+    if again:
+        # The last try may have got anywhere.
+        for folder in {folder for route in routes for folder in route}:
+            with suppress(Refused):
+                session.resync(folder)
+
+    failures = _set_flags(session, {key: change for key, change in changes.items() if change.alters_flags})
+    for (source, destination), moving in routes.items():
+        failures |= _move(session, source, destination, [key for key in moving if key not in failures])
+    return [
+        (row, failures.get(keys[task.mail]) if task.mail in keys else _GONE)
+        for row, task in zip(rows, tasks, strict=True)
+    ]
+
+
+def _set_flags(session: Session, changes: dict[int, Change]) -> dict[int, str]:
+    failures: dict[int, str] = {}
+    reached: set[int] = set()
+    keys_in: dict[int, list[int]] = defaultdict(list)
+    for place, key, _ in session.writer.reader.placed(changes):
+        keys_in[place.folder].append(key)
+    for folder, keys in keys_in.items():
+        try:
+            with session.holding(folder):
+                held = session.open_for_changes(folder, keys)
+                alike: dict[Change, list[int]] = defaultdict(list)
+                for place, key in held.items():
+                    alike[changes[key].flags_alone].append(place.uid)
+                for change, uids in alike.items():
+                    session.connection.change_flags(uids, change)
+                now = _list(session, held)
+        except Refused as refusal:
+            failures |= dict.fromkeys(keys, str(refusal))
+            continue
+        for place, listed in now.items():
+            reached.add(held[place])
+            if not _has_taken(changes[held[place]], listed):
+                failures[held[place]] = _NOT_KEPT
+    return dict.fromkeys(changes.keys() - reached, _GONE) | failures
+
+
+def _has_taken(change: Change, listed: Listed) -> bool:
+    wanted = Shown(flags=listed.flags, labels=listed.keywords.split())
+    wanted.apply(change.flags_alone)
+    labels = {label.lower() for label in wanted.labels}
+    return wanted.flags == listed.flags and labels == set(listed.keywords.lower().split())
+
+
+def _move(session: Session, source: int, destination: int, keys: list[int]) -> dict[int, str]:
+    reason = _GONE
+    with session.holding(source, destination):
+        try:
+            _move_present(session, source, destination, keys)
+        except Refused as refusal:
+            reason = str(refusal)
+            for folder in (source, destination):  # Some may have moved all the same.
+                with suppress(Refused):
+                    session.resync(folder)
+        arrived = set(session.places_in(destination, keys).values())
+        stayed = set(session.places_in(source, keys).values())
+    return {key: reason for key in keys if key not in arrived or key in stayed}
+
+
+def _move_present(session: Session, source: int, destination: int, keys: list[int]) -> None:
+    writer, name = session.writer, session.folder(destination).server_name
+    if name is None:
+        raise Refused("The server has no such folder to move mail to.")
+    held = session.open_for_changes(source, keys)
+    present = _list(session, held)
+    copied = set() if session.connection.can_move else set(session.places_in(destination, keys).values())
+    if copied:
+        # Only a copy that the server has now may stand in for the one about to be deleted.
+        session.resync(destination)
+        copied = set(session.places_in(destination, keys).values())
+        session.open_for_changes(source, keys)
+    landed = session.connection.move(
+        [place.uid for place in present], name, copied={p.uid for p in present if held[p] in copied}
+    )
+    with writer.transaction():
+        places.replace(
+            writer,
+            list(held),
+            [
+                (Place(destination, *landed[p.uid]), held[p], listed)
+                for p, listed in present.items()
+                if p.uid in landed
+            ],
+        )
+    if len(landed) < len(held):
+        session.resync(destination)
+
+
+def _list(session: Session, held: dict[Place, int]) -> dict[Place, Listed]:
+    """What the open folder says now of those that are still in it."""
+    by_uid = {place.uid: place for place in held}
+    listing = [listed for listed in session.connection.list_uids(list(by_uid)) if listed.uid in by_uid]
+    if listing:
+        place = by_uid[listing[0].uid]
+        places.note_listing(session.writer, place.folder, place.uidvalidity, listing)
+    return {by_uid[listed.uid]: listed for listed in listing}

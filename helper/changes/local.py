@@ -1,0 +1,43 @@
+"""Imported mail has no server, so its places are the truth and are changed directly."""
+
+from helper.store import journal, places
+from helper.store.records import Listed, Place
+from helper.store.reflecting import reflect_journal
+from helper.store.showing import Shown
+from helper.store.tasks import MakeFolder
+from helper.store.writer import Writer
+
+
+def carry_out_locally(writer: Writer) -> None:
+    reflect_journal(writer)
+    rows = journal.pending(writer.work)
+    if not rows:
+        return
+    tasks = [row.task for row in rows if not isinstance(row.task, MakeFolder)]
+    keys = writer.reader.keys_of(task.mail for task in tasks)
+    with writer.transaction():
+        before = writer.reader.placed(keys.values())
+        after = {key: Shown() for key in keys.values()}
+        for place, key, listed in before:
+            mail = after[key]
+            mail.folders.add(place.folder)
+            mail.flags |= listed.flags
+            mail.labels += [label for label in listed.keywords.split() if label not in mail.labels]
+        for task in tasks:
+            if task.mail in keys:
+                after[keys[task.mail]].apply(task)
+        places.replace(
+            writer,
+            [place for place, _, _ in before],
+            [
+                (
+                    Place(folder, 0, mail_id),
+                    key,
+                    Listed(mail_id, after[key].flags, " ".join(after[key].labels), 0),
+                )
+                for mail_id, key in keys.items()
+                for folder in after[key].folders
+            ],
+        )
+    journal.conclude(writer.work, [(row, None) for row in rows])
+    reflect_journal(writer)

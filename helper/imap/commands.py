@@ -1,0 +1,55 @@
+"""How UIDs and flags are spelt in commands, and UIDs in the answers to them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from helper.api.flags import Flag
+from helper.imap.responses import FLAG_BITS
+
+# Servers take command lines of 8,000 bytes at least.
+_UIDS_A_COMMAND: Final = 600
+
+
+def uid_set(uids: Sequence[int]) -> str:
+    runs: list[list[int]] = []
+    for uid in sorted(uids):
+        if runs and runs[-1][1] == uid - 1:
+            runs[-1][1] = uid
+        else:
+            runs.append([uid, uid])
+    return ",".join(str(first) if first == last else f"{first}:{last}" for first, last in runs)
+
+
+def uid_sets(uids: Sequence[int]) -> Iterator[str]:
+    ordered = sorted(uids)
+    for start in range(0, len(ordered), _UIDS_A_COMMAND):
+        yield uid_set(ordered[start : start + _UIDS_A_COMMAND])
+
+
+def flag_names(bits: int, other_bits: int) -> list[str]:
+    """Those that are on where `bits` are set and `other_bits` clear: IMAP marks seen, not unread."""
+    return [name for name, bit in FLAG_BITS.items() if bits & bit] + ["\\Seen"] * bool(
+        other_bits & Flag.UNREAD
+    )
+
+
+def read_copyuid(answer: bytes) -> dict[int, tuple[int, int]]:
+    """RFC 4315: each old UID, with its UIDVALIDITY and UID where it landed. Empty unless it all adds up."""
+    found = re.fullmatch(rb"(\d{1,10}) ([\d:,]+) ([\d:,]+)", answer)
+    if not found:
+        return {}
+    old, new = _expanded(found[2]), _expanded(found[3])
+    return (
+        {uid: (int(found[1]), to) for uid, to in zip(old, new, strict=True)} if len(old) == len(new) else {}
+    )
+
+
+def _expanded(uids: bytes) -> list[int]:
+    expanded: list[int] = []
+    for first, last in re.findall(rb"(\d{1,10})(?::(\d{1,10}))?", uids):
+        low, high = sorted((int(first), int(last or first)))
+        if len(expanded) + high - low >= _UIDS_A_COMMAND:
+            return []
+        expanded += range(low, high + 1)
+    return expanded

@@ -1,0 +1,1 @@
+"""An account's sync process, and the helper's handle on it."""

@@ -1,0 +1,35 @@
+"""What the helper tells an account's sync process, one JSON object a line."""
+
+from msgspec import Struct
+
+from helper.accounts.account import Account
+from helper.api.setup import Secret
+
+
+class Assignment(Struct):
+    """The first line."""
+
+    account: Account
+    password: Secret | None
+
+
+class FetchWhole(Struct, tag=True):
+    key: int
+
+
+class DeliverJournal(Struct, tag=True):
+    pass
+
+
+class RefreshFolder(Struct, tag=True):
+    folder: int
+
+
+Errand = FetchWhole | DeliverJournal | RefreshFolder
+
+
+class Order(Struct):
+    """The process writes `number` back once it has run the errand, or failed to."""
+
+    number: int
+    errand: Errand
