@@ -26,10 +26,12 @@ def shown_parts(part: Part, *, prefer: str = "text/html") -> list[Part]:
     return shown[:1] + [leaf for leaf in shown[1:] if not leaf.filename()]
 
 
-def list_attachments(top: Part, shown: list[Part], warnings: list[str]) -> list[Attachment]:
-    """Every part that is neither the body, another version of it, nor one of its pictures."""
+def list_attachments(
+    top: Part, shown: list[Part], warnings: list[str], *, has_text: bool
+) -> list[Attachment]:
+    """Every part but the body and its other versions. Its pictures count only when it has no text."""
     parts = list(_unshown_leaves(top, set(shown), is_version=False))
-    if any(part.header("content-id") for part in parts):
+    if has_text and any(part.header("content-id") for part in parts):
         html = " ".join(part.text() for part in shown if part.type == "text/html")
         embedded = {unquote(cid) for cid in _CID.findall(html)}
         parts = [

@@ -21,7 +21,7 @@ def parse(raw: bytes) -> ParsedMail:
     mail = read_envelope(top, warnings)
     shown = shown_parts(top)
     mail.body = _body(shown, warnings) or _plain_version(top, shown, warnings)
-    mail.attachments = list_attachments(top, shown, warnings)
+    mail.attachments = list_attachments(top, shown, warnings, has_text=bool(mail.body))
     mail.warnings = list(dict.fromkeys(warnings))
     return mail
 
