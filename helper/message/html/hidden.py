@@ -64,7 +64,7 @@ def _look_inside(element: LexborNode, tag: str, outer: Look, styles: Styles) -> 
     style = styles.of(element, attributes.get("style"))
     if hides_all_content(attributes, style):
         return None
-    look = outer.inside(tag, attributes, style)
+    look = outer.doubting(styles.uncertain).inside(tag, attributes, style)
     if tag == "img" and (look.is_invisible or is_tracking_pixel(attributes, style)):
         return None
     return look

@@ -33,14 +33,21 @@ class Styles:
             for node in document.tags("style")
             if node.attrs.sget("media").strip().lower() in ("", "all", "screen")
         )
+        rules = list(_rules(sheet))
         self.may_paint_background = "background" in sheet.lower()
+        # What rules beyond this reader set. They might reveal text that its size or colour seems to hide.
+        self.uncertain = {
+            name for selector, (normal, important) in rules if selector is None for name in normal | important
+        }
+        simple_rules = [(selector, declarations) for selector, declarations in rules if selector]
         self._matched: dict[int, tuple[Style, Style]] = {}
         room = _MAX_MATCHING // max(tags, _LEAST_TAGS)
-        for selector, (normal, important) in sorted(_rules(sheet), key=lambda rule: _specificity(rule[0])):
+        for selector, (normal, important) in sorted(simple_rules, key=lambda rule: _specificity(rule[0])):
             room -= _ANCESTOR_COST if ">" in selector or len(selector.split()) > 1 else 1
             if room < 0:
                 # Half a cascade could hide what its other half shows.
                 self._matched.clear()
+                self.uncertain |= {"color", "font-size", "visibility"}
                 warnings.append(notices.STYLES_TOO_LARGE)
                 return
             with suppress(SelectolaxError):
@@ -55,19 +62,18 @@ class Styles:
         return {**normal, **inline_normal, **important, **inline_important}
 
 
-def _rules(sheet: str) -> Iterator[tuple[str, tuple[Style, Style]]]:
-    """The rules with simple selectors that are outside every @-block."""
+def _rules(sheet: str) -> Iterator[tuple[str | None, tuple[Style, Style]]]:
+    """Each selector and its declarations. The selector is None unless simple and outside every @-block."""
     depth, selectors = 0, ""
     for match in _BEFORE_BRACE.finditer(_COMMENT.sub("", sheet).replace("<!--", "").replace("-->", "")):
         text, brace = match.groups()
         if brace == "{":
             depth += 1
-            selectors = text.rpartition(";")[2].strip() if depth == 1 else ""
+            selectors = text.rpartition(";")[2].strip()
             continue
         if selectors and selectors[0] != "@" and any(declarations := _declarations(text)):
             for selector in map(str.strip, selectors.split(",")):
-                if _SIMPLE_SELECTOR.fullmatch(selector):
-                    yield selector, declarations
+                yield selector if depth == 1 and _SIMPLE_SELECTOR.fullmatch(selector) else None, declarations
         depth, selectors = max(depth - 1, 0), ""
 
 

@@ -43,8 +43,8 @@ class _Writer:
         self._link_label: list[str] = []
         self._last_address = ""
         self._open_pres = 0
-        # The cells written so far, while in a row of data.
-        self._cells: int | None = None
+        self._data_row_id: int | None = None
+        self._cells_written = 0
 
     def write(self, text: str) -> None:
         text = visible_text(text, self._warnings)
@@ -63,10 +63,10 @@ class _Writer:
             self.write(f" {node.attrs.sget('alt')} ")
         elif tag == "input" and node.attrs.sget("type").lower() in ("submit", "button"):
             self.write(f" {node.attrs.sget('value')} ")
-        elif self._cells is not None:
+        elif self._data_row_id is not None:
             if tag in ("td", "th"):
-                self.lines.write(" | " if self._cells else "")
-                self._cells += 1
+                self.lines.write(" | " if self._cells_written else "")
+                self._cells_written += 1
             elif tag in _BLOCKS or tag == "br":
                 self.lines.write(" ")
         elif tag == "br":
@@ -78,7 +78,7 @@ class _Writer:
     def leave(self, node: LexborNode, tag: str) -> None:
         if tag == "a":
             self._write_address(node.attrs.sget("href"))
-        elif self._cells is not None and tag != "tr":
+        elif self._data_row_id not in (None, node.mem_id):
             self.lines.write(" " if tag in _BLOCKS else "")
         elif tag in _BLOCKS:
             self._leave_block(tag)
@@ -98,7 +98,7 @@ class _Writer:
         elif tag == "pre":
             self._open_pres += 1
         elif tag == "tr" and is_data_row(node):
-            self._cells = 0
+            self._data_row_id, self._cells_written = node.mem_id, 0
 
     def _leave_block(self, tag: str) -> None:
         if tag in _HEADINGS or tag in ("blockquote", "li"):
@@ -109,7 +109,7 @@ class _Writer:
             self.lines.end_line(keep_spaces=True)
             self._open_pres -= 1
         elif tag == "tr":
-            self._cells = None
+            self._data_row_id = None
 
     def _separate(self, tag: str) -> None:
         if tag in _PARAGRAPHS:

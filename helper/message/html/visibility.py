@@ -32,6 +32,15 @@ class Look(NamedTuple):
         blends_in = self.background != "" and self.colour in (self.background, "transparent")
         return self.is_invisible or self.font_px < _SMALLEST_FONT_PX or blends_in
 
+    def doubting(self, properties: set[str]) -> "Look":
+        """This look without the inherited values that a rule might replace."""
+        return Look(
+            self.background,
+            "" if "color" in properties else self.colour,
+            self.font_px if properties.isdisjoint(("font", "font-size")) else _DEFAULT_FONT_PX,
+            self.is_invisible and "visibility" not in properties,
+        )
+
     def inside(self, tag: str, attributes: Attributes, style: Style) -> "Look":
         """The look within a child element."""
         background, colour, font_px, is_invisible = self
