@@ -10,6 +10,8 @@ from typing import Final
 
 # Characters of earlier mail that one `strip` may scan. Past that, quotes are left in.
 _SEARCH_BUDGET: Final = 200_000_000
+_COST_OF_A_SEARCH: Final = 200
+_LONG_LINE: Final = 55
 _LONGEST_ATTRIBUTION: Final = 250
 
 _WROTE: Final = re.compile(
@@ -40,7 +42,7 @@ class QuoteRemover:
             return body
         self._budget = _SEARCH_BUDGET
         lines = body.split("\n")
-        kept = self._without_marked_quotes(self._without_tails(lines))
+        kept = self._without_marked_quotes(self._without_tail(lines))
         return body if len(kept) == len(lines) else "\n".join(kept).strip("\n")
 
     def _is_known(self, text: str) -> bool:
@@ -50,7 +52,7 @@ class QuoteRemover:
         if words.isspace():
             return True
         for earlier in reversed(self._earlier):
-            self._budget -= len(earlier) + 1000
+            self._budget -= len(earlier) + _COST_OF_A_SEARCH
             if self._budget < 0:
                 break
             if words in earlier:
@@ -71,16 +73,16 @@ class QuoteRemover:
                 kept += paragraph
         return kept
 
-    def _without_tails(self, lines: list[str]) -> list[str]:
+    def _without_tail(self, lines: list[str]) -> list[str]:
         """Outlook puts the earlier mail, unmarked, below a block of headers."""
-        for start, end in _header_blocks(lines):
-            tail = lines[end:]
-            new = self._new_lines(tail)
-            if not new and any(tail):
-                return lines[:start]
-            # The headers say whose the remaining text may be.
-            return lines[:end] + (["", *new] if _size(new) < _size(tail) else tail)
-        return lines
+        if not (headers := _first_header_block(lines)):
+            return lines
+        tail = lines[headers.stop :]
+        new = self._new_lines(tail)
+        if not new and any(tail):
+            return lines[: headers.start]
+        # The headers stay, to say whose the remaining text may be.
+        return [*lines[: headers.stop], "", *new] if _size(new) < _size(tail) else lines
 
     def _without_marked_quotes(self, lines: list[str]) -> list[str]:
         kept: list[str] = []
@@ -98,7 +100,7 @@ class QuoteRemover:
         marked = [line.lstrip().startswith(">") for line in lines]
         for at in range(1, len(lines)):
             # Careless wrapping leaves the end of a long quoted line on a line with no mark.
-            if marked[at - 1] and not marked[at] and len(lines[at - 1]) > 55 and lines[at].strip():
+            if marked[at - 1] and not marked[at] and len(lines[at - 1]) > _LONG_LINE and lines[at].strip():
                 marked[at] = self._is_known(f"{lines[at - 1]} {lines[at]}")
         at = 0
         for quoted, group in groupby(marked):
@@ -115,7 +117,7 @@ def _size(lines: list[str]) -> int:
     return sum(1 for line in lines if line.strip("> \t"))
 
 
-def _header_blocks(lines: list[str]) -> Iterator[tuple[int, int]]:
+def _first_header_block(lines: list[str]) -> range | None:
     for at, line in enumerate(lines):
         if _FROM.match(line):
             block = lines[at : at + 12]
@@ -124,7 +126,8 @@ def _header_blocks(lines: list[str]) -> Iterator[tuple[int, int]]:
                 start = at
                 while start and (not lines[start - 1].strip() or _RULE.match(lines[start - 1])):
                     start -= 1
-                yield start, at + length
+                return range(start, at + length)
+    return None
 
 
 def _drop_attribution(lines: list[str]) -> None:
