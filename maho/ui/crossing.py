@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable, Coroutine
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,9 +11,13 @@ from PySide6.QtCore import QObject, Signal
 
 from helper.api.frames import R_co, Request
 from helper.api.setup import AddAccount, SignedIn, SignIn
+from helper.api.writes import Changed, Undo
+from maho.agents.activity import Entry
+from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions
 from maho.core import Core
 from maho.supervisor.process import OnProgress
+from maho.ui.display import has_display
 
 T = TypeVar("T")
 
@@ -24,6 +29,9 @@ class CoreLink(QObject):
     changed = Signal()
     # A second launch, with its address or "".
     launched = Signal(str)
+    prompts_changed = Signal()
+    # An agent has added the account with this id.
+    sign_in_wanted = Signal(str)
 
     def __init__(self, core: Core, loop: asyncio.AbstractEventLoop) -> None:
         super().__init__()
@@ -34,6 +42,9 @@ class CoreLink(QObject):
         self._tasks: set[asyncio.Task[None]] = set()
         core.change_listeners.append(self._on_gui(self.changed.emit))
         core.launch_listeners.append(self._on_gui(self.launched.emit))
+        core.approvals.listeners.append(self._on_gui(self.prompts_changed.emit))
+        core.approvals.can_show = has_display()
+        core.dispatcher.sign_in_listeners.append(self._on_gui(self.sign_in_wanted.emit))
 
     @property
     def conditions(self) -> Conditions:
@@ -42,6 +53,19 @@ class CoreLink(QObject):
     @property
     def helper_problem(self) -> str | None:
         return self._core.supervisor.problem
+
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        return self._core.approvals.queue
+
+    def approve(self, prompt: Prompt, typed: str, unticked: list[int]) -> None:
+        self._core.call_soon(partial(self._core.approvals.approve, prompt, typed, unticked))
+
+    def reject(self, prompt: Prompt) -> None:
+        self._core.call_soon(partial(self._core.approvals.reject, prompt))
+
+    def reject_all(self) -> None:
+        self._core.call_soon(self._core.approvals.reject_all)
 
     def retry_helper(self) -> None:
         self._core.call_soon(self._core.supervisor.retry)
@@ -57,6 +81,16 @@ class CoreLink(QObject):
 
     async def sign_in(self, request: AddAccount | SignIn) -> SignedIn:
         return await self._on_core(self._core.supervisor.sign_in(request))
+
+    async def activity(self, limit: int, *, writes_only: bool) -> list[Entry]:
+        return await self._on_core(
+            asyncio.to_thread(self._core.activity.latest, limit, writes_only=writes_only)
+        )
+
+    async def undo(self, entry: Entry) -> Changed:
+        result = await self.ask(Undo(entry.undo))
+        self._core.activity.record(replace(entry, undo="", detail=f"{entry.detail}, then undone"))
+        return result
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs `work` on the GUI's loop until it ends, is cancelled, or Maho quits."""

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import shiboken6
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QProcess
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
+from maho.ui.approval.presenter import Presenter
 from maho.ui.crossing import CoreLink
+from maho.ui.display import has_real_display
 from maho.ui.theme import icon
 
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ class Shell(QObject):
         self.tray.setContextMenu(self._menu)
         self.tray.activated.connect(self._tray_activated)
 
+        self._presenter = Presenter(link, self._notify)
+        link.sign_in_wanted.connect(self._ask_to_sign_in)
         link.changed.connect(self._update_tray)
         link.launched.connect(self.open)
 
@@ -51,10 +55,12 @@ class Shell(QObject):
 
     def hide(self) -> None:
         self.tray.hide()
+        self._presenter.dismiss()
         if self._window:
             self._window.hide()
 
     def dispose(self) -> None:
+        self._presenter.dismiss()
         if self._window:
             self._window.dispose()
         shiboken6.delete(self.tray)
@@ -66,6 +72,17 @@ class Shell(QObject):
     def _open_settings(self) -> None:
         self.window.open_settings()
         self.window.present()
+
+    def _ask_to_sign_in(self, account_id: str) -> None:
+        self._open_settings()
+        self.window.settings.ask_to_sign_in(account_id)
+
+    def _notify(self, title: str, text: str) -> None:
+        if self.tray.isVisible():
+            self.tray.showMessage(title, text, icon("maho"))
+        elif has_real_display():
+            # Qt notifies only through a tray, and GNOME has none.
+            QProcess.startDetached("notify-send", ["--app-name=Maho", title, text])
 
     def _tray_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == QSystemTrayIcon.ActivationReason.Trigger:

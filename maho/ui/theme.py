@@ -68,6 +68,12 @@ def icon(name: str) -> QIcon:
     return result
 
 
+def colour(name: str) -> QColor:
+    """For what a style sheet can't reach, such as one row of a list."""
+    is_dark = QApplication.palette().window().color() == QColor(_COLOURS["page"][1])
+    return QColor(_COLOURS[name][is_dark])
+
+
 def _apply(app: QApplication, scheme: Qt.ColorScheme) -> None:
     colours = {name: pair[scheme == Qt.ColorScheme.Dark] for name, pair in _COLOURS.items()}
     palette = QPalette(QColor(colours["surface"]), QColor(colours["page"]))

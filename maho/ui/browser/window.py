@@ -71,10 +71,10 @@ class Window(QWidget):
             self.tabs.add(NewTab(self.open_settings))
 
     def open_settings(self) -> None:
-        if self._settings in self.tabs.all:
-            self.tabs.select(self._settings)
+        if self.settings in self.tabs.all:
+            self.tabs.select(self.settings)
         else:
-            self._take_over_new_tab(self._settings)
+            self._take_over_new_tab(self.settings)
 
     def dispose(self) -> None:
         """Deletes the pages, and only then their profile, which writes out its cookies."""
@@ -94,7 +94,7 @@ class Window(QWidget):
         return open_web_profile(self._link.profile, self)
 
     @cached_property
-    def _settings(self) -> SettingsTab:
+    def settings(self) -> SettingsTab:
         return SettingsTab(self._link)
 
     def _bind(self, commands: Commands, on_quit: Callable[[], None]) -> None:

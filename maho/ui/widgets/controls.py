@@ -15,7 +15,7 @@ _TRACK: Final = QSize(38, 22)
 
 class Button(QPushButton):
     def __init__(
-        self, label: str, on_click: Callable[[], object], role: Literal["", "primary", "danger"] = ""
+        self, label: str, on_click: Callable[[], object], role: Literal["", "primary", "danger", "link"] = ""
     ) -> None:
         super().__init__(label)
         self.setProperty("role", role)

@@ -7,9 +7,11 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+Role = Literal["", "title", "heading", "strong", "muted"]
+
 
 class Text(QLabel):
-    def __init__(self, text: str = "", role: Literal["", "title", "heading", "strong", "muted"] = "") -> None:
+    def __init__(self, text: str = "", role: Role = "") -> None:
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setText(text)

@@ -1,0 +1,1 @@
+"""The prompt in which the person approves a write. All that it shows of a call is untrusted."""

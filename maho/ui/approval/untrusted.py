@@ -1,0 +1,120 @@
+"""Widgets for text of any size, from anyone."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QStaticText, QTextCursor, QTextOption
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from maho.ui.widgets.controls import Button
+from maho.ui.widgets.layout import STRETCH, column, row
+from maho.ui.widgets.reveal import excerpt, reveal_line, reveal_text
+from maho.ui.widgets.text import Role, Text
+
+# More than any address that a server accepts.
+ADDRESS_CHARS: Final = 320
+# Qt lays out a paragraph all at once, so a longer one is shown as several.
+_PARAGRAPH_CHARS: Final = 2_000
+_BATCH_CHARS: Final = 20_000
+
+
+def _reading_order() -> QTextOption:
+    """Left to right whatever the first letter is, and never wider than its widget."""
+    option = QTextOption()
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    return option
+
+
+class _Wrapped(Text):
+    """Unlike a plain label, it breaks a word that doesn't fit."""
+
+    def heightForWidth(self, width: int) -> int:
+        return round(self._laid_out(width).size().height()) + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 2, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawStaticText(0, 0, self._laid_out(self.width()))
+
+    def _laid_out(self, width: int) -> QStaticText:
+        text = QStaticText(self.text())
+        text.setTextFormat(Qt.TextFormat.PlainText)
+        text.setTextOption(_reading_order())
+        text.setTextWidth(width)
+        text.prepare(font=self.font())
+        return text
+
+
+class Reader(QPlainTextEdit):
+    """The whole of a text. A long one fills in while the window stays responsive."""
+
+    def __init__(self, name: str, text: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
+        self._batches = _batches(text)
+        self._load()
+
+    def _load(self) -> None:
+        if batch := next(self._batches, ""):
+            end = QTextCursor(self.document())
+            end.movePosition(QTextCursor.MoveOperation.End)
+            top = self.verticalScrollBar().value()
+            end.insertText(batch)
+            self.verticalScrollBar().setValue(top)
+            QTimer.singleShot(1, self, self._load)
+
+
+def _batches(text: str) -> Iterator[str]:
+    for start in range(0, len(text), _BATCH_CHARS):
+        batch = "\n".join(
+            line[at : at + _PARAGRAPH_CHARS]
+            for line in reveal_text(text[start : start + _BATCH_CHARS]).split("\n")
+            for at in range(0, len(line) or 1, _PARAGRAPH_CHARS)
+        )
+        is_mid_paragraph = start + _BATCH_CHARS < len(text) and len(batch.rpartition("\n")[2]) > 1_000
+        yield batch + "\n" * is_mid_paragraph
+
+
+class _Shortened(QWidget):
+    def __init__(self, text: str, start: Text) -> None:
+        super().__init__()
+        self._text = text
+        self._button = Button("Show all", self._show_all, "link")
+        self._column = column(start, row(self._button, STRETCH), spacing=2)
+        self.setLayout(self._column)
+
+    def _show_all(self) -> None:
+        reader = Reader("The whole text", self._text)
+        reader.setFixedHeight(110)
+        self._button.hide()
+        self._column.addWidget(reader)
+
+
+def value(text: str, role: Role = "", most: int = 160) -> QWidget:
+    """One field. If it is long, its start, how much more there is, and a way to see that."""
+    start = _Wrapped(excerpt(text, most), role)
+    is_whole = len(text) <= most and start.text() == reveal_line(text)
+    return start if is_whole else _Shortened(text, start)
+
+
+def address(text: str) -> QWidget:
+    if len(text) > ADDRESS_CHARS:
+        return value(text, "strong", ADDRESS_CHARS)
+    return _Wrapped(reveal_line(text), "strong")
+
+
+def name_and_address(sender: str) -> tuple[str, str]:
+    """Of `Name <address>`. A name may imitate that form, but the real address comes last."""
+    name, bracket, rest = sender.rpartition("<")
+    return (name.strip(), rest[:-1]) if bracket and rest.endswith(">") else ("", sender)

@@ -1,0 +1,73 @@
+"""Spells out whatever in a text could hide, reorder or push away its neighbours."""
+
+from typing import Final
+
+import regex
+
+_INVISIBLE: Final = r"[[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{DI}\u2800\ufffc\ufdd0-\ufdef]--[\t\n]]"
+_SPACE: Final = r"[\t\p{Zs}]"
+_RIGHT_TO_LEFT: Final = r"[\p{bc=R}\p{bc=AL}]"
+
+# Where one invisible character is part of the spelling.
+_SPELLING: Final = "|".join(
+    [
+        r"(?<=\p{ExtPict}|\p{EMod})(?:[\ufe0e\ufe0f]?\u200d(?=\p{ExtPict})|[\ufe0e\ufe0f])",
+        r"(?<=[0-9#*])\ufe0f(?=\u20e3)",
+        r"(?<=\U0001f3f4)\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f",
+        r"(?<=\p{Han})\p{VS}",
+        r"(?<=[\p{sc=Arabic}\p{ccc=9}])[\u200c\u200d]",
+        rf"(?<=[{_RIGHT_TO_LEFT}&&\p{{L}}][\p{{P}} ]?)[\u200e\u200f\u061c]",
+        r"[\u0600-\u0605\u06dd]",
+    ]
+)
+
+
+def _pattern(gaps: str) -> regex.Pattern[str]:
+    return regex.compile(
+        rf"(?={_INVISIBLE})(?:(?P<spelling>{_SPELLING})|(?P<invisible>{_INVISIBLE}+))"
+        rf"|(?P<marks>[\p{{M}}--\p{{DI}}]{{6,}})|{gaps}",
+        regex.VERSION1,
+    )
+
+
+_IN_LINE: Final = _pattern(rf"(?P<breaks>\n+)|(?P<spaces>{_SPACE}{{4,}})")
+_IN_TEXT: Final = _pattern(rf"(?P<blank>\n(?:{_SPACE}*+\n){{4,}}+)|(?P<spaces>{_SPACE}{{40,}})")
+
+
+def reveal_line(text: str) -> str:
+    return _IN_LINE.sub(_spell_out, text).replace("\t", " ")
+
+
+def reveal_text(text: str) -> str:
+    """Keeps line breaks and indents."""
+    return _IN_TEXT.sub(_spell_out, text.replace("\r\n", "\n"))
+
+
+def excerpt(text: str, most: int) -> str:
+    """One line, which says how much it leaves out."""
+    kept = text[:most]
+    # What is spelt out takes more room than it did.
+    while len(line := reveal_line(kept)) > most + 40:
+        kept = kept[: len(kept) // 2]
+    return line if kept == text else f"{line}… ⟦{len(text) - len(kept):,} more characters⟧"
+
+
+def _spell_out(match: regex.Match[str]) -> str:
+    run = match[0]
+    times = f" ×{len(run):,}" if len(run) > 1 else ""
+    match match.lastgroup:
+        case "invisible" if len(set(run)) == 1:
+            return f"⟦U+{ord(run[0]):04X}{times}⟧"
+        case "invisible":
+            return f"⟦{len(run):,} invisible characters⟧"
+        case "marks":
+            return f"⟦{len(run):,} stacked marks⟧"
+        case "breaks":
+            return f"⟦↵{times}⟧"
+        case "spaces":
+            return f" ⟦{len(run):,} spaces⟧ "
+        case "blank":
+            lines = run.count("\n") - 1
+            return f"\n⟦{lines:,} blank lines⟧\n"
+        case _:
+            return run
