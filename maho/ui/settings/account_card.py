@@ -1,20 +1,25 @@
-"""One account: how its sync stands, signing in again, and removing it."""
+"""One account: how its sync stands, whether agents see it, and the forms that change it."""
 
 from functools import partial
 from typing import Final
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
 from helper.api.reads import AccountState
-from helper.api.setup import AccountDetails, RemoveAccount, Secret, SignIn
+from helper.api.setup import AccountDetails, EditAccount
 from maho.ui.crossing import CoreLink
+from maho.ui.settings.account_forms import (
+    AccountForm,
+    EditForm,
+    RemoveForm,
+    SignInForm,
+    TryAgainForm,
+    name_of,
+)
 from maho.ui.settings.servers import hosts_of
-from maho.ui.settings.signing_in import signed_in
-from maho.ui.widgets.controls import Button, Field, Progress, labelled
-from maho.ui.widgets.form import Form
-from maho.ui.widgets.layout import Card, column, group, row
+from maho.ui.widgets.controls import Button, Progress, Switch
+from maho.ui.widgets.layout import Card, Divider, column, group, row
 from maho.ui.widgets.notices import Notice, Status, Tone
 from maho.ui.widgets.text import Text, counted, one_line
 
@@ -31,42 +36,68 @@ class AccountCard(Card):
 
     def __init__(self, link: CoreLink, account: AccountDetails) -> None:
         super().__init__()
-        name = one_line(account.row.name or account.row.email)
+        self._link = link
+        self._account = account
+        name = name_of(account)
         self.setAccessibleName(name)
         self._status = Status()
         self._progress = Progress(f"Download of {name}")
         self._error = Notice()
+        self._unsent = Notice()
+        self._hidden = Switch("Hide from agents")
+        self._hidden.clicked.connect(lambda hidden: link.spawn(self._hide_from_agents(hidden)))
 
         by_command = account.uses_password_command
-        signing_in = (_TryAgainForm if by_command else _SignInForm)(link, account)
-        removing = _RemoveForm(link, account, name)
+        self._signing_in = (TryAgainForm if by_command else SignInForm)(link)
+        editing, removing = EditForm(link), RemoveForm(link)
         self._sign_in = Button(
-            "Try again" if by_command else "Sign in again…", partial(self._open, signing_in)
+            "Try again" if by_command else "Sign in again…", partial(self._open, self._signing_in)
         )
+        edit = Button("Edit…", partial(self._open, editing))
         self._remove = Button("Remove…", partial(self._open, removing))
-        self._buttons = group(row(self._sign_in, self._remove))
-        for button in (self._sign_in, self._remove):
-            button.setAccessibleDescription(name)
-        for form in (signing_in, removing):
+        self._buttons = group(row(self._sign_in, edit, self._remove))
+        for control in (self._sign_in, edit, self._remove, self._hidden):
+            control.setAccessibleDescription(name)
+        forms = (self._signing_in, editing, removing)
+        for form in forms:
             form.finished.connect(self._form_finished)
 
         source = hosts_of(account.imap) or "Imported"
         detail = source if account.row.email in ("", name) else f"{one_line(account.row.email)} · {source}"
         title = column(Text(name, "strong"), Text(detail, "muted"), spacing=2)
         header = row(title, self._buttons, grow=title)
-        self.fill(header, self._status, self._progress, self._error, signing_in, removing)
+        notices = (self._progress, self._error, self._unsent)
+        self.fill(header, self._status, *notices, *forms, Divider(), self._hidden)
 
     def show_account(self, account: AccountDetails) -> None:
+        self._account = account
         state, here = account.row.state, account.row.messages
         words, tone = _standing(account)
         self._status.say(f"{words} · {counted(here, 'message')}, {account.row.unread:,} unread", tone)
         self._progress.setVisible(state == "syncing")
         self._progress.show_share(here, here + account.to_download if account.to_download else 0)
         self._error.say(account.row.error)
+        unsent = f"Waiting to reach the server: {counted(account.unsent, 'change')}."
+        self._unsent.say(unsent if account.unsent else None, "info")
         self._sign_in.setVisible(bool(account.imap) and (account.needs_sign_in or state == "error"))
+        if self._hidden.isEnabled():
+            self._hidden.setChecked(account.hidden)
 
-    def _open(self, form: Form) -> None:
-        form.open(self._remove)
+    def ask_to_sign_in(self) -> None:
+        self._open(self._signing_in)
+
+    async def _hide_from_agents(self, hidden: bool) -> None:
+        self._hidden.setEnabled(False)
+        problem = ""
+        try:
+            await self._link.ask(EditAccount(self._account.row.id, hidden=hidden))
+        except MailError as error:
+            problem = str(error)
+        self._hidden.setEnabled(True)
+        self.reported.emit(problem, "bad")
+
+    def _open(self, form: AccountForm) -> None:
+        form.open_for(self._account, self._remove)
         self._buttons.hide()
 
     def _form_finished(self, message: str, tone: Tone) -> None:
@@ -84,53 +115,3 @@ def _standing(account: AccountDetails) -> tuple[str, Tone]:
     if account.row.state == "syncing":
         return f"Downloading, {account.to_download:,} to go" if account.to_download else "Syncing", "info"
     return "Up to date", "good"
-
-
-class _SignInForm(Form):
-    def __init__(self, link: CoreLink, account: AccountDetails) -> None:
-        super().__init__(link, "Sign in")
-        self._account = account.row
-        self._password = Field("Password", secret=True)
-        recipients = Text(f"The password goes to {hosts_of(account.imap, account.smtp)}.")
-        self.fill(labelled(self._password), recipients, first=self._password)
-
-    async def perform(self) -> tuple[str, Tone]:
-        if not self._password.text():
-            raise MailError("Enter the password.")
-        request = SignIn(self._account.id, Secret(self._password.text()))
-        return signed_in(self._account.email, await self._link.sign_in(request))
-
-
-class _TryAgainForm(Form):
-    """With a password command there is nothing to type, so it starts as it opens."""
-
-    def __init__(self, link: CoreLink, account: AccountDetails) -> None:
-        super().__init__(link, "Try again")
-        self._account = account.row
-        self.fill(Text(f"The password command's answer goes to {hosts_of(account.imap, account.smtp)}."))
-
-    def open(self, opener: QWidget) -> None:
-        super().open(opener)
-        self.submit()
-
-    async def perform(self) -> tuple[str, Tone]:
-        return signed_in(self._account.email, await self._link.sign_in(SignIn(self._account.id)))
-
-
-class _RemoveForm(Form):
-    def __init__(self, link: CoreLink, account: AccountDetails, name: str) -> None:
-        super().__init__(link, "Remove account", dangerous=True)
-        self._id, self._name = account.row.id, name
-        loss = (
-            "Maho deletes its copy of the mail and the saved password. Nothing changes on the server."
-            if account.imap
-            else "This mail was imported, and exists nowhere else in Maho. To get it back you will need the"
-            " files that it came from."
-        )
-        warning = Notice()
-        self.fill(warning)
-        warning.say(f"Remove {name}? {loss}", "warning")
-
-    async def perform(self) -> tuple[str, Tone]:
-        await self._link.ask(RemoveAccount(self._id))
-        return f"Removed {self._name}.", "info"

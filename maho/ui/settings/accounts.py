@@ -1,10 +1,7 @@
 """The accounts, kept live while they are on screen, and the ways to get another."""
 
-import asyncio
 from functools import partial
-from typing import Final
 
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
@@ -18,16 +15,16 @@ from maho.ui.widgets.controls import Button
 from maho.ui.widgets.form import Form
 from maho.ui.widgets.layout import Card, column, group, row
 from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.text import Text
-
-_POLL_S: Final = 1
 
 
 class Accounts(QWidget):
     def __init__(self, link: CoreLink) -> None:
         super().__init__()
         self._link = link
-        self._polling: asyncio.Task[None] | None = None
+        # Accounts that an agent has added, until their cards are there.
+        self._to_sign_in: set[str] = set()
         self._cards: dict[str, AccountCard] = {}
         self._card_column = column(spacing=10)
         self._list = group(self._card_column)
@@ -47,13 +44,12 @@ class Accounts(QWidget):
         self._show_form_card(False)
         for form in (adding, importing):
             form.finished.connect(self._form_finished)
-        link.changed.connect(self._poll_if_seen)
+        self._poller = Poller(link, self, self._refresh)
+        link.changed.connect(self._poller.restart)
 
-    def showEvent(self, _: QShowEvent) -> None:
-        self._poll_if_seen()
-
-    def hideEvent(self, _: QHideEvent) -> None:
-        self._stop_polling()
+    def ask_to_sign_in(self, account_id: str) -> None:
+        self._to_sign_in.add(account_id)
+        self._poller.restart()
 
     def _open(self, form: Form) -> None:
         self._outcome.clear()
@@ -70,29 +66,18 @@ class Accounts(QWidget):
 
     def _report(self, message: str, tone: Tone) -> None:
         self._outcome.say(message, tone)
-        self._poll_if_seen()
+        self._poller.restart()
 
-    def _poll_if_seen(self) -> None:
-        self._stop_polling()
+    async def _refresh(self) -> None:
         ready = self._link.conditions.helper is State.READY
         self._buttons.setEnabled(ready)
         if not ready:
             self._show_instead("Accounts show here once the mail helper is ready.")
-        elif self.isVisible() and not self.window().isMinimized():
-            self._polling = self._link.spawn(self._poll())
-
-    def _stop_polling(self) -> None:
-        if self._polling:
-            self._polling.cancel()
-            self._polling = None
-
-    async def _poll(self) -> None:
-        while True:
-            try:
-                self._show((await self._link.ask(DescribeAccounts())).accounts)
-            except MailError as error:
-                self._show_instead(str(error))
-            await asyncio.sleep(_POLL_S)
+            return
+        try:
+            self._show((await self._link.ask(DescribeAccounts())).accounts)
+        except MailError as error:
+            self._show_instead(str(error))
 
     def _show(self, accounts: list[AccountDetails]) -> None:
         # Cards are updated in place, so that a poll never disturbs typing in one.
@@ -105,6 +90,9 @@ class Accounts(QWidget):
                 self._card_column.addWidget(card)
             self._cards[account.row.id].show_account(account)
         self._show_instead("" if accounts else "No accounts yet. Add one, or import mail from a file.")
+        for account_id in self._to_sign_in & self._cards.keys():
+            self._to_sign_in.remove(account_id)
+            self._cards[account_id].ask_to_sign_in()
 
     def _show_instead(self, text: str) -> None:
         self._instead_of_list.setText(text)

@@ -10,9 +10,10 @@ from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
 from maho.agents.client_config import client_config
 from maho.agents.gates import Conditions, Reason, closed_gate
-from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
+from maho.agents.scopes import Scope
+from maho.profile.settings import APPROVAL_TIMEOUT_S, MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 from maho.ui.crossing import CoreLink
-from maho.ui.settings.switch import SettingSwitch
+from maho.ui.settings.bound import SettingSeconds, SettingSwitch
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import Card, Divider, Page, row
 from maho.ui.widgets.notices import Status, Tone
@@ -25,6 +26,10 @@ _ABOUT_READING: Final = (
 _ABOUT_BLOCKING: Final = (
     "Takes every mail tool away at once, whatever else is allowed, and ends calls under way."
 )
+_ABOUT_APPROVING: Final = (
+    "A prompt that gets no answer in this time closes, and nothing is done. Many clients give up on a call"
+    " after 60 seconds."
+)
 _ABOUT_RESTARTING: Final = (
     "Some clients, such as Claude Desktop and Codex, need a restart to see new tools. Taking tools away"
     " always works at once."
@@ -34,7 +39,6 @@ _WHY_NONE: Final[dict[Reason, tuple[str, Tone]]] = {
     Reason.HELPER_STARTING: ("the mail helper is starting", "info"),
     Reason.HELPER_UNAVAILABLE: (f"the mail helper isn't running. See {MAIL_ENABLED.page}", "warning"),
     Reason.POLICY_DENIED: ("all tools are blocked", "bad"),
-    Reason.READ_CONSENT_REQUIRED: ("reading isn't allowed", "quiet"),
 }
 
 
@@ -50,6 +54,8 @@ class AgentsPage(Page):
             Divider(),
             SettingSwitch(link, TOOL_POLICY, _ABOUT_BLOCKING),
             Divider(),
+            SettingSeconds(link, APPROVAL_TIMEOUT_S, _ABOUT_APPROVING),
+            Divider(),
             self._access,
         )
         connecting = _ClientConfig(client_config(link.profile))
@@ -62,11 +68,17 @@ class AgentsPage(Page):
 
 
 def _access(now: Conditions) -> tuple[str, Tone]:
-    gates = [closed_gate(tool, Caller(), now) for tool in TOOLS.values()]
-    if None in gates:
-        return f"Agents now get {counted(gates.count(None), 'mail tool')}.", "good"
-    why, tone = _WHY_NONE[next(filter(None, gates))]
-    return f"Agents now get no mail tools: {why}.", tone
+    caller = Caller("", frozenset(Scope))
+    gates = [(tool, closed_gate(tool, caller, now)) for tool in TOOLS.values()]
+    tools = [tool for tool, gate in gates if gate is None]
+    if not tools:
+        why, tone = _WHY_NONE[next(gate for _, gate in gates if gate)]
+        return f"Agents now get no mail tools: {why}.", tone
+    writes = sum(bool(tool.word) for tool in tools)
+    asking = f"{counted(writes, 'tool')} that act only with your typed approval."
+    if reads := len(tools) - writes:
+        return f"Agents now get {counted(reads, 'tool')} that read mail, and {asking}", "good"
+    return f"Agents can't read mail. They get {asking}", "info"
 
 
 class _ClientConfig(Card):

@@ -6,7 +6,7 @@ from maho.profile.settings import MAIL_ENABLED
 from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.accounts import Accounts
-from maho.ui.settings.switch import SettingSwitch
+from maho.ui.settings.bound import SettingSwitch
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import Card, Divider, Page, row
 from maho.ui.widgets.notices import Status, Tone
@@ -26,13 +26,13 @@ class FeaturesPage(Page):
         self._link = link
         self._helper = Status()
         self._retry = Button("Retry", link.retry_helper, "primary")
-        self._accounts = Accounts(link)
+        self.accounts = Accounts(link)
         mail = Card().fill(
             SettingSwitch(link, MAIL_ENABLED, _ABOUT_MAIL),
             Divider(),
             row(self._helper, self._retry, grow=self._helper),
         )
-        self.fill(Text(self.TITLE, "title"), mail, self._accounts)
+        self.fill(Text(self.TITLE, "title"), mail, self.accounts)
         self._refresh()
         link.changed.connect(self._refresh)
 
@@ -40,7 +40,7 @@ class FeaturesPage(Page):
         now = self._link.conditions
         self._helper.say(*_helper_status(now.helper, now.mail_enabled, self._link.helper_problem))
         self._retry.setVisible(now.helper is State.FAILED)
-        self._accounts.setVisible(now.mail_enabled)
+        self.accounts.setVisible(now.mail_enabled)
 
 
 def _helper_status(state: State, wanted: bool, problem: str | None) -> tuple[str, Tone]:

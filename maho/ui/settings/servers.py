@@ -52,6 +52,12 @@ class ServerFields(QWidget):
     def url(self) -> str:
         return server_url(self._security.currentData(), self._host.value, self._port.value)
 
+    def show_url(self, url: str) -> None:
+        parts = urlsplit(url)
+        self._host.setText(parts.hostname or "")
+        self._port.setText(str(parts.port or ""))
+        self._security.setCurrentIndex(max(0, self._security.findData(parts.scheme)))
+
     def _refresh(self) -> None:
         scheme, is_url, _ = self._host.value.lower().partition("://")
         if is_url and (index := self._security.findData(scheme)) >= 0:

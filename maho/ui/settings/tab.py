@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
 
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.crossing import CoreLink
+from maho.ui.settings.activity import ActivityPage
 from maho.ui.settings.agents import AgentsPage
 from maho.ui.settings.features import FeaturesPage
 from maho.ui.settings.unreadable import UnreadableBanner
@@ -15,7 +16,7 @@ from maho.ui.widgets.layout import column, row
 class SettingsTab(Tab):
     def __init__(self, link: CoreLink) -> None:
         super().__init__()
-        names = QListWidget()
+        self._names = names = QListWidget()
         names.setObjectName("pages")
         names.setAccessibleName("Settings pages")
         names.setIconSize(QSize(20, 20))
@@ -23,7 +24,8 @@ class SettingsTab(Tab):
         # Or the rows are laid out before the style sheet has given them their height.
         names.ensurePolished()
         pages = QStackedWidget()
-        for page in (FeaturesPage(link), AgentsPage(link)):
+        self._features = FeaturesPage(link)
+        for page in (self._features, AgentsPage(link), ActivityPage(link)):
             names.addItem(QListWidgetItem(icon(page.TITLE.lower()), page.TITLE))
             pages.addWidget(page)
         names.currentRowChanged.connect(pages.setCurrentIndex)
@@ -38,6 +40,10 @@ class SettingsTab(Tab):
     @property
     def state(self) -> TabState:
         return TabState("Settings", icon("settings"))
+
+    def ask_to_sign_in(self, account_id: str) -> None:
+        self._names.setCurrentRow(0)
+        self._features.accounts.ask_to_sign_in(account_id)
 
     def release(self) -> None:
         """It lives on unseen, so that closing it doesn't end an import."""

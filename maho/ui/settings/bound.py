@@ -1,0 +1,79 @@
+"""Controls that are bound to a setting."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from maho.errors import MahoError
+from maho.profile.settings import Setting
+from maho.ui.crossing import CoreLink
+from maho.ui.widgets.controls import Switch
+from maho.ui.widgets.layout import column, row
+from maho.ui.widgets.notices import Notice
+from maho.ui.widgets.text import Text
+
+
+class _SettingControl(QWidget):
+    def __init__(self, link: CoreLink, setting: Setting[Any], description: str, control: QWidget) -> None:
+        super().__init__()
+        self._settings = link.settings
+        self._setting = setting
+        self._control = control
+        self._error = Notice()
+        self._description = Text(description, "muted")
+        control.setAccessibleDescription(description)
+        link.changed.connect(self._refresh)
+
+    def _show(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def _refresh(self) -> None:
+        self._show(self._settings[self._setting])
+        self._control.setEnabled(not self._settings.problem)
+
+    def _store(self, value: object) -> None:
+        if value == self._settings[self._setting]:
+            return
+        self._error.clear()
+        try:
+            self._settings.set(self._setting, value)
+        except MahoError as error:
+            self._error.say(str(error))
+        self._refresh()
+
+
+class SettingSwitch(_SettingControl):
+    """For a setting with two values, of which the default is off."""
+
+    def __init__(self, link: CoreLink, setting: Setting[Any], description: str) -> None:
+        switch = Switch(setting.label)
+        super().__init__(link, setting, description, switch)
+        self._switch = switch
+        (self._on,) = set(setting.allowed) - {setting.default}
+        self._description.setContentsMargins(0, 0, 64, 0)
+        self.setLayout(column(column(switch, self._description, spacing=0), self._error))
+        self._refresh()
+        switch.toggled.connect(self._toggled)
+
+    def _show(self, value: Any) -> None:
+        self._switch.setChecked(value == self._on)
+
+    def _toggled(self, on: bool) -> None:
+        self._store(self._on if on else self._setting.default)
+
+
+class SettingSeconds(_SettingControl):
+    def __init__(self, link: CoreLink, setting: Setting[int], description: str) -> None:
+        box = QSpinBox(suffix=" seconds", keyboardTracking=False)
+        super().__init__(link, setting, description, box)
+        self._box = box
+        box.setAccessibleName(setting.label)
+        box.setRange(setting.allowed[0], setting.allowed[-1])
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        words = column(Text(setting.label, "strong"), self._description, spacing=4)
+        self.setLayout(column(row(words, box, spacing=24, grow=words), self._error))
+        self._refresh()
+        box.valueChanged.connect(self._store)
+
+    def _show(self, value: Any) -> None:
+        self._box.setValue(value)

@@ -1,0 +1,45 @@
+"""Keeps a widget live while it is on screen, and costs nothing while it isn't."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
+
+from maho.ui.crossing import CoreLink
+
+_INTERVAL_S: Final = 1
+
+
+class Poller(QObject):
+    def __init__(self, link: CoreLink, widget: QWidget, refresh: Callable[[], Awaitable[None]]) -> None:
+        super().__init__(widget)
+        self._link = link
+        self._widget = widget
+        self._refresh = refresh
+        self._task: asyncio.Task[None] | None = None
+        widget.installEventFilter(self)
+
+    def restart(self) -> None:
+        """Refreshes now, if the widget is seen."""
+        self._stop()
+        if self._widget.isVisible() and not self._widget.window().isMinimized():
+            self._task = self._link.spawn(self._poll())
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.restart()
+        elif event.type() == QEvent.Type.Hide:
+            self._stop()
+        return False
+
+    def _stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    async def _poll(self) -> None:
+        while True:
+            await self._refresh()
+            await asyncio.sleep(_INTERVAL_S)
