@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,9 +13,11 @@ from typing import Final
 from helper.api.logs import log_to
 from maho import __version__
 from maho.cli import COMMANDS
+from maho.errors import MahoError
 from maho.profile.lock import ProfileInUse, open_profile
 from maho.profile.paths import Profile
-from maho.profile.sockets import connect
+from maho.profile.sockets import connect, is_served
+from maho.ui.display import has_display
 
 # How long a Maho that is starting or quitting may take to listen, or to let go of the profile.
 _PATIENCE_S: Final = 15
@@ -39,7 +43,10 @@ def run(profile: Profile, options: argparse.Namespace) -> int:
             with open_profile(profile):
                 return run_browser(profile, url=url, headless=options.headless)
         except ProfileInUse:
-            if hand_over(profile, None if options.headless and not url else url):
+            wants_window = bool(url) or not options.headless
+            if wants_window and (windowless := _windowless_browser(profile)):
+                _ask_to_make_way(windowless)
+            elif hand_over(profile, url if wants_window else None):
                 return 0
             if time.monotonic() > deadline:
                 raise
@@ -53,7 +60,21 @@ def run_browser(
     from maho.ui import app
 
     log_to(profile.log_file)
+    profile.lock_file.write_text("" if has_display() else str(os.getpid()))
     return app.run(profile, url=url, headless=headless, on_started=on_started)
+
+
+def _windowless_browser(profile: Profile) -> int | None:
+    """The process id of a running browser that was started with no display, as many MCP clients start it."""
+    return int(profile.lock_file.read_text() or 0) if is_served(profile.window_socket) else None
+
+
+def _ask_to_make_way(process_id: int) -> None:
+    """It can never show a window, so this launch takes its place. Its agents reconnect by themselves."""
+    if not has_display():
+        raise MahoError("Maho is running, but there is no display to open a window on.")
+    with suppress(ProcessLookupError):
+        os.kill(process_id, signal.SIGTERM)
 
 
 def hand_over(profile: Profile, url: str | None) -> bool:

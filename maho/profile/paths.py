@@ -35,6 +35,10 @@ class Profile:
         return (self.custom_home or platformdirs.user_data_path("maho")) / "profiles" / self.name
 
     @property
+    def lock_file(self) -> Path:
+        return self.directory / "lock"
+
+    @property
     def settings_file(self) -> Path:
         return self.directory / "settings.json"
 

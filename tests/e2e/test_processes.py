@@ -1,5 +1,6 @@
 import signal
 import stat
+import sys
 
 import anyio
 import pytest
@@ -125,3 +126,16 @@ async def test_launch_starts_the_browser_which_outlives_the_client(maho):
     finally:
         maho.browser = maho.launched_browser()
     assert is_alive(maho.browser)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS always has a display")
+async def test_a_browser_with_no_display_makes_way_for_one_that_has(maho):
+    maho.open_gates()
+    maho.start(QT_QPA_PLATFORM="")
+    async with maho.agent() as agent:
+        await agent.ready()
+        windowless = maho.browser
+        maho.start("about:blank")
+        assert windowless.wait(60) == 0
+        await agent.ready()
+        assert is_alive(maho.browser)

@@ -5,7 +5,7 @@ import itertools
 import msgspec
 import pytest
 
-from helper.api import reads, setup
+from helper.api import reads, setup, writes
 from helper.api.errors import MailError
 from helper.api.frames import PERSON
 from helper.mailroom import Mailroom
@@ -47,6 +47,11 @@ class Desk:
         with pytest.raises(MailError) as caught:
             self.ask(request, audience)
         return str(caught.value)
+
+    def write(self, request, audience=PERSON, unticked=()):
+        """Prepares and commits, as the browser does once the person approves."""
+        prepared = self.ask(request, audience)
+        return self.ask(writes.Commit(prepared.plan, unticked), audience)
 
     def add(self, mailbox, **changes):
         return self.ask(adding(mailbox, **changes)).account_id

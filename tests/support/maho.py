@@ -133,8 +133,10 @@ class Maho:
             status=status,
         )
 
-    def start(self):
-        self.browser = psutil.Popen([*MAHO, "--headless"], env=self._environment)
+    def start(self, *options, **environment):
+        self.browser = psutil.Popen(
+            [*MAHO, *(options or ["--headless"])], env=self._environment | environment
+        )
         wait_for(
             lambda: self.browser.poll() is not None or is_served(self.profile.agent_socket), "the browser"
         )
@@ -151,7 +153,7 @@ class Maho:
 
     def launched_browser(self):
         """The process that has this profile open, when the test didn't start it directly."""
-        lock = str(self.profile.directory / "lock")
+        lock = str(self.profile.lock_file)
         for process in psutil.process_iter(["open_files"]):
             if any(file.path == lock for file in process.info["open_files"] or ()):
                 return process

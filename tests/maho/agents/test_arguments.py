@@ -23,6 +23,14 @@ def test_schemas_are_flat_with_one_type_a_property(tool):
         assert value["type"] in ("string", "integer", "boolean") or value["items"]["type"]
 
 
+def test_arrays_and_numbers_may_come_as_json_text():
+    draft = validate(TOOLS["mail_save_draft"].request, {"to": '["a@x.test","b@x.test"]', "cc": ""})
+    assert (draft.to, draft.cc) == (["a@x.test", "b@x.test"], [])
+    actions = json.dumps([{"email_ids": '["x"]', "read": "true", "target": None}])
+    (action,) = validate(TOOLS["mail_triage"].request, {"actions": actions}).actions
+    assert (action.email_ids, action.read, bool(action.target)) == (["x"], True, False)
+
+
 @given(st.sampled_from(list(TOOLS.values())), st.data())
 def test_any_arguments_validate_or_get_a_clear_error(tool, data):
     names = st.sampled_from([*input_schema(tool.request)["properties"], "other"])

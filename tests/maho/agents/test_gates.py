@@ -23,7 +23,8 @@ pytestmark = pytest.mark.anyio
 
 ANY = object()
 MARK = "marked-argument-7f3a"
-READS = list(TOOLS)
+# Saving attachments is a write that needs read consent too.
+NEED_CONSENT = {name for name, tool in TOOLS.items() if not tool.word} | {"mail_save_attachment"}
 
 # The contract's table. The first row that fits decides.
 GATES = [
@@ -66,7 +67,7 @@ async def denial(agent, tool, **arguments):
     return None
 
 
-@pytest.mark.parametrize("tool", READS)
+@pytest.mark.parametrize("tool", TOOLS)
 def test_the_gate_function_follows_the_table(tool):
     both = (True, False)
     for in_scope, enabled, state, policy, consent in itertools.product(
@@ -74,7 +75,8 @@ def test_the_gate_function_follows_the_table(tool):
     ):
         caller = Caller("test", frozenset([TOOLS[tool].scope] if in_scope else []))
         now = Conditions(enabled, state, policy == "deny", consent)
-        assert closed_gate(TOOLS[tool], caller, now) == expected(in_scope, enabled, state, policy, consent)
+        reason = expected(in_scope, enabled, state, policy, consent or tool not in NEED_CONSENT)
+        assert closed_gate(TOOLS[tool], caller, now) == reason
 
 
 @pytest.mark.parametrize("helper", ["ready", "starting", "failed"])
@@ -95,10 +97,12 @@ async def test_discovery_and_calls_follow_the_table(maho, core, helper):
                 core.settings.set(READ_ALLOWED, consent)
                 for caller, in_scope in ((agent, True), (outsider, False)):
                     reason = expected(in_scope, enabled, helper, policy, consent)
-                    assert await caller.tools() & {*READS} == (set() if reason else {*READS})
+                    for_writes = expected(in_scope, enabled, helper, policy, True)
+                    reasons = {tool: reason if tool in NEED_CONSENT else for_writes for tool in TOOLS}
+                    assert await caller.tools() == {"maho_status", *(t for t in TOOLS if not reasons[t])}
                     assert (await caller("maho_status"))["closed_gate"] == reason
                     # The arguments are bad, so a denial also shows that gates come before validation.
-                    assert {await denial(caller, tool, nonsense=1) for tool in READS} == {reason}
+                    assert {tool: await denial(caller, tool, nonsense=1) for tool in TOOLS} == reasons
                     assert await denial(caller, "mail_made_up") == "mail_tool_unknown"
 
 

@@ -1,0 +1,255 @@
+import asyncio
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from helper.api import reads, setup
+from helper.api.frames import Audience
+from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, Triage, TriageAction, Undo
+from maho.profile.paths import Profile
+from maho.supervisor.process import HelperGone, HelperProcess
+from tests.support.desk import adding
+from tests.support.dovecot import Dovecot
+from tests.support.maho import eventually, wait_for
+from tests.support.mails import mail
+from tests.support.tripwire import Tripwire
+
+DIALECTS = {"modern": None, "no MOVE": "IMAP4rev1 IDLE UIDPLUS", "bare": "IMAP4rev1 IDLE"}
+
+
+@pytest.fixture(scope="module")
+def servers():
+    with Dovecot() as modern, Dovecot(DIALECTS["no MOVE"]) as no_move, Dovecot(DIALECTS["bare"]) as bare:
+        yield {"modern": modern, "no MOVE": no_move, "bare": bare}
+
+
+def on_server(mailbox, folder, criteria="UNDELETED"):
+    with mailbox.client() as client:
+        client.select_folder(folder, readonly=True)
+        found = client.fetch(client.search(criteria), ["ENVELOPE"])
+    return sorted(data[b"ENVELOPE"].subject.decode() for data in found.values())
+
+
+def counts(result):
+    return result.done, result.queued, result.failed, result.skipped
+
+
+def synced_with(desk, mailbox, *subjects, **changes):
+    for subject in subjects:
+        mailbox.append(mail(subject))
+    desk.add(mailbox, **changes)
+    desk.synced()
+    return [desk.one(f"subject:{subject}").id for subject in subjects]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_triage_reaches_the_server_less_its_unticked_rows_and_can_be_undone(desk, servers, dialect):
+    mailbox = servers[dialect].new_mailbox()
+    mailbox.append(mail("doomed"), flags=["\\Deleted"])
+    a, b, _ = synced_with(desk, mailbox, "a", "b", "c")
+    prepared = desk.ask(
+        Triage(
+            [
+                TriageAction([a, b], read=True, target="archive", reason="Old"),
+                TriageAction(query="subject:a OR subject:c", starred=True, add_labels=["Taxes"]),
+            ]
+        )
+    )
+    assert [
+        (action.description, [m.subject for m in action.mails]) for action in prepared.preview.actions
+    ] == [
+        ("Move to Archive, mark as read", ["a", "b"]),
+        ("Star, label Taxes", ["c", "a"]),
+    ]
+    assert on_server(mailbox, "Archive") == []
+
+    assert counts(desk.ask(Commit(prepared.plan, unticked=(1,)))) == (2, 0, 0, 1)
+    assert on_server(mailbox, "Archive", "SEEN FLAGGED KEYWORD Taxes") == ["a"]
+    assert on_server(mailbox, "INBOX", "UNDELETED UNSEEN") == ["b", "c"]
+    assert "doomed" in on_server(mailbox, "INBOX", "DELETED")
+    assert desk.one("in:archive is:read label:Taxes").id == a
+    assert "nothing was done" in desk.error(Commit(prepared.plan))
+
+    assert counts(desk.ask(Undo(prepared.plan))) == (2, 0, 0, 0)
+    assert on_server(mailbox, "INBOX", "UNDELETED UNSEEN UNFLAGGED UNKEYWORD Taxes") == ["a", "b", "c"]
+    assert on_server(mailbox, "Archive") == []
+    assert desk.subjects("in:inbox is:unread -is:starred") == ["c", "b", "a"]
+    assert "already" in desk.error(Undo(prepared.plan))
+
+
+def test_imported_mail_changes_in_place(desk):
+    account_id = desk.load({"INBOX": [mail("a"), mail("b")]})
+    folder_id = desk.write(CreateFolder("Kept", account_id)).folder_id
+    prepared = desk.ask(Triage([TriageAction([desk.one("subject:a").id], starred=True, folder_id=folder_id)]))
+    assert counts(desk.ask(Commit(prepared.plan))) == (1, 0, 0, 0)
+    desk.restart()
+    assert desk.subjects("in:Kept is:starred") == ["a"]
+    desk.ask(Undo(prepared.plan))
+    assert desk.subjects("in:inbox -is:starred") == ["b", "a"]
+
+
+def test_what_cannot_be_moved_fails_with_the_cause(desk):
+    with Dovecot(special_use=False) as server:
+        mailbox = server.new_mailbox()
+        mailbox.deliver_many([mail("gone")], "Old")
+        mailbox.deliver_many([], "Vanishing")
+        (kept,) = synced_with(desk, mailbox, "kept")
+        for request, cause in [
+            (MoveMail([kept], target="trash", confirm=True), "no trash folder"),
+            (MoveMail([kept], folder_id="a000f1"), "no folder with the id"),
+            (MoveMail(["a000m1"], target="inbox"), "no email with the id"),
+        ]:
+            assert cause in bytes(desk.ask(request).settled).decode()
+
+        to_vanished = desk.ask(MoveMail([kept], folder_id=desk.folder("Vanishing").id))
+        of_gone = desk.ask(MoveMail([desk.one("gone").id], target="inbox"))
+        with mailbox.client() as client:
+            client.delete_folder("Vanishing")
+            client.select_folder("Old")
+            client.delete_messages([1])
+            client.expunge()
+        for prepared, cause in ((to_vanished, "Vanishing"), (of_gone, "deleted")):
+            result = desk.ask(Commit(prepared.plan))
+            assert counts(result) == (0, 0, 1, 0)
+            assert cause in result.problems[0].reason
+        assert on_server(mailbox, "INBOX") == desk.subjects("in:inbox") == ["kept"]
+
+
+def test_without_move_a_failed_copy_deletes_nothing(desk, servers):
+    mailbox = servers["no MOVE"].new_mailbox()
+    mailbox.append(mail("doomed"), flags=["\\Deleted"])
+    with Tripwire(servers["no MOVE"]) as wire:
+        ids = synced_with(desk, mailbox, "a", imap=wire.url)
+        wire.refuse(b"UID COPY")
+        result = desk.write(MoveMail(ids, target="archive"))
+    assert (result.failed, "OVERQUOTA" in result.problems[0].reason) == (1, True)
+    assert (on_server(mailbox, "INBOX"), on_server(mailbox, "INBOX", "DELETED")) == (["a"], ["doomed"])
+    assert desk.subjects("in:inbox") == ["a"]
+
+
+def test_after_a_new_uidvalidity_an_old_id_moves_the_same_mail(desk, mailbox):
+    first, second = mail("first"), mail("second")
+    with mailbox.client() as client:
+        for order in ([first, second], [second, first]):
+            client.create_folder("Work")
+            for raw in order:
+                client.append("Work", raw)
+            if order[0] is first:
+                synced_with(desk, mailbox)
+                prepared = desk.ask(MoveMail([desk.one("first").id], target="archive"))
+                client.delete_folder("Work")
+    assert desk.ask(Commit(prepared.plan)).done == 1
+    assert (on_server(mailbox, "Archive"), on_server(mailbox, "Work")) == (["first"], ["second"])
+
+
+def test_offline_changes_show_at_once_survive_a_restart_and_arrive_later(desk):
+    with Dovecot() as server:
+        mailbox = server.new_mailbox()
+        ids = synced_with(desk, mailbox, "a")
+        server.stop()
+        made = desk.write(CreateFolder("Später"))
+        assert made.queued
+        assert counts(desk.write(Triage([TriageAction(ids, read=True, folder_id=made.folder_id)]))) == (
+            0,
+            1,
+            0,
+            0,
+        )
+        assert desk.subjects("in:Später is:read") == ["a"]
+        desk.restart()
+        assert desk.subjects("in:Später is:read") == ["a"]
+        assert desk.ask(setup.DescribeAccounts()).accounts[0].unsent == 2
+
+        server.start()
+
+        def delivered():
+            assert desk.subjects("in:Später is:read") == ["a"], "sync undid a pending change"
+            return not desk.ask(setup.DescribeAccounts()).accounts[0].unsent
+
+        wait_for(delivered, "the journal to be delivered")
+        assert (on_server(mailbox, "Später", "SEEN"), on_server(mailbox, "INBOX")) == (["a"], [])
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("after", [False, True], ids=["before", "after"])
+@pytest.mark.parametrize(
+    ("dialect", "step"),
+    [
+        ("modern", b"\\Seen"),
+        ("modern", b"UID MOVE"),
+        ("no MOVE", b"UID COPY"),
+        ("no MOVE", b"(\\Deleted)"),
+        ("no MOVE", b"UID EXPUNGE"),
+        ("bare", b"UID COPY"),
+        ("bare", b"(\\Deleted)"),
+    ],
+)
+async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(servers, dialect, step, after):
+    mailbox = servers[dialect].new_mailbox()
+    for subject in "abc":
+        mailbox.append(mail(subject))
+    profile = Profile()
+    profile.create()
+
+    async def settled():
+        (account,) = (await helper.ask(setup.DescribeAccounts())).accounts
+        return account.row.state == "ok" and not account.unsent
+
+    def kill():
+        process = psutil.Process(helper._process.pid)
+        for victim in (*process.children(), process):
+            with suppress(psutil.NoSuchProcess):
+                victim.kill()
+
+    with Tripwire(servers[dialect]) as wire:
+        helper = await HelperProcess.spawn(profile)
+        await helper.ask(setup.StartSync({}))
+        account_id = (await helper.ask(adding(mailbox, imap=wire.url))).account_id
+        await eventually(settled)
+        ids = [row.id for row in (await helper.ask(reads.ListEmails())).emails]
+        prepared = await helper.ask(Triage([TriageAction(ids[:2], read=True, target="archive")]))
+        wire.arm(step, kill, after=after)
+        # Its sync process dies first, so the helper may just manage to say that the move is queued.
+        with suppress(HelperGone):
+            assert b'"queued":2' in await helper.submit(Commit(prepared.plan), Audience())
+        assert await asyncio.to_thread(wire.sprung.wait, 60)
+        await helper.close()
+
+        helper = await HelperProcess.spawn(profile)
+        await helper.ask(setup.StartSync({account_id: setup.Secret(mailbox.password)}))
+        await eventually(settled)
+        archived = (await helper.ask(reads.SearchEmails("in:archive is:read"))).emails
+        inbox = (await helper.ask(reads.ListEmails())).emails
+        await helper.close()
+    assert ([row.id for row in archived], [row.id for row in inbox]) == (ids[:2], ids[2:])
+    assert (on_server(mailbox, "Archive"), on_server(mailbox, "INBOX")) == (["b", "c"], ["a"])
+
+
+def test_bad_changes_are_refused_before_any_prompt_even_for_a_caller_who_may_not_read(desk):
+    desk.load({"INBOX": [mail()], "Trash": [mail()], "Trash.Old": [mail()]})
+    ids, blind = [desk.search("in:inbox")[0].id], Audience(agent="x", may_read=False)
+    for request, cause in [
+        (MoveMail(ids, target="trash"), "confirm=true"),
+        (MoveMail(ids, folder_id=desk.folder("Trash").id), "confirm=true"),
+        (MoveMail(ids, folder_id=desk.folder("Old").id), "confirm=true"),
+        (MoveMail(ids), "nothing to change"),
+        (FlagMail(read=True), "email_ids or query"),
+        (FlagMail(ids, add_labels=["a b)\r\nx LOGOUT"]), "can't be a label"),
+        (FlagMail(ids, add_labels=["\\Deleted"]), "can't be a label"),
+        (Triage([TriageAction(ids * 6_000, read=True)] * 2), "10,000"),
+        (CreateFolder("a/b"), "parent_id"),
+        (CreateFolder("a\r\nb"), "folder's name"),
+    ]:
+        assert cause in desk.error(request, blind)
+    assert desk.ask(FlagMail(["a000m1"], read=True), blind).preview.problems
+    assert "exists already" in desk.ask(CreateFolder("trash"), blind).preview.reason
+
+
+def test_a_mail_that_moved_after_the_preview_is_left_alone(desk):
+    desk.load({"INBOX": [mail("a")], "Archive": [mail("b")], "Junk": [mail("c")]})
+    ids = [desk.one("subject:a").id]
+    prepared = desk.ask(MoveMail(ids, target="spam"))
+    desk.write(MoveMail(ids, target="archive"))
+    assert desk.ask(Commit(prepared.plan)).failed == 1
+    assert desk.subjects("in:archive") == ["b", "a"]
