@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 from maho.agents.activity import Activity
 from maho.agents.approvals import Approvals
 from maho.agents.dispatch import Dispatcher
+from maho.agents.logins import Logins
+from maho.agents.tokens import Tokens
 from maho.errors import MahoError
 from maho.profile.listener import listening
 from maho.profile.paths import Profile
@@ -34,6 +36,9 @@ class Core:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.settings = Settings(profile.settings_file)
+        self.tokens = Tokens(profile.tokens_file)
+        self.logins = Logins(self.tokens)
+        self.http_problem: str | None = None
         self.supervisor = Supervisor(profile, self._conditions_changed)
         self.activity = Activity(profile.activity_file)
         self.approvals = Approvals()
@@ -46,6 +51,7 @@ class Core:
         self._listening: Future[None] = Future()
         self._thread = threading.Thread(target=self._run, name="core", daemon=True)
         self.settings.watch(partial(self.call_soon, self._settings_changed))
+        self.tokens.watch(partial(self.call_soon, self._conditions_changed))
 
     def start(self) -> None:
         """Returns once the sockets accept connections."""

@@ -50,6 +50,12 @@ class Limits(NamedTuple):
     server_wait_s: int = 20
     activity_days: int = 30
 
+    # Tokens
+    token_name_chars: int = 100
+    logins: int = 20
+    login_s: int = 300
+    login_bytes: int = 4 * KIB
+
     # Servers and processes
     network_timeout_s: int = 30
     password_command_s: int = 60

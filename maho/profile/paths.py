@@ -43,6 +43,10 @@ class Profile:
         return self.directory / "settings.json"
 
     @property
+    def tokens_file(self) -> Path:
+        return self.directory / "tokens.json"
+
+    @property
     def log_file(self) -> Path:
         return self.directory / "maho.log"
 
@@ -65,6 +69,10 @@ class Profile:
     @property
     def window_socket(self) -> Path:
         return self._socket("window")
+
+    @property
+    def tokens_socket(self) -> Path:
+        return self._socket("tokens")
 
     def create(self) -> None:
         try:

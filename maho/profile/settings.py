@@ -53,8 +53,21 @@ TOOL_POLICY: Final = Setting[str](
 APPROVAL_TIMEOUT_S: Final = Setting[int](
     "maho.ai.approval_timeout_s", 55, range(1, 3601), "Agents", "Time to approve"
 )
+HTTP_ENABLED: Final = Setting[bool]("maho.ai.http_enabled", False, _SWITCH, "Agents", "Allow HTTP")
+HTTP_PORT: Final = Setting[int]("maho.ai.http_port", 8083, range(1, 65536), "Agents", "Port")
+HTTP_RATE_PER_MINUTE: Final = Setting[int](
+    "maho.ai.http_rate_per_minute", 600, range(1, 10_000_001), "Agents", "Requests a minute"
+)
 
-SETTINGS: Final[tuple[Setting[Any], ...]] = (MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY, APPROVAL_TIMEOUT_S)
+SETTINGS: Final[tuple[Setting[Any], ...]] = (
+    MAIL_ENABLED,
+    READ_ALLOWED,
+    TOOL_POLICY,
+    APPROVAL_TIMEOUT_S,
+    HTTP_ENABLED,
+    HTTP_PORT,
+    HTTP_RATE_PER_MINUTE,
+)
 
 
 def setting_named(key: str) -> Setting[Any]:
