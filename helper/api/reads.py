@@ -15,6 +15,7 @@ MaxChars = Annotated[
     int,
     Meta(ge=1_000, le=LIMITS.max_result_chars, description=f"Result size. Default {LIMITS.result_chars}."),
 ]
+Offset = Annotated[int, Meta(ge=0, description="next_offset of the page before.")]
 AccountState = Literal["ok", "syncing", "error"]
 
 
@@ -95,6 +96,29 @@ class ListEmails(Request[Emails], frozen=True):
     max_chars: MaxChars | UnsetType = UNSET
 
 
+class InboxRow(Struct):
+    """An account, with the unread mail of its inbox alone."""
+
+    id: str
+    name: str
+    state: AccountState
+    error: str | None
+    last_sync: str | None
+    unread: int
+
+
+class Inboxes(Result, kw_only=True):
+    accounts: list[InboxRow]
+    total_unread: int
+    # The newest unread.
+    emails: list[EmailRow]
+    incomplete: list[Gap] = []
+
+
+class InboxSummary(Request[Inboxes], frozen=True):
+    pass
+
+
 class Matches(Emails, kw_only=True):
     status: Literal["done"]
     total_capped: bool
@@ -117,12 +141,20 @@ class AttachmentRow(Struct):
     size: int
 
 
+class Header(Struct):
+    name: str
+    value: str
+
+
 class Email(EmailRow, kw_only=True):
     cc: list[str]
     bcc: list[str] = []
     reply_to: list[str]
     labels: list[str]
     attachments: list[AttachmentRow]
+    headers: list[Header] | None = None
+    raw_headers: str | None = None
+    headers_truncated: bool = False
     body: str
     truncated: bool
     next_offset: int | None
@@ -131,8 +163,22 @@ class Email(EmailRow, kw_only=True):
 
 class GetEmail(Request[Email], frozen=True):
     email_id: str
-    offset: Annotated[int, Meta(ge=0, description="next_offset of the page before.")] = 0
+    offset: Offset = 0
+    headers: Literal["raw", "parsed", "both"] | UnsetType = UNSET
     format: Literal["text", "html"] = "text"
+    max_chars: MaxChars | UnsetType = UNSET
+
+
+class RawEmail(Result):
+    base64: str
+    size: int
+    truncated: bool
+    next_offset: int | None
+
+
+class GetRawEmail(Request[RawEmail], frozen=True):
+    email_id: str
+    offset: Offset = 0
     max_chars: MaxChars | UnsetType = UNSET
 
 

@@ -1,11 +1,13 @@
 """Reading one mail, or one thread."""
 
+from itertools import starmap
 from typing import Final
 
 from helper.api.errors import MailError
 from helper.api.flags import Role
 from helper.api.limits import LIMITS, MIB
-from helper.api.reads import AttachmentRow, Email, GetEmail, ListThread, Thread, ThreadEmail
+from helper.api.reads import AttachmentRow, Email, GetEmail, Header, ListThread, Thread, ThreadEmail
+from helper.message.headers import parsed_headers, raw_headers
 from helper.message.model import ParsedMail
 from helper.message.parse import html_body
 from helper.message.quotes import QuoteRemover
@@ -18,6 +20,9 @@ from helper.store.records import StoredMail, Trait
 from helper.sync.orders import FetchWhole
 
 _LEAST_BODY_CHARS: Final = 200
+_HEADERS_CUT: Final = "Headers were cut to fit. Raise max_chars, or use mail_get_raw_email."
+# For that warning, and the fields' names.
+_HEADERS_FRAME_CHARS: Final = len(_HEADERS_CUT) + 60
 # How many mails before a page are looked at for the text that it quotes.
 _QUOTE_REACH: Final = 50
 
@@ -73,9 +78,12 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     )
     email.to = [spell_address(who) for who in parsed.to]
     _fit_envelope(email, parsed.subject, most)
-    email.body = text_that_fits(
-        body[request.offset : request.offset + most], max(most - chars(email), _LEAST_BODY_CHARS)
-    )
+    rest = body[request.offset : request.offset + most]
+    if request.headers:
+        room = most - chars(email)
+        # They were asked for, so they come before all but a quarter of the body's room.
+        _add_headers(email, view.reader.raw(mail), request.headers, room - min(chars(rest), room // 4))
+    email.body = text_that_fits(rest, max(most - chars(email), _LEAST_BODY_CHARS))
     end = request.offset + len(email.body)
     email.truncated = end < len(body)
     email.next_offset = end if email.truncated else None
@@ -98,6 +106,26 @@ def _fit_envelope(email: Email, subject: str, most: int) -> None:
         cut.add(name)
     if cut:
         email.warnings.append(f"Cut to fit: {', '.join(sorted(cut))}. Raise max_chars for more.")
+
+
+def _add_headers(email: Email, raw: bytes, form: str, room: int) -> None:
+    room = max(room - _HEADERS_FRAME_CHARS, 0)
+    if form != "parsed":
+        block = raw_headers(raw)
+        email.raw_headers = text_that_fits(block, room // 2 if form == "both" else room)
+        email.headers_truncated = email.raw_headers != block
+        room -= chars(email.raw_headers)
+    if form != "raw":
+        email.headers = []
+        for header in starmap(Header, parsed_headers(raw)):
+            # One long header doesn't cost the short ones after it.
+            if (size := chars(header) + 1) <= room:
+                email.headers.append(header)
+                room -= size
+            else:
+                email.headers_truncated = True
+    if email.headers_truncated:
+        email.warnings.append(_HEADERS_CUT)
 
 
 def list_thread(context: Context, request: ListThread) -> Thread:

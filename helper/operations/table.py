@@ -18,6 +18,8 @@ from helper.operations import (
     plans,
     reading,
     searching,
+    source,
+    summary,
     triage,
 )
 from helper.operations.context import Context
@@ -39,6 +41,8 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     searching.search_emails,
     reading.get_email,
     reading.list_thread,
+    source.get_raw_email,
+    summary.summarise_inboxes,
     codes.extract_otp,
     plans.commit,
     plans.discard,

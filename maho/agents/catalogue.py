@@ -73,6 +73,14 @@ _TOOLS: Final = (
         " Reading never marks mail as read." + _UNTRUSTED,
     ),
     Tool(
+        "mail_get_raw_email",
+        "Get a mail's source",
+        Scope.MAIL_READ,
+        reads.GetRawEmail,
+        "The exact RFC 822 source as base64, in pages that join up. To read a mail or its headers, use"
+        " mail_get_email." + _UNTRUSTED,
+    ),
+    Tool(
         "mail_list_thread",
         "Read a thread",
         Scope.MAIL_READ,

@@ -1,0 +1,38 @@
+"""A mail's exact bytes."""
+
+import base64
+
+from helper.api.errors import MailError
+from helper.api.limits import LIMITS, MIB
+from helper.api.reads import GetRawEmail, RawEmail
+from helper.operations.context import Context
+from helper.operations.paging import budget, room_for_rows
+from helper.operations.reading import await_whole
+from helper.operations.view import find_mail
+from helper.store.records import Trait
+
+
+def get_raw_email(context: Context, request: GetRawEmail) -> RawEmail:
+    await_whole(context, request.email_id)
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, request.email_id)
+        if mail.traits & Trait.UNFINISHED:
+            raise MailError(
+                "This large mail has not been downloaded yet. Check its account's state, then try again."
+            )
+        if mail.traits & Trait.OVERSIZED:
+            raise MailError(
+                f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho doesn't hold its source."
+                " mail_get_email reads its start."
+            )
+        raw = view.reader.raw(mail)
+    if request.offset > len(raw):
+        raise MailError(f"offset {request.offset} is past the mail's {len(raw)} bytes. Pass next_offset.")
+    # Whole groups of three bytes need no padding, so the pages join up before decoding as well as after.
+    end = request.offset + room_for_rows(budget(request.max_chars), "") // 4 * 3
+    return RawEmail(
+        base64=base64.b64encode(raw[request.offset : end]).decode(),
+        size=len(raw),
+        truncated=end < len(raw),
+        next_offset=end if end < len(raw) else None,
+    )
