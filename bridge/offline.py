@@ -49,7 +49,7 @@ def reject(request: Request) -> bytes | None:
 
 def outcome_unknown(request: Request) -> bytes:
     """The reply to a call that may have run. A denial would promise that nothing changed."""
-    return protocol.result(request, {"content": [{"type": "text", "text": OUTCOME_UNKNOWN}], "isError": True})
+    return protocol.failure(request, OUTCOME_UNKNOWN)
 
 
 def _result_fields(request: Request, offline: Offline) -> Json | None:

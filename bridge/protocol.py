@@ -13,11 +13,15 @@ SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
 LISTEN = "subscriptions/listen"
 ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
 CANCELLED = "notifications/cancelled"
+# The gateway's word to the session. No client sees it.
+LISTS_CHANGED = "maho/lists_changed"
+LISTS = ("tools", "resources")
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
 DENIED = -32008
 UNSUPPORTED_REVISION = -32022
 
@@ -77,19 +81,35 @@ def is_well_formed(message: Json) -> bool:
     )
 
 
+def is_shutting_down(reply: Json) -> bool:
+    return SHUTTING_DOWN.items() <= member(reply, "error").items()
+
+
 def result(request: Request, fields: Json) -> bytes:
     if request.modern_revision:
         fields = {**fields, "resultType": "complete"}
-    return _encode(id=request.id, result=fields)
+    return encode(id=request.id, result=fields)
 
 
 def error(request_id: RequestId | None, code: int, message: str, **extra: Any) -> bytes:
-    return _encode(id=request_id, error={"code": code, "message": message, **extra})
+    return encode(id=request_id, error={"code": code, "message": message, **extra})
+
+
+def failure(request: Request, text: str) -> bytes:
+    """For a call, a result, since that is what clients show to the model."""
+    if request.tool is None:
+        return error(request.id, INTERNAL_ERROR, text)
+    return result(request, {"content": [{"type": "text", "text": text}], "isError": True})
+
+
+def acknowledgement(listen: Request) -> bytes:
+    wanted = member(listen.params, "notifications")
+    return notification(ACKNOWLEDGED, _meta={SUBSCRIPTION_KEY: listen.id}, notifications=wanted)
 
 
 def notification(method: str, **params: Any) -> bytes:
-    return _encode(method=method, params=params)
+    return encode(method=method, params=params)
 
 
-def _encode(**fields: Any) -> bytes:
+def encode(**fields: Any) -> bytes:
     return json.dumps({"jsonrpc": "2.0", **fields}, separators=(",", ":")).encode() + b"\n"

@@ -20,7 +20,7 @@ CHUNK_BYTES = 64 * 1024
 RETRY_S = 0.5
 RETRY_AT_START_S = 0.02
 
-AWAY = b"maho mcp: Maho isn't running. Open it, and its mail tools will appear here.\n"
+AWAY = "Maho isn't running. Open it, and its mail tools will appear here."
 
 
 def run(
@@ -28,6 +28,7 @@ def run(
     offline: Callable[[], Offline],
     *,
     preamble: bytes = b"",
+    away: str = AWAY,
     wait_for_start_s: float = 0,
     max_line_bytes: int = 4 * 1024 * 1024,
 ) -> int:
@@ -38,7 +39,7 @@ def run(
     """
     session = Session(cache(offline))
     client = _Client(session, max_line_bytes)
-    browser = _Browser(session, connect, preamble)
+    browser = _Browser(session, connect, preamble, away)
     browser.wait_for_start(wait_for_start_s)
     with suppress(ConnectionError):  # The client has stopped reading.
         while not session.finished or session.to_client:
@@ -96,13 +97,16 @@ class _Client:
 
 
 class _Browser:
-    def __init__(self, session: Session, connect: Callable[[], socket.socket], preamble: bytes) -> None:
+    def __init__(
+        self, session: Session, connect: Callable[[], socket.socket], preamble: bytes, away: str
+    ) -> None:
         self.link: socket.socket | None = None
         self._session = session
         self._connect = connect
         self._preamble = preamble.rstrip(b"\n") + b"\n" if preamble else b""
         self._lines = LineReader()
         self._rest_until = 0.0
+        self._away = f"maho mcp: {away}\n".encode()
         self._said_away = False
 
     def wait_for_start(self, seconds: float) -> None:
@@ -167,7 +171,7 @@ class _Browser:
         if not self._said_away:
             self._said_away = True
             with suppress(OSError):
-                os.write(STDERR, AWAY)
+                os.write(STDERR, self._away)
 
 
 def _write_some(descriptor: int, waiting: bytearray) -> None:

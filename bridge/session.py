@@ -8,8 +8,6 @@ from bridge.protocol import Json, Request, RequestId, member
 
 __all__ = ["Offline", "Session"]
 
-LISTS = ("tools", "resources")
-
 
 class Session:
     """Takes events, and leaves what is to be written in `to_client` and `to_server`."""
@@ -61,6 +59,8 @@ class Session:
         message = protocol.decode(line) or {}
         if message.get("method") == protocol.ACKNOWLEDGED:
             self._take_acknowledgement(message, line)
+        elif message.get("method") == protocol.LISTS_CHANGED:
+            self._announce()
         elif "method" not in message and (request_id := protocol.as_id(message.get("id"))) is not None:
             self._take_reply(request_id, message, line)
         else:
@@ -87,9 +87,7 @@ class Session:
                 self._answer_offline(request)
         # A link that was refused without a word has changed no list.
         if self._server_spoke:
-            self._announce_to_handshake()
-            for stream in self._streams.values():
-                self._announce_on(stream)
+            self._announce()
 
     def _take_request(self, request: Request) -> None:
         if request.id in self._in_flight or request.id in self._streams:
@@ -119,7 +117,7 @@ class Session:
             self.to_client += line
 
     def _take_reply(self, request_id: RequestId, message: Json, line: bytes) -> None:
-        if protocol.SHUTTING_DOWN.items() <= member(message, "error").items():
+        if protocol.is_shutting_down(message):
             return  # The link is about to drop, and `link_lost` has a truer answer.
         if request_id == self._replayed_handshake_id:
             self._replayed_handshake_id = None
@@ -140,7 +138,7 @@ class Session:
             self.to_client += rejection
         elif request.method == protocol.LISTEN and request.modern_revision:
             self._streams[request.id] = request
-            self._notify_on(request, protocol.ACKNOWLEDGED, notifications=_wanted_by(request))
+            self.to_client += protocol.acknowledgement(request)
         else:
             self.to_client += offline.answer(request, self._describe_offline())
             if request.method == "initialize":
@@ -161,21 +159,19 @@ class Session:
     def _forget(self, request_id: RequestId) -> Request | None:
         return self._in_flight.pop(request_id, None) or self._streams.pop(request_id, None)
 
+    def _announce(self) -> None:
+        self._announce_to_handshake()
+        for stream in self._streams.values():
+            self._announce_on(stream)
+
     def _announce_to_handshake(self) -> None:
-        for kind in LISTS:
+        for kind in protocol.LISTS:
             if member(self._capabilities, kind).get("listChanged"):
                 self.to_client += protocol.notification(f"notifications/{kind}/list_changed")
 
     def _announce_on(self, stream: Request) -> None:
-        for kind in LISTS:
-            if _wanted_by(stream).get(f"{kind}ListChanged"):
-                self._notify_on(stream, f"notifications/{kind}/list_changed")
-
-    def _notify_on(self, stream: Request, method: str, **params: Json) -> None:
-        self.to_client += protocol.notification(
-            method, _meta={protocol.SUBSCRIPTION_KEY: stream.id}, **params
-        )
-
-
-def _wanted_by(stream: Request) -> Json:
-    return member(stream.params, "notifications")
+        for kind in protocol.LISTS:
+            if member(stream.params, "notifications").get(f"{kind}ListChanged"):
+                self.to_client += protocol.notification(
+                    f"notifications/{kind}/list_changed", _meta={protocol.SUBSCRIPTION_KEY: stream.id}
+                )

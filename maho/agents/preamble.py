@@ -10,8 +10,11 @@ METHOD: Final = "maho/connect"
 LAUNCH_WAIT_S: Final = 8
 
 
-def preamble(scopes: Sequence[str] | None, accounts: Sequence[str] | None, hold_until: float) -> bytes:
+def preamble(
+    scopes: Sequence[str] | None, accounts: Sequence[str] | None, hold_until: float, agent: str = ""
+) -> bytes:
     """`hold_until` is the Unix time up to which the first request may wait for the helper to start."""
     # `agent` keeps its drafts its own when the bridge reconnects.
-    params = {"scopes": scopes, "accounts": accounts, "hold_until": hold_until, "agent": os.urandom(16).hex()}
+    agent = agent or os.urandom(16).hex()
+    params = {"scopes": scopes, "accounts": accounts, "hold_until": hold_until, "agent": agent}
     return json.dumps({"jsonrpc": "2.0", "method": METHOD, "params": params}).encode() + b"\n"

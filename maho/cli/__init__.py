@@ -14,18 +14,27 @@ from maho.profile.paths import Profile
 COMMANDS: Final = {
     "demo": ("demo", "try Maho on made-up mail"),
     "mcp": ("mcp", "connect an MCP client to the browser, over stdio"),
+    "mail": ("mail", "search, read, tidy and send mail, through the browser's gates"),
     "config": ("config", "get and set settings"),
     "account": ("account", "add, list and remove mail accounts"),
+    "token": ("token", "create, list and revoke tokens for HTTP"),
     "import": ("import_mail", "make a local account from an mbox, a Maildir or .eml files"),
+    "doctor": ("doctor", "find what keeps an agent from the mail"),
+    "completion": ("completion", "print a completion script for bash, zsh or fish"),
 }
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    # Taken out first, so that it may stand anywhere on the line.
+def shared_options() -> argparse.ArgumentParser:
     shared = argparse.ArgumentParser(prog="maho", add_help=False, allow_abbrev=False)
     shared.add_argument(
         "--profile", metavar="NAME", help="the profile to use (default: $MAHO_PROFILE, or default)"
     )
+    return shared
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Taken out first, so that it may stand anywhere on the line.
+    shared = shared_options()
     chosen, rest = shared.parse_known_args(arguments)
 
     name = rest.pop(0) if rest and rest[0] in COMMANDS else ""
@@ -48,6 +57,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from maho.cli.terminal import inert
 
         print(f"maho: {inert(str(error))}", file=sys.stderr)
-        return 1
+        return error.exit_status if isinstance(error, MahoError) else 1
     except KeyboardInterrupt:
         return 130

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--headless", action="store_true", help="show no window until Maho is launched again")
     parser.add_argument("--version", action="version", version=f"maho {__version__}")
     parser.epilog = "commands:\n" + "\n".join(
-        f"  {name:9} {summary}" for name, (_, summary) in COMMANDS.items()
+        f"  {name:11} {summary}" for name, (_, summary) in COMMANDS.items()
     )
 
 

@@ -9,7 +9,8 @@ from helper.api.limits import LIMITS
 from maho.agents import identity
 from maho.agents.preamble import LAUNCH_WAIT_S, preamble
 from maho.agents.scopes import Scope, scopes_named
-from maho.errors import MahoError
+from maho.errors import MahoError, UsageError
+from maho.profile.login import Login, chosen_login
 from maho.profile.paths import Profile
 from maho.profile.sockets import connect, is_served
 
@@ -23,6 +24,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(profile: Profile, options: argparse.Namespace) -> int:
+    login = chosen_login(profile)
+    return _over_http(profile, options, login) if login else _over_socket(profile, options)
+
+
+def _over_socket(profile: Profile, options: argparse.Namespace) -> int:
     launched = options.launch and not is_served(profile.agent_socket)
     if launched:
         from maho.profile.launch import launch
@@ -30,14 +36,38 @@ def run(profile: Profile, options: argparse.Namespace) -> int:
         launch(profile, "--headless")
     return relay.run(
         lambda: connect(profile.agent_socket),
-        lambda: Offline(
-            identity.SERVER_INFO, identity.INSTRUCTIONS, identity.STATUS_TOOL, identity.STATUS_WHILE_AWAY
-        ),
+        _offline,
         preamble=preamble(
             options.scopes, options.accounts, time.time() + LAUNCH_WAIT_S if options.launch else 0
         ),
         wait_for_start_s=LAUNCH_WAIT_S if launched else 0,
         max_line_bytes=LIMITS.request_bytes,
+    )
+
+
+def _over_http(profile: Profile, options: argparse.Namespace, login: Login) -> int:
+    from bridge import gateway
+    from bridge.endpoint import Endpoint
+    from maho.cli.client import HttpClient, ensure_started, unreachable
+
+    if options.scopes is not None or options.accounts is not None:
+        raise UsageError(
+            "--scopes and --accounts narrow the socket, but MAHO_TOKEN or a stored login is in use, and a"
+            " token has its own. Leave them out, or unset MAHO_TOKEN and run `maho mail logout`."
+        )
+    if options.launch:
+        ensure_started(profile, HttpClient(login))
+    return relay.run(
+        lambda: gateway.connect(Endpoint(*login), _offline),
+        _offline,
+        away=unreachable(login.url),
+        max_line_bytes=LIMITS.request_bytes,
+    )
+
+
+def _offline() -> Offline:
+    return Offline(
+        identity.SERVER_INFO, identity.INSTRUCTIONS, identity.STATUS_TOOL, identity.STATUS_WHILE_AWAY
     )
 
 

@@ -7,18 +7,24 @@ from collections.abc import Iterable, Sequence
 def inert(text: str) -> str:
     """Without the escapes and direction marks that could rewrite the screen."""
     return "".join(
-        c if c == "\n" or unicodedata.category(c) not in ("Cc", "Cf", "Cs") else "\ufffd" for c in text
+        c if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs") else "\ufffd"
+        for c in text.replace("\r\n", "\n")
     )
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+def one_line(text: str) -> str:
+    """Inert, and unable to pass for another row or field."""
+    return " ".join(inert(text).expandtabs(1).splitlines())
 
-    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(inert(str(cell))) for cell in row))
-    console = Console()
-    # In a pipe, a row stays one line.
-    (console if console.is_terminal else Console(width=10_000)).print(table)
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A line a row. Importing rich's tables would take longer than a whole search."""
+    lines = [headings, *([one_line(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
+        print("  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))

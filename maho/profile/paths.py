@@ -47,6 +47,11 @@ class Profile:
         return self.directory / "tokens.json"
 
     @property
+    def login_file(self) -> Path:
+        # Found from HOME alone: a bridge that missed it would use the socket, with every scope.
+        return (self.custom_home or Path.home() / ".config" / "maho") / "logins" / f"{self.name}.json"
+
+    @property
     def log_file(self) -> Path:
         return self.directory / "maho.log"
 

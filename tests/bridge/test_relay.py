@@ -60,7 +60,7 @@ def test_says_once_that_the_browser_is_away_and_serves_files(bridge_command, tmp
         done = subprocess.run(bridge_command(0.1), stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
     greeting, pong = map(json.loads, (tmp_path / "out").read_text().splitlines())
     assert (greeting["result"]["protocolVersion"], pong["result"]) == ("2025-06-18", {})
-    assert (done.returncode, done.stderr) == (0, AWAY)
+    assert (done.returncode, done.stderr) == (0, f"maho mcp: {AWAY}\n".encode())
 
 
 def test_holds_the_client_for_a_starting_browser(start_bridge, browser):
