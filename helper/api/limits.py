@@ -20,6 +20,7 @@ class Limits(NamedTuple):
     query_terms: int = 100
     query_depth: int = 10
     search_total: int = 1_000
+    group_key_chars: int = 320
 
     # One result
     result_chars: int = 8_000
@@ -37,6 +38,10 @@ class Limits(NamedTuple):
     concurrent_waits: int = 64
     large_mail_wait_s: int = 25
     otp_mails: int = 50
+    deep_wait_s: int = 15
+    deep_search_s: int = 120
+    deep_cache_s: int = 60
+    deep_searches_per_caller: int = 4
 
     # One write
     changed_mails: int = 10_000
@@ -55,6 +60,7 @@ class Limits(NamedTuple):
     logins: int = 20
     login_s: int = 300
     login_bytes: int = 4 * KIB
+    early_cancels: int = 1_000
 
     # Servers and processes
     network_timeout_s: int = 30

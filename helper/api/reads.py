@@ -16,6 +16,7 @@ MaxChars = Annotated[
     Meta(ge=1_000, le=LIMITS.max_result_chars, description=f"Result size. Default {LIMITS.result_chars}."),
 ]
 Offset = Annotated[int, Meta(ge=0, description="next_offset of the page before.")]
+Grouping = Literal["sender", "domain", "list", "month"]
 AccountState = Literal["ok", "syncing", "error"]
 
 
@@ -134,6 +135,45 @@ class SearchEmails(Request[Matches], frozen=True):
     max_chars: MaxChars | UnsetType = UNSET
 
 
+class Group(Struct):
+    key: str
+    count: int
+    unread: int
+    query: str
+
+
+class Counts(Result, kw_only=True):
+    total: int
+    unread: int
+    groups: list[Group]
+    total_groups: int = 0
+    next_cursor: str | None = None
+    incomplete: list[Gap] = []
+
+
+class CountEmails(Request[Counts], frozen=True):
+    query: Annotated[str, Meta(description="As in mail_search_emails. Default: all mail.")] = ""
+    account_id: AccountId = ""
+    group_by: Grouping | UnsetType = UNSET
+    limit: Limit | UnsetType = UNSET
+    cursor: Cursor = ""
+    max_chars: MaxChars | UnsetType = UNSET
+
+
+class Arrivals(Result, kw_only=True):
+    emails: list[EmailRow]
+    # Others have arrived too, and the next call gives them at once.
+    more: bool = False
+    next_cursor: str
+    incomplete: list[Gap] = []
+
+
+class WaitForEmail(Request[Arrivals], frozen=True):
+    query: Annotated[str, Meta(description="As in mail_search_emails. Default: any mail.")] = ""
+    cursor: Annotated[str, Meta(description="next_cursor of the call before. Default: from now.")] = ""
+    wait_s: Annotated[int, Meta(ge=0, le=LIMITS.wait_s)] = 25
+
+
 class AttachmentRow(Struct):
     id: str
     filename: str
@@ -164,9 +204,9 @@ class Email(EmailRow, kw_only=True):
 class GetEmail(Request[Email], frozen=True):
     email_id: str
     offset: Offset = 0
-    headers: Literal["raw", "parsed", "both"] | UnsetType = UNSET
     format: Literal["text", "html"] = "text"
     max_chars: MaxChars | UnsetType = UNSET
+    headers: Literal["raw", "parsed", "both"] | UnsetType = UNSET
 
 
 class RawEmail(Result):

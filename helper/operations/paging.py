@@ -61,7 +61,7 @@ class Position(NamedTuple):
             return cls(END_OF_TIME, "")
         if found := re.fullmatch(r"([a-z0-9]{4})k([0-9a-f]{1,15})", cursor):
             return cls(int(found[2], 16), found[1])
-        raise _bad_cursor(cursor)
+        raise bad_cursor(cursor)
 
     @property
     def cursor(self) -> str:
@@ -78,11 +78,11 @@ def offset_cursor(offset: int, total: int) -> str | None:
 
 def read_offset(cursor: str) -> int:
     if cursor and not re.fullmatch(r"n[0-9]{1,9}", cursor):
-        raise _bad_cursor(cursor)
+        raise bad_cursor(cursor)
     return int(cursor[1:] or 0)
 
 
-def _bad_cursor(cursor: str) -> MailError:
+def bad_cursor(cursor: str) -> MailError:
     return MailError(
         f"{quoted(cursor)} is no cursor of this call. Pass next_cursor as it came, or none to start again."
     )

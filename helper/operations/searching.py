@@ -99,8 +99,11 @@ def _by_relevance(searches: dict[str, Search], incomplete: list[Gap]) -> tuple[l
 
 
 def _check_names(query: tree.Node, views: Sequence[View]) -> None:
-    """A mistyped folder or label must not look like an empty one."""
+    """A mistyped folder, label or list must not look like an empty one."""
     for node, _ in leaves(query):
+        match node:
+            case tree.Exactly("list", name) if name and not any(view.reader.has_list(name) for view in views):
+                raise MailError(f"No mail has the List-Id {quoted(name)}. Count mail by list for the ids.")
         if (
             not isinstance(node, tree.InFolder | tree.Label)
             or node.name is None

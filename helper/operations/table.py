@@ -12,6 +12,7 @@ from helper.operations import (
     accounts,
     changing,
     codes,
+    counting,
     folders,
     importing,
     listing,
@@ -21,6 +22,7 @@ from helper.operations import (
     source,
     summary,
     triage,
+    waiting,
 )
 from helper.operations.context import Context
 
@@ -39,6 +41,8 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     listing.list_folders,
     listing.list_emails,
     searching.search_emails,
+    counting.count_emails,
+    waiting.wait_for_email,
     reading.get_email,
     reading.list_thread,
     source.get_raw_email,

@@ -6,10 +6,13 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from typing import Final, Literal
+from urllib.parse import unquote
 
 from helper.api.errors import MailError, quoted
 from helper.search.tree import (
     Before,
+    ExactField,
+    Exactly,
     InFolder,
     Label,
     Larger,
@@ -26,16 +29,16 @@ from helper.search.tree import (
 from helper.search.words import fold, tokens
 
 OPERATORS: Final = (
-    *("from", "to", "cc", "subject", "body", "filename", "in", "label", "is", "has"),
+    *("from", "to", "cc", "subject", "body", "filename", "domain", "list", "in", "label", "is", "has"),
     *("before", "after", "newer_than", "older_than", "larger", "smaller"),
 )
 ADDRESS: Final = r'[^\s@<>(),;:"*]+@[\w-]+(?:\.[\w-]+)+'
+NO_VALUE: Final = "none"
 
 # Other mail programs' operators. Taken as text, they would quietly find nothing.
 _INSTEAD = {
     "bcc": "to: or cc:",
     "category": "is:bulk or label:",
-    "list": "is:bulk, with to: and the list's address",
     "deliveredto": "to:",
     "rfc822msgid": "subject: or from:",
     "size": "larger: or smaller:",
@@ -76,6 +79,11 @@ def term(operator: str | None, value: str, now: datetime) -> Node:
             return _text(operator, value)
         case "from" | "to" | "cc":
             return _people(operator, value)
+        case "domain":
+            return _exactly(operator, value.removeprefix("@"))
+        case "list":
+            # Gmail takes a list's address, from which most lists make their id.
+            return _exactly(operator, value.strip("<>").replace("@", "."))
         case "in":
             return InFolder(None if value.lower() == "anywhere" else value)
         case "label":
@@ -123,7 +131,16 @@ def _text(field: TextField | None, value: str) -> Text:
     words = _UNSAFE_IN_PHRASE.sub(" ", fold(value.rstrip("*"))).strip()
     if not tokens(words):
         raise nothing_to_find(f"{field}:{value}" if field else value)
-    return Text(field, words, prefix=value.endswith("*"))
+    return Text(field, words, prefix=value.endswith("*"), typed=value.rstrip("*"))
+
+
+def _exactly(field: ExactField, value: str) -> Exactly:
+    if "*" in value or not value:
+        raise _bad_value(
+            "from" if field == "sender" else field, value, f"a whole value or {NO_VALUE}, with no *"
+        )
+    value = value.lower()
+    return Exactly(field, "" if value == NO_VALUE else unquote(value))
 
 
 def _people(field: Literal["from", "to", "cc"], value: str) -> Node:
@@ -135,6 +152,8 @@ def _people(field: Literal["from", "to", "cc"], value: str) -> Node:
         if len(found) == len(parts):
             mailboxes = tuple(Mailbox(field, (match[1] or match[2]).lower()) for match in found)
             return mailboxes[0] if len(mailboxes) == 1 else Or(mailboxes)
+    if field == "from" and value.startswith("="):
+        return _exactly("sender", value[1:])
     return _text(field, value)
 
 

@@ -1,9 +1,11 @@
 """A parsed query."""
 
+import dataclasses
 from dataclasses import dataclass
 from typing import Literal
 
 TextField = Literal["from", "to", "cc", "subject", "body", "filename"]
+ExactField = Literal["sender", "domain", "list"]
 TraitName = Literal["unread", "starred", "unanswered", "bulk", "attachment"]
 
 
@@ -14,6 +16,8 @@ class Text:
     field: TextField | None
     words: str
     prefix: bool = False
+    # For a server, which folds in its own way.
+    typed: str = dataclasses.field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,21 @@ class Mailbox:
 
     field: Literal["from", "to", "cc"]
     address: str | None
+
+
+@dataclass(frozen=True)
+class Exactly:
+    """The sender's whole address, its domain or the List-Id, in lower case. Empty where there is none."""
+
+    field: ExactField
+    value: str
+
+
+@dataclass(frozen=True)
+class FoundByServer:
+    """The ids of the mails that a deep search found. No query spells this."""
+
+    ids: frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -78,4 +97,19 @@ class Or:
     operands: tuple["Node", ...]
 
 
-Node = Text | Mailbox | InFolder | Label | Trait | Since | Before | Larger | Smaller | Not | And | Or
+Node = (
+    Text
+    | Mailbox
+    | Exactly
+    | FoundByServer
+    | InFolder
+    | Label
+    | Trait
+    | Since
+    | Before
+    | Larger
+    | Smaller
+    | Not
+    | And
+    | Or
+)

@@ -27,6 +27,7 @@ class Entry(msgspec.Struct):
     size: int
     traits: int
     sender: str
+    list_id: str
     # Hashes of the Message-IDs that tie it to a thread, the oldest first.
     links: list[int]
     summary: bytes
@@ -69,6 +70,7 @@ class EntryMaker:
             size=len(raw),
             traits=Trait.ATTACHMENT * bool(mail.attachments) | Trait.BULK * mail.bulk,
             sender=mail.sender.address.lower() if mail.sender else "",
+            list_id=mail.list_id.lower()[: LIMITS.group_key_chars],
             links=links or [mail_id],
             summary=_pack(_summary(mail, date)),
             parsed=self._compress(_pack(mail)),

@@ -7,7 +7,7 @@ from typing import Final
 import msgspec
 import zstandard
 
-from helper.api.flags import Role
+from helper.api.flags import Flag, Role
 from helper.message.model import ParsedMail
 from helper.store.database import EACH, each
 from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
@@ -28,7 +28,7 @@ class Reader:
 
     def state(self) -> SyncState:
         row = self.connection.execute(
-            """SELECT caught_up, error, needs_sign_in, last_sync, messages, unread, unfinished,
+            """SELECT caught_up, error, needs_sign_in, last_sync, added, messages, unread, unfinished,
                 (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders)
             FROM state"""
         ).fetchone()
@@ -86,6 +86,9 @@ class Reader:
     def has_label(self, label: str) -> bool:
         return bool(self.column("SELECT 1 FROM labels WHERE label = ? LIMIT 1", [label]))
 
+    def has_list(self, list_id: str) -> bool:
+        return bool(self.column("SELECT 1 FROM mails WHERE list_id = ? LIMIT 1", [list_id]))
+
     def thread(self, link: int) -> list[int]:
         """Oldest first."""
         return self.column(
@@ -113,6 +116,24 @@ class Reader:
             {"end": sender[::-1], "since": since, "skip": each(skip_folders), "limit": limit},
         )
         return [key for (key,) in rows]
+
+    def downloads(self) -> int:
+        """The number of the last mail to be stored. It never goes down."""
+        return self.column("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contents'", ())[0]
+
+    def downloaded_after(
+        self, number: int, *, received_since: int, skip_folders: Iterable[int]
+    ) -> dict[int, int]:
+        """Each mail's number, by its key. Drafts are left out."""
+        if number >= self.downloads():
+            return {}
+        return dict(
+            self.connection.execute(
+                f"""SELECT key, content FROM mails WHERE received >= ? AND content > ?
+                AND NOT flags & {Flag.DRAFT.value} AND folder NOT IN {EACH}""",
+                (received_since, number, each(skip_folders)),
+            )
+        )
 
     def missing(self, folder: int, uidvalidity: int, *, above: int, below: int, limit: int) -> list[Listed]:
         """Listed but not yet downloaded, newest first."""

@@ -93,6 +93,7 @@ class SyncState(Struct):
     error: str | None
     needs_sign_in: int
     last_sync: int | None
+    added: int
     messages: int
     unread: int
     unfinished: int

@@ -22,6 +22,7 @@ CREATE TABLE state (
     error TEXT,
     needs_sign_in INTEGER NOT NULL DEFAULT 0,
     last_sync INTEGER,
+    added INTEGER NOT NULL DEFAULT (CAST(strftime('%s') AS INTEGER)),
     messages INTEGER NOT NULL DEFAULT 0,
     unread INTEGER NOT NULL DEFAULT 0,
     unfinished INTEGER NOT NULL DEFAULT 0
@@ -70,6 +71,7 @@ CREATE TABLE mails (
     traits INTEGER NOT NULL,
     sender TEXT NOT NULL,
     sender_backwards TEXT NOT NULL,  -- so that a domain and its subdomains are a range
+    list_id TEXT NOT NULL,
     folder INTEGER NOT NULL,
     flags INTEGER NOT NULL,
     visibility INTEGER NOT NULL

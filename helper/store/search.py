@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Final, assert_never
 
 from helper.api.flags import Flag, Role
+from helper.api.limits import LIMITS
+from helper.api.reads import Grouping
 from helper.search import tree
 from helper.search.tree import And, Node, Not, Or
 from helper.search.words import address_token, fold
@@ -26,6 +28,14 @@ _BITS: Final = {
     "bulk": f"m.traits & {Trait.BULK}",
 }
 
+_DOMAIN_CHARS: Final = "max(instr(m.sender_backwards, '@') - 1, 0)"
+_GROUP_KEYS: Final = {
+    "sender": f"substr(m.sender, 1, {LIMITS.group_key_chars})",
+    "domain": f"substr(m.sender, -{_DOMAIN_CHARS}, min({_DOMAIN_CHARS}, {LIMITS.group_key_chars}))",
+    "list": "m.list_id",
+    "month": f"strftime('%Y-%m', m.key >> {COUNTER_BITS}, 'unixepoch', 'localtime')",
+}
+
 
 def folders_called(name: str, folders: Sequence[Folder]) -> list[Folder]:
     """By role, else by path, else by name."""
@@ -38,6 +48,15 @@ def folders_called(name: str, folders: Sequence[Folder]) -> list[Folder]:
         if found := list(filter(fits, folders)):
             return found
     return []
+
+
+def junk_asked_for(query: Node, folders: Sequence[Folder]) -> list[Folder]:
+    """Those of Spam, Trash and their subfolders that the query reaches into."""
+    names = [
+        node.name for node, wanted in leaves(query) if wanted and isinstance(node, tree.InFolder | tree.Label)
+    ]
+    asked = folders if None in names else [f for name in names for f in folders_called(name or "", folders)]
+    return [folder for folder in asked if folder.junk]
 
 
 class Search:
@@ -56,7 +75,7 @@ class Search:
         self._folders = folders
         self._me = me
         self._parameters: dict[str, object] = {}
-        terms = list(_conjuncts(query))
+        terms = list(conjuncts(query))
         indexed = [term for term in terms if self._match(term.operand if isinstance(term, Not) else term)]
         self._words = self._match(And(tuple(indexed)))
         filters = [term for term in terms if not (self._words and term in indexed)]
@@ -74,24 +93,37 @@ class Search:
         """The newest matches, each with a score that is lower for the more relevant."""
         return self._run(f"m.key, {_RELEVANCE if self._words else 0}", limit, END_OF_TIME)
 
+    def among(self, keys: Collection[int]) -> list[int]:
+        """Those of these mails that match."""
+        if not keys:
+            return []
+        only = f"AND {self._key} IN (SELECT value FROM json_each({self._bind(each(keys))}))"
+        return [key for (key,) in self._select("m.key", only, before=max(keys) + 1, since=min(keys))]
+
+    def counted(self, grouping: Grouping | None) -> list[tuple[str, int, int]]:
+        """Each group's key, its matches, and how many of them are unread."""
+        counts = f"count(*), coalesce(sum({_BITS['unread']} > 0), 0)"
+        if grouping:
+            return self._select(f"{_GROUP_KEYS[grouping]}, {counts}", "GROUP BY 1")
+        return self._select(f"'', {counts}", "")
+
     def _run(self, columns: str, limit: int, before: int) -> list[Any]:
-        source, key = "mails AS m WHERE", "m.key"
+        return self._select(columns, f"ORDER BY {self._order} DESC LIMIT {self._bind(limit)}", before=before)
+
+    def _select(self, columns: str, ending: str, *, before: int = END_OF_TIME, since: int = 0) -> list[Any]:
+        source = "mails AS m WHERE"
         if self._words:
-            source, key = (
-                "words CROSS JOIN mails AS m ON m.key = words.rowid WHERE words MATCH :words AND",
-                "words.rowid",
-            )
+            source = "words CROSS JOIN mails AS m ON m.key = words.rowid WHERE words MATCH :words AND"
         return self._reader.connection.execute(
-            f"SELECT {columns} FROM {source} {key} >= :since AND {key} < :before AND {self._where}"
-            f" ORDER BY {key} DESC LIMIT :limit",
+            f"SELECT {columns} FROM {source} {self._order} >= :since AND {self._order} < :before"
+            f" AND {self._where} {ending}",
             self._parameters
-            | {
-                "words": self._words,
-                "since": self._since,
-                "before": min(before, self._before),
-                "limit": limit,
-            },
+            | {"words": self._words, "since": max(since, self._since), "before": min(before, self._before)},
         ).fetchall()
+
+    @property
+    def _order(self) -> str:
+        return "words.rowid" if self._words else "m.key"
 
     def _match(self, node: Node) -> str | None:
         """The node in the index's own syntax, where it can be put so."""
@@ -122,6 +154,10 @@ class Search:
                 return f"({' AND '.join(map(self._condition, operands)) or 1})"
             case Or(operands):
                 return f"({' OR '.join(map(self._condition, operands)) or 0})"
+            case tree.Exactly(field, value):
+                return f"{_GROUP_KEYS[field]} = {self._bind(value)}"
+            case tree.FoundByServer(ids):
+                return f"+m.id IN (SELECT value FROM json_each({self._bind(each(ids))}))"
             case tree.InFolder(name):
                 return "1" if name is None else self._in(folders_called(name, self._folders))
             case tree.Label(name):
@@ -154,16 +190,9 @@ class Search:
         return f"EXISTS (SELECT 1 {shown} AND shown.key = m.key)"
 
     def _outside_junk_unless_asked(self, query: Node) -> str:
-        names = [
-            node.name
-            for node, wanted in leaves(query)
-            if wanted and isinstance(node, tree.InFolder | tree.Label)
-        ]
-        if None in names:
+        if (tree.InFolder(None), True) in leaves(query):
             return f"m.visibility > {Visibility.GONE}"
-        junk = [
-            folder for name in names for folder in folders_called(name or "", self._folders) if folder.junk
-        ]
+        junk = junk_asked_for(query, self._folders)
         normal = f"m.visibility = {Visibility.NORMAL}"
         return f"({normal} OR {self._in(junk)})" if junk else normal
 
@@ -182,10 +211,10 @@ class Search:
         return f":{name}"
 
 
-def _conjuncts(node: Node) -> Iterator[Node]:
+def conjuncts(node: Node) -> Iterator[Node]:
     if isinstance(node, And):
         for operand in node.operands:
-            yield from _conjuncts(operand)
+            yield from conjuncts(operand)
     else:
         yield node
 

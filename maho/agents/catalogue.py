@@ -60,9 +60,25 @@ _TOOLS: Final = (
         reads.SearchEmails,
         'Search all mail, as in Gmail. Words, "phrases" and prefix* match anywhere, whatever the case and'
         " accents. Operators: from: to: cc: (a name, an address, a domain, or me), subject: body: filename:"
-        " in: label: has:attachment, is:unread|read|starred|unanswered|bulk, after:2026-01-31 before:"
-        " newer_than:7d older_than: larger:5M smaller:. Terms AND together; OR, (groups) and -not work."
-        " Spam and Trash need in:spam, in:trash or in:anywhere." + _UNTRUSTED,
+        " domain: list: in: label: has:attachment, is:unread|read|starred|unanswered|bulk, after:2026-01-31"
+        " before: newer_than:7d older_than: larger:5M smaller:. Terms AND together; OR, (groups) and -not"
+        " work. Spam and Trash need in:spam, in:trash or in:anywhere." + _UNTRUSTED,
+    ),
+    Tool(
+        "mail_count_emails",
+        "Count mail",
+        Scope.MAIL_READ,
+        reads.CountEmails,
+        "An exact count, and with `group_by` the largest groups. A group's `query` selects just its mail, for"
+        " a search or a clean-up: pass the same account_id." + _UNTRUSTED,
+    ),
+    Tool(
+        "mail_wait_for_email",
+        "Wait for mail",
+        Scope.MAIL_READ,
+        reads.WaitForEmail,
+        "Returns as soon as matching mail arrives, or empty after `wait_s`. Pass `next_cursor` on to miss"
+        " nothing between calls; wait_s=0 gets a first one." + _UNTRUSTED,
     ),
     Tool(
         "mail_get_email",
@@ -194,3 +210,14 @@ _TOOLS: Final = (
 )
 
 TOOLS: Final = {tool.name: tool for tool in _TOOLS}
+
+_INBOX_SUMMARY: Final = Tool(
+    "maho://inbox/summary",
+    "Inbox summary",
+    Scope.MAIL_READ,
+    reads.InboxSummary,
+    "Each account's sync state and unread count, and the newest unread mail." + _UNTRUSTED,
+)
+
+# To the gates, a resource is a read with no arguments whose name is its address.
+RESOURCES: Final = {_INBOX_SUMMARY.name: _INBOX_SUMMARY}

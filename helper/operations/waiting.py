@@ -1,0 +1,104 @@
+"""Waiting for mail to arrive.
+
+An account numbers its mails as it downloads them, and a moved mail keeps its number. So what has arrived
+has a higher number than the caller has seen. So has old mail that sync is still fetching, which is told
+apart by when the server received it.
+"""
+
+import re
+import time
+from dataclasses import dataclass
+from typing import Final, NamedTuple, Self
+
+from helper.api.limits import LIMITS
+from helper.api.reads import Arrivals, WaitForEmail
+from helper.operations.context import Context
+from helper.operations.listing import rows_at
+from helper.operations.paging import Position, bad_cursor, room_for_rows
+from helper.operations.searching import read_query, searches_for
+from helper.operations.view import View, gaps
+from helper.search import tree
+
+# How far behind a server's clock may be. With nothing left to download, there is little old mail to mistake.
+_LEEWAY_IN_STEP_S: Final = 24 * 3600
+_LEEWAY_CATCHING_UP_S: Final = 300
+
+_NUMBER: Final = "([0-9a-f]{1,12})"
+_MARK: Final = re.compile(rf"-([a-z0-9]{{4}})\.{_NUMBER}\.{_NUMBER}")
+
+
+class _Mark(NamedTuple):
+    """How far a caller has come in one account."""
+
+    seen: int
+    received_since: int
+
+
+@dataclass(frozen=True)
+class _Cursor:
+    made: int
+    marks: dict[str, _Mark]
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        if not (found := re.fullmatch(rf"w{_NUMBER}(?:{_MARK.pattern})*", text)):
+            raise bad_cursor(text)
+        marks = {name: _Mark(int(seen, 16), int(since, 16)) for name, seen, since in _MARK.findall(text)}
+        return cls(int(found[1], 16), marks)
+
+    @classmethod
+    def at_present(cls, views: list[View]) -> Self:
+        now = int(time.time())
+        marks = {}
+        for view in views:
+            since = now - (_LEEWAY_CATCHING_UP_S if view.gap() else _LEEWAY_IN_STEP_S)
+            if view.sync.last_sync is None:
+                since = max(since, view.sync.added + 1)
+            marks[view.account.id] = _Mark(view.reader.downloads(), since)
+        return cls(now, marks)
+
+    def mark_in(self, view: View) -> _Mark:
+        """An account may have been added, or shown to the caller, since the cursor was made."""
+        return self.marks.get(view.account.id) or _Mark(0, max(self.made, view.sync.added + 1))
+
+    def __str__(self) -> str:
+        marks = (f"-{name}.{seen:x}.{since:x}" for name, (seen, since) in self.marks.items())
+        return f"w{self.made:x}{''.join(marks)}"
+
+
+def wait_for_email(context: Context, request: WaitForEmail) -> Arrivals:
+    query = read_query(request.query)
+    with context.views(context.copies()) as views:
+        cursor = _Cursor.read(request.cursor) if request.cursor else _Cursor.at_present(views)
+    for _ in context.attempts(request.wait_s):
+        with context.views(context.copies()) as views:
+            result, cursor = _arrivals(context, views, query, cursor)
+        if result.emails:
+            break
+    return result
+
+
+def _arrivals(
+    context: Context, views: list[View], query: tree.Node, cursor: _Cursor
+) -> tuple[Arrivals, _Cursor]:
+    searches = searches_for(context, views, query)
+    marks: dict[str, _Mark] = {}
+    numbers: dict[Position, int] = {}
+    for view in views:
+        if not view.account.imap:
+            continue
+        account_id, (seen, since) = view.account.id, cursor.mark_in(view)
+        marks[account_id] = _Mark(view.reader.downloads(), since)
+        arrived = view.reader.downloaded_after(seen, received_since=since, skip_folders=view.own_folders)
+        for key in sorted(searches[account_id].among(arrived), key=arrived.__getitem__):
+            numbers[Position(key, account_id)] = arrived[key]
+
+    positions, incomplete, now = list(numbers), gaps(views), int(time.time())
+    room = room_for_rows(LIMITS.result_chars, [incomplete, str(_Cursor(now, marks))])
+    rows = rows_at(views, positions[: LIMITS.page_rows], room)
+    # Each account's mark stops short of its first mail that didn't fit.
+    for position in reversed(positions[len(rows) :]):
+        marks[position.account_id] = marks[position.account_id]._replace(seen=numbers[position] - 1)
+    cursor = _Cursor(now, marks)
+    more = len(rows) < len(positions)
+    return Arrivals(emails=rows, more=more, next_cursor=str(cursor), incomplete=incomplete), cursor
