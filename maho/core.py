@@ -10,13 +10,15 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from functools import partial
-from importlib import import_module
 from typing import Any, TypeVar
 
 from maho.agents.activity import Activity
 from maho.agents.approvals import Approvals
 from maho.agents.dispatch import Dispatcher
+from maho.agents.http.service import HttpService
+from maho.agents.loading import load
 from maho.agents.logins import Logins
+from maho.agents.token_upkeep import upkeep
 from maho.agents.tokens import Tokens
 from maho.errors import MahoError
 from maho.profile.listener import listening
@@ -38,12 +40,16 @@ class Core:
         self.settings = Settings(profile.settings_file)
         self.tokens = Tokens(profile.tokens_file)
         self.logins = Logins(self.tokens)
-        self.http_problem: str | None = None
         self.supervisor = Supervisor(profile, self._conditions_changed)
         self.activity = Activity(profile.activity_file)
         self.approvals = Approvals()
-        self.dispatcher = Dispatcher(self.settings, self.supervisor, self.approvals, self.activity)
-        # A setting or the helper's state changed.
+        self.dispatcher = Dispatcher(
+            self.settings, self.supervisor, self.approvals, self.activity, self.tokens
+        )
+        self._http = HttpService(
+            self.settings, self.dispatcher, self.tokens, self.logins, self._conditions_changed
+        )
+        # A setting, a token, the helper's state or `http_problem` changed.
         self.change_listeners: list[Callable[[], None]] = []
         # A second launch asks for a tab, with the address it was given or "".
         self.launch_listeners: list[Callable[[str], None]] = []
@@ -52,6 +58,10 @@ class Core:
         self._thread = threading.Thread(target=self._run, name="core", daemon=True)
         self.settings.watch(partial(self.call_soon, self._settings_changed))
         self.tokens.watch(partial(self.call_soon, self._conditions_changed))
+
+    @property
+    def http_problem(self) -> str | None:
+        return self._http.problem
 
     def start(self) -> None:
         """Returns once the sockets accept connections."""
@@ -85,13 +95,14 @@ class Core:
             self._listening.set_exception(error)
 
     async def _serve(self) -> None:
-        # The MCP package takes a second to import. Agents that connect meanwhile wait; nothing else does.
-        transport = asyncio.create_task(asyncio.to_thread(import_module, "maho.agents.socket_transport"))
+        transport = asyncio.create_task(load("maho.agents.socket_transport"))
 
         async def serve_agent(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             await (await asyncio.shield(transport)).serve_agent(self.dispatcher, reader, writer)
 
         async with (
+            upkeep(self.tokens, self.dispatcher.guard, self.profile.tokens_socket),
+            self._http.running(),
             listening(self.profile.agent_socket, serve_agent),
             listening(self.profile.window_socket, self._serve_launch),
         ):

@@ -13,8 +13,10 @@ class Caller:
     scopes: frozenset[Scope]
     # None is every account that isn't hidden.
     accounts: tuple[str, ...] | None = None
-    # What the client calls itself. Anyone can claim any name.
+    # Its token's name, or on the socket what the client calls itself: there, anyone can claim any name.
     label: str = "An unnamed program"
+    # None on the socket.
+    token_id: str | None = None
 
     def audience(self, *, may_read: bool) -> Audience:
-        return Audience(self.accounts, self.identity, may_read)
+        return Audience(self.accounts, self.identity, may_read, local_files=self.token_id is None)

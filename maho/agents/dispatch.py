@@ -14,11 +14,12 @@ from maho.agents.activity import Activity, Entry, Outcome
 from maho.agents.approvals import Approvals
 from maho.agents.arguments import validate
 from maho.agents.callers import Caller
-from maho.agents.catalogue import TOOLS, Tool
+from maho.agents.catalogue import RESOURCES, TOOLS, Tool
 from maho.agents.gates import Denied, Reason
 from maho.agents.guard import Guard
 from maho.agents.identity import STATUS_TOOL
 from maho.agents.status import status
+from maho.agents.tokens import Tokens
 from maho.agents.writing import Write
 from maho.profile.settings import APPROVAL_TIMEOUT_S, Settings
 from maho.supervisor.process import HelperGone
@@ -27,9 +28,14 @@ from maho.supervisor.supervisor import Supervisor
 
 class Dispatcher:
     def __init__(
-        self, settings: Settings, supervisor: Supervisor, approvals: Approvals, activity: Activity
+        self,
+        settings: Settings,
+        supervisor: Supervisor,
+        approvals: Approvals,
+        activity: Activity,
+        tokens: Tokens,
     ) -> None:
-        self.guard = Guard(settings, supervisor)
+        self.guard = Guard(settings, supervisor, tokens)
         # An agent has added this account, and the person is to sign in to it.
         self.sign_in_listeners: list[Callable[[str], None]] = []
         self._settings = settings
@@ -42,10 +48,17 @@ class Dispatcher:
         """The result as JSON. Raises Denied for a closed gate, and MailError for any other failure."""
         if name == STATUS_TOOL["name"]:
             return msgspec.json.encode(status(caller, self.guard.conditions))
-        entry = self._activity.begin(caller.label, name if name in TOOLS else "")
+        return await self._serve(TOOLS.get(name), caller, arguments)
+
+    async def read(self, caller: Caller, uri: str) -> bytes:
+        """A resource, with the same gates and errors as a call."""
+        return await self._serve(RESOURCES.get(uri), caller, {})
+
+    async def _serve(self, tool: Tool | None, caller: Caller, arguments: Mapping[str, Any]) -> bytes:
+        entry = self._activity.begin(caller.label, tool.name if tool else "")
         result = b""
         try:
-            tool = self.guard.admit(TOOLS.get(name), caller)
+            tool = self.guard.admit(tool, caller)
             result = await self._run(tool, caller, validate(tool.request, arguments), entry)
         except Denied as denied:
             entry.outcome, entry.detail = Outcome.DENIED, denied.reason

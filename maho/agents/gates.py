@@ -34,11 +34,16 @@ class Conditions:
     helper: State
     tools_blocked: bool
     read_allowed: bool
+    # The ids of those neither revoked nor expired.
+    tokens: frozenset[str] = frozenset()
+
+    def knows(self, caller: Caller) -> bool:
+        return caller.token_id is None or caller.token_id in self.tokens
 
 
 def closed_gate(tool: Tool | None, caller: Caller, now: Conditions) -> Reason | None:
     """A write has one gate more, which only the person opens: see `approvals`."""
-    if tool is None or tool.scope not in caller.scopes:
+    if tool is None or tool.scope not in caller.scopes or not now.knows(caller):
         return Reason.TOOL_UNKNOWN
     if not now.mail_enabled:
         return Reason.FEATURE_DISABLED

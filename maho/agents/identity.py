@@ -19,6 +19,8 @@ STATUS_TOOL: Final[dict[str, Any]] = {
     "annotations": {"readOnlyHint": True, "openWorldHint": False},
 }
 
+OWN_FAULT: Final = "Maho hit a fault of its own. Its log says where. Try again."
+
 STALE_LIST_ADVICE: Final = "If the mail tools don't appear then, restart the agent's app."
 
 STATUS_WHILE_AWAY: Final[dict[str, Any]] = {

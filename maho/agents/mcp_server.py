@@ -8,21 +8,21 @@ from typing import Any, Final
 
 import msgspec
 from mcp import MCPError, types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import Server
 
 from helper.api.errors import MailError
 from maho.agents.arguments import input_schema
 from maho.agents.callers import Caller
-from maho.agents.catalogue import Tool
+from maho.agents.catalogue import TOOLS, Tool
 from maho.agents.dispatch import Dispatcher
 from maho.agents.gates import Denied
-from maho.agents.identity import INSTRUCTIONS, SERVER_INFO, STATUS_TOOL
+from maho.agents.identity import INSTRUCTIONS, OWN_FAULT, SERVER_INFO, STATUS_TOOL
+from maho.agents.list_changes import Context, Subscriptions
 
 log = logging.getLogger(__name__)
 
-Context = ServerRequestContext[Any, Any]
-
 DENIED: Final = -32008
+_JSON: Final = "application/json"
 _LABEL_CHARS: Final = 100
 _STATUS_TOOL: Final = types.Tool.model_validate(STATUS_TOOL)
 
@@ -44,10 +44,34 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
         except Exception:
             # The SDK would send the exception's text, which may quote anything.
             log.exception("A call failed")
-            return _failure("Maho hit a fault of its own. Its log says where. Try again.")
+            return _failure(OWN_FAULT)
         return types.CallToolResult(
             content=[types.TextContent(text=result.decode())], structured_content=msgspec.json.decode(result)
         )
+
+    async def list_resources(
+        context: Context, _: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        resources = [
+            types.Resource(uri=entry.name, name=entry.title, description=entry.description, mime_type=_JSON)
+            for entry in dispatcher.guard.resources_for(caller_of(context))
+        ]
+        return types.ListResourcesResult(resources=resources, ttl_ms=0, cache_scope="private")
+
+    async def read_resource(
+        context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        try:
+            result = await dispatcher.read(_named(caller_of(context), context), params.uri)
+        except Denied as denied:
+            raise MCPError(DENIED, denied.reason.value) from None
+        except MailError as error:
+            raise MCPError(types.INTERNAL_ERROR, str(error)) from None
+        except Exception:
+            log.exception("Reading a resource failed")
+            raise MCPError(types.INTERNAL_ERROR, OWN_FAULT) from None
+        text = types.TextResourceContents(uri=params.uri, mime_type=_JSON, text=result.decode())
+        return types.ReadResourceResult(contents=[text], ttl_ms=0, cache_scope="private")
 
     server: Server[Any] = Server(
         SERVER_INFO["name"],
@@ -55,13 +79,24 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=list_resources,
+        on_list_resource_templates=_no_templates,
+        on_read_resource=read_resource,
+        on_subscriptions_listen=Subscriptions(dispatcher.guard, caller_of),
+        # Without it, HTTP would list the tools before every call.
+        get_tool_input_schema=lambda name: input_schema(TOOLS[name].request) if name in TOOLS else None,
     )
     server.middleware.clear()  # The SDK's tracing, which would record calls outside Maho's control.
     return server
 
 
+async def _no_templates(*_: object) -> types.ListResourceTemplatesResult:
+    """Clients ask any server that has resources, and some report a missing method as a fault."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
 def _named(caller: Caller, context: Context) -> Caller:
-    client = context.session.client_params
+    client = None if caller.token_id else context.session.client_params
     return replace(caller, label=client.client_info.name[:_LABEL_CHARS]) if client else caller
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any, cast
 
@@ -12,12 +12,12 @@ from mcp import types
 from mcp.server import NotificationOptions
 from mcp.server.runner import serve_dual_era_loop
 from mcp.server.stdio import stdio_server
-from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from maho.agents import preamble
 from maho.agents.callers import Caller
 from maho.agents.dispatch import Dispatcher
-from maho.agents.mcp_server import Context, build_server
+from maho.agents.list_changes import Context, notify_sessions
+from maho.agents.mcp_server import build_server
 from maho.agents.scopes import Scope, scopes_named
 from maho.supervisor.states import State
 
@@ -67,26 +67,19 @@ async def serve_agent(
 
     # Clients of the handshake era hear of changes once initialised; later ones subscribe.
     handshake: list[Context] = []
-    bus = InMemorySubscriptionBus()
 
     async def on_initialized(context: Context, _: types.NotificationParams) -> None:
         handshake[:] = [context]
 
-    async def announce() -> None:
-        await bus.publish(ToolsListChanged())
-        for context in handshake:
-            await context.session.send_tool_list_changed()
-
     server = build_server(dispatcher, lambda _: caller)
     server.add_notification_handler("notifications/initialized", types.NotificationParams, on_initialized)
-    server.add_request_handler(
-        "subscriptions/listen", types.SubscriptionsListenRequestParams, ListenHandler(bus)
+    options = server.create_initialization_options(
+        NotificationOptions(tools_changed=True, resources_changed=True)
     )
-    options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     lines = cast(Any, _Lines(unread, reader, writer))
     async with stdio_server(lines, lines) as (incoming, outgoing):
-        announcer = asyncio.create_task(_on_each_new_list(dispatcher, caller, announce))
+        announcer = asyncio.create_task(notify_sessions(dispatcher.guard, caller, handshake))
         try:
             await serve_dual_era_loop(server, incoming, outgoing, lifespan_state=None, init_options=options)
         finally:
@@ -112,13 +105,3 @@ async def _hold_for_helper(dispatcher: Dispatcher, seconds: float) -> None:
     if seconds > 0:
         with suppress(TimeoutError):
             await asyncio.wait_for(dispatcher.guard.until(settled), seconds)
-
-
-async def _on_each_new_list(
-    dispatcher: Dispatcher, caller: Caller, announce: Callable[[], Awaitable[None]]
-) -> None:
-    listed = dispatcher.guard.tools_for(caller)
-    while True:
-        await dispatcher.guard.until(lambda: dispatcher.guard.tools_for(caller) != listed)  # noqa: B023
-        listed = dispatcher.guard.tools_for(caller)
-        await announce()

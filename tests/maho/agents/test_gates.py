@@ -3,21 +3,23 @@ import json
 import os
 import signal
 import socket
+from contextlib import suppress
+from functools import partial
 
 import anyio
 import pytest
-from mcp import MCPError
 
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
 from maho.agents.gates import Conditions, closed_gate
-from maho.core import Core
+from maho.agents.scopes import Scope
 from maho.profile import listener
 from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 from maho.profile.sockets import connect
 from maho.supervisor.states import State
 from tests.support.maho import eventually, wait_for
 from tests.support.mails import mail, write_maildir
+from tests.support.transports import TRANSPORTS, denial, open_gates, running_core
 
 pytestmark = pytest.mark.anyio
 
@@ -51,20 +53,13 @@ def expected(*facts):
 
 @pytest.fixture
 def core(maho):
-    maho.profile.create()
-    core = Core(maho.profile)
-    core.start()
-    yield core
-    core.stop()
+    with running_core(maho.profile) as core:
+        yield core
 
 
-async def denial(agent, tool, **arguments):
-    try:
-        await agent.client.call_tool(tool, arguments)
-    except MCPError as error:
-        assert (error.code, error.data) == (-32008, None)  # noqa: PT017
-        return error.message
-    return None
+@pytest.fixture(params=TRANSPORTS)
+def connect_with(request, maho, core):
+    return partial(TRANSPORTS[request.param], maho, core)
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -80,14 +75,15 @@ def test_the_gate_function_follows_the_table(tool):
 
 
 @pytest.mark.parametrize("helper", ["ready", "starting", "failed"])
-async def test_discovery_and_calls_follow_the_table(maho, core, helper):
+async def test_discovery_and_calls_follow_the_table(maho, core, connect_with, helper):
     if helper == "starting":
         os.mkfifo(maho.profile.log_file)  # The helper blocks on opening its log.
     if helper == "failed":
         maho.profile.mail_directory.mkdir()
         (maho.profile.mail_directory / "accounts.db").write_text("not a database " * 100)
 
-    async with maho.agent() as agent, maho.agent("--scopes", "") as outsider:
+    narrow = [Scope.ACCOUNTS_READ]
+    async with connect_with() as agent, connect_with(narrow) as outsider:
         for enabled in (False, True):
             core.settings.set(MAIL_ENABLED, enabled)
             if enabled:
@@ -95,15 +91,36 @@ async def test_discovery_and_calls_follow_the_table(maho, core, helper):
             for policy, consent in itertools.product(("allow", "deny"), (True, False)):
                 core.settings.set(TOOL_POLICY, policy)
                 core.settings.set(READ_ALLOWED, consent)
-                for caller, in_scope in ((agent, True), (outsider, False)):
-                    reason = expected(in_scope, enabled, helper, policy, consent)
-                    for_writes = expected(in_scope, enabled, helper, policy, True)
-                    reasons = {tool: reason if tool in NEED_CONSENT else for_writes for tool in TOOLS}
+                for caller, scopes in ((agent, list(Scope)), (outsider, narrow)):
+                    reasons = {
+                        name: expected(
+                            tool.scope in scopes, enabled, helper, policy, consent or name not in NEED_CONSENT
+                        )
+                        for name, tool in TOOLS.items()
+                    }
                     assert await caller.tools() == {"maho_status", *(t for t in TOOLS if not reasons[t])}
-                    assert (await caller("maho_status"))["closed_gate"] == reason
+                    status = await caller.call("maho_status", {})
+                    assert status["closed_gate"] == reasons["mail_list_accounts"]
                     # The arguments are bad, so a denial also shows that gates come before validation.
-                    assert {tool: await denial(caller, tool, nonsense=1) for tool in TOOLS} == reasons
-                    assert await denial(caller, "mail_made_up") == "mail_tool_unknown"
+                    assert {t: await denial(caller.call(t, {"nonsense": 1})) for t in TOOLS} == reasons
+                    assert await denial(caller.call("mail_made_up", {})) == "mail_tool_unknown"
+                    assert await denial(caller.summary()) == reasons["mail_list_emails"]
+
+
+async def test_a_write_needs_its_approval(core, connect_with):
+    open_gates(core)
+    core.settings.set(READ_ALLOWED, False)
+    account = {"email": "me@example.net", "imap": "imaps://127.0.0.1:1", "smtp": "smtps://127.0.0.1:1"}
+    answers = [core.approvals.reject, lambda prompt: core.approvals.approve(prompt, "add")]
+    core.approvals.listeners.append(lambda: core.approvals.queue and answers.pop(0)(core.approvals.queue[0]))
+    async with connect_with() as agent:
+        assert await denial(agent.call("mail_add_account", account)) == "mail_typed_approval_required"
+        core.approvals.can_show = True
+        assert await denial(agent.call("mail_add_account", account)) == "mail_typed_approval_denied"
+        added = await agent.call("mail_add_account", account)
+        core.settings.set(READ_ALLOWED, True)
+        accounts = (await agent.call("mail_list_accounts", {}))["accounts"]
+    assert [row["id"] for row in accounts] == [added["account_id"]]
 
 
 @pytest.mark.parametrize(
@@ -114,17 +131,15 @@ async def test_discovery_and_calls_follow_the_table(maho, core, helper):
         (MAIL_ENABLED, False, "mail_feature_disabled"),
     ],
 )
-async def test_closing_a_gate_ends_a_slow_read_with_no_data(maho, core, setting, closed, reason):
-    core.settings.set(MAIL_ENABLED, True)
-    core.settings.set(READ_ALLOWED, True)
-    async with maho.agent() as agent:
-        await agent.ready()
+async def test_closing_a_gate_ends_a_slow_read_with_no_data(core, connect_with, setting, closed, reason):
+    open_gates(core)
+    async with connect_with() as agent:
         helper = core.supervisor.helper._process
         # Stopped, the helper can't be what ends the read.
         os.kill(helper.pid, signal.SIGSTOP)
 
         async def read():
-            assert await denial(agent, "mail_extract_otp", wait_s=50) == reason
+            assert await denial(agent.call("mail_extract_otp", {"wait_s": 50})) == reason
 
         async def in_flight():
             return bool(core.dispatcher.guard._watched)
@@ -133,13 +148,13 @@ async def test_closing_a_gate_ends_a_slow_read_with_no_data(maho, core, setting,
             group.start_soon(read)
             await eventually(in_flight)
             core.settings.set(setting, closed)
+        with suppress(ProcessLookupError):
+            os.kill(helper.pid, signal.SIGCONT)
 
 
-async def test_gates_are_checked_again_when_the_result_comes_back(maho, core, monkeypatch):
-    core.settings.set(MAIL_ENABLED, True)
-    core.settings.set(READ_ALLOWED, True)
-    async with maho.agent() as agent:
-        await agent.ready()
+async def test_gates_are_checked_again_when_the_result_comes_back(core, connect_with, monkeypatch):
+    open_gates(core)
+    async with connect_with() as agent:
         helper = core.supervisor.helper
         submit = helper.submit
 
@@ -152,7 +167,7 @@ async def test_gates_are_checked_again_when_the_result_comes_back(maho, core, mo
         monkeypatch.setattr(helper, "submit", revoking_as_it_answers)
         for tool, arguments in (("mail_list_accounts", {}), ("mail_get_email", {"email_id": "unknown"})):
             core.settings.set(READ_ALLOWED, True)
-            assert await denial(agent, tool, **arguments) == "mail_read_consent_required"
+            assert await denial(agent.call(tool, arguments)) == "mail_read_consent_required"
 
 
 def test_a_denied_argument_is_in_no_reply_log_or_file(maho, capfd):

@@ -1,0 +1,1 @@
+"""The HTTP transport: MCP and its REST twin on loopback, behind bearer tokens."""

@@ -1,0 +1,131 @@
+"""`maho token`: tokens for HTTP, for scripts."""
+
+import argparse
+import sys
+import time
+from contextlib import suppress
+from datetime import datetime
+from typing import Final
+
+import msgspec
+
+from helper.api.errors import quoted
+from maho.agents.scopes import Scope, scopes_named
+from maho.agents.tokens import PLACE, Tokens
+from maho.cli.terminal import print_table
+from maho.errors import MahoError
+from maho.profile.lock import open_profile
+from maho.profile.paths import Profile
+from maho.profile.settings import HTTP_ENABLED, Settings
+from maho.profile.sockets import connect
+
+_BROWSER_WAIT_S: Final = 10
+_MAX_DAYS: Final = 36_500
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    verbs = parser.add_subparsers(required=True)
+    create = verbs.add_parser("create", help="print a new token, while the profile is closed")
+    create.set_defaults(verb=_create)
+    create.add_argument("--scopes", required=True, type=_scopes, metavar="A,B", help=", ".join(Scope))
+    create.add_argument("--name", default="Unnamed token", help="what prompts and Activity call it")
+    create.add_argument(
+        "--accounts", type=_split, metavar="A,B", help="ids, addresses or names (default: all)"
+    )
+    create.add_argument("--days", type=_days, help="how long it lasts (default: until it is revoked)")
+
+    listing = verbs.add_parser("list", help="list the tokens, without their secrets")
+    listing.set_defaults(verb=_list)
+    listing.add_argument("--json", action="store_true")
+
+    revoke = verbs.add_parser("revoke", help="revoke a token at once, even while Maho runs")
+    revoke.set_defaults(verb=_revoke)
+    revoke.add_argument("token", help="its id, its name or the token itself")
+
+
+def run(profile: Profile, options: argparse.Namespace) -> int:
+    options.verb(profile, options)
+    return 0
+
+
+def _create(profile: Profile, options: argparse.Namespace) -> None:
+    expires = int(time.time()) + options.days * 86_400 if options.days else None
+    with open_profile(profile, instead=PLACE):
+        _, secret = _tokens(profile).create(options.name, options.scopes, options.accounts, expires)
+    print(secret)
+    if not Settings(profile.settings_file)[HTTP_ENABLED]:
+        print(f"HTTP is off. Turn it on with `maho config set {HTTP_ENABLED.key} true`.", file=sys.stderr)
+
+
+def _list(profile: Profile, options: argparse.Namespace) -> None:
+    _sync_browser(profile)
+    tokens = _tokens(profile).all()
+    if options.json:
+        print(msgspec.json.encode({"tokens": tokens}, order="deterministic").decode())
+    elif tokens:
+        print_table(
+            ["ID", "NAME", "SCOPES", "ACCOUNTS", "EXPIRES", "LAST USED"],
+            [
+                [
+                    token.id,
+                    token.name,
+                    ",".join(sorted(token.scopes)),
+                    "all" if token.accounts is None else ",".join(token.accounts) or "none",
+                    "expired" if token.expired else _when(token.expires),
+                    _when(token.last_used),
+                ]
+                for token in tokens
+            ],
+        )
+    else:
+        print("No tokens yet. Make one with `maho token create`.", file=sys.stderr)
+
+
+def _revoke(profile: Profile, options: argparse.Namespace) -> None:
+    tokens = _tokens(profile)
+    by_secret = tokens.use(options.token)
+    named = [by_secret] if by_secret else [t for t in tokens.all() if options.token in (t.id, t.name)]
+    if not named:
+        raise MahoError("No token has that id, name or secret. `maho token list` shows them.")
+    if len(named) > 1:
+        ids = ", ".join(token.id for token in named)
+        raise MahoError(f"Several tokens are named {quoted(options.token)}. Give one of their ids: {ids}.")
+    tokens.revoke(named[0].id)
+    _sync_browser(profile)
+
+
+def _tokens(profile: Profile) -> Tokens:
+    tokens = Tokens(profile.tokens_file)
+    tokens.require_readable()
+    return tokens
+
+
+def _sync_browser(profile: Profile) -> None:
+    """Returns once a running browser has read the file, and saved its times of last use there."""
+    with suppress(FileNotFoundError, ConnectionError), connect(profile.tokens_socket) as link:
+        link.settimeout(_BROWSER_WAIT_S)
+        try:
+            link.recv(1)
+        except TimeoutError:
+            raise MahoError("Maho is running but doesn't answer. Quit it, then try again.") from None
+
+
+def _split(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _scopes(text: str) -> frozenset[Scope]:
+    try:
+        return scopes_named(_split(text))
+    except MahoError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _days(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= _MAX_DAYS:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {_MAX_DAYS}")
+    return int(text)
+
+
+def _when(moment: int | None) -> str:
+    return "never" if moment is None else f"{datetime.fromtimestamp(moment).astimezone():%Y-%m-%d %H:%M}"
