@@ -59,18 +59,20 @@ async def serving(
         try:
             yield
         finally:
-            await _hang_up(server)
+            await _hang_up(server, sockets)
 
 
-async def _hang_up(server: uvicorn.Server) -> None:
+async def _hang_up(server: uvicorn.Server, sockets: list[socket.socket]) -> None:
     """Each call in flight then ends as if its client had gone."""
+    # asyncio leaks a connection whose server closes in the middle of accepting it.
+    for listening in sockets:
+        asyncio.get_running_loop().remove_reader(listening)
+    await asyncio.sleep(0)
     for listener in server.servers:
         listener.close()
     state = server.server_state
-    # A connection that was being accepted shows up a moment later.
-    while True:
-        for connection in list(state.connections):
-            connection.transport.abort()
+    await asyncio.sleep(0)  # The last one accepted joins the rest.
+    for connection in list(state.connections):
+        connection.transport.abort()
+    while state.connections or state.tasks:
         await asyncio.sleep(0.01)
-        if not state.connections and not state.tasks:
-            return
