@@ -72,7 +72,7 @@ async def _hang_up(server: uvicorn.Server, sockets: list[socket.socket]) -> None
         listener.close()
     state = server.server_state
     await asyncio.sleep(0)  # The last one accepted joins the rest.
-    for connection in list(state.connections):
-        connection.transport.abort()
     while state.connections or state.tasks:
+        for connection in list(state.connections):
+            connection.transport.abort()
         await asyncio.sleep(0.01)
