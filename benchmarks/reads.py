@@ -4,6 +4,7 @@ import random
 import re
 
 CALLS = 100
+SLOW_CALLS = 10
 COMMON_WORDS = ["the", "to", "and", "of", "is", "in", "that", "it", "for", "you"]
 
 
@@ -32,12 +33,21 @@ def cases(bridge, seed):
     def searches(query, **extra):
         return "mail_search_emails", [{"query": query(), **extra} for _ in range(CALLS)]
 
+    def counts(grouping):
+        return "mail_count_emails", [{"group_by": grouping}] * SLOW_CALLS
+
+    arrival = bridge.call("mail_wait_for_email", wait_s=0)["next_cursor"]
     return {
         "List accounts": ("mail_list_accounts", [{}] * CALLS),
         "List folders": ("mail_list_folders", [{}] * CALLS),
         "List the newest 20": ("mail_list_emails", [{}] * CALLS),
         "List a deep page": ("mail_list_emails", [{"cursor": c} for c in draw.choices(cursors, k=CALLS)]),
         "Read a mail": ("mail_get_email", [{"email_id": row["id"]} for row in sample()]),
+        "Read a mail with its headers": (
+            "mail_get_email",
+            [{"email_id": row["id"], "headers": "both"} for row in sample()],
+        ),
+        "Read a mail's source": ("mail_get_raw_email", [{"email_id": row["id"]} for row in sample()]),
         "Read a thread": ("mail_list_thread", [{"thread_id": row["thread_id"]} for row in sample()]),
         "Code from a sender": ("mail_extract_otp", [{"sender": address(row)} for row in sample()]),
         "Code from a mail": ("mail_extract_otp", [{"email_id": row["id"]} for row in sample()]),
@@ -50,4 +60,11 @@ def cases(bridge, seed):
         "Search with filters": searches(lambda: f"{words(1)} is:unread in:inbox -is:bulk"),
         "Search a negation alone": searches(lambda: f"-{words(1)}"),
         "Search by relevance": searches(lambda: words(1), sort="relevance"),
+        "Count all mail": ("mail_count_emails", [{}] * CALLS),
+        "Count a word by sender": (
+            "mail_count_emails",
+            [{"query": words(1), "group_by": "sender"} for _ in range(CALLS)],
+        ),
+        **{f"Count all mail by {name}": counts(name) for name in ("sender", "domain", "list", "month")},
+        "Look for arrivals": ("mail_wait_for_email", [{"cursor": arrival, "wait_s": 0}] * CALLS),
     }

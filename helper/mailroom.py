@@ -15,6 +15,7 @@ from helper.changes.local import carry_out_locally
 from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.registry import Registry
+from helper.sync.jobs import Jobs
 from helper.sync.orders import Errand
 from helper.sync.worker import Worker
 
@@ -29,6 +30,7 @@ class Mailroom:
         self._registry = Registry(directory)
         # Held while accounts are added or removed.
         self.reorganising = threading.RLock()
+        self.jobs = Jobs()
         self._syncing = False
         self._passwords: dict[str, Secret] = {}
         self._workers: dict[str, Worker] = {}
@@ -88,13 +90,19 @@ class Mailroom:
         else:
             self._passwords.pop(account.id, None)
 
-    def order(self, account: Account, errand: Errand, on_end: Callable[[], None]) -> None:
+    def order(self, account: Account, errand: Errand, on_end: Callable[[bytes], None]) -> None:
+        """Has the account's sync process run it. Its answer, if any, goes to `on_end`; then watchers wake."""
+
+        def ended(answer: bytes) -> None:
+            on_end(answer)
+            self._announce_change()
+
         with self.reorganising:
             worker = self._workers.get(account.id)
         if worker:
-            worker.order(errand, on_end)
+            worker.order(errand, ended)
         else:
-            on_end()
+            ended(b"")
 
     def watch(self, changed: threading.Event, most: int) -> None:
         """Sets `changed` whenever any copy changes."""

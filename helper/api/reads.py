@@ -121,8 +121,9 @@ class InboxSummary(Request[Inboxes], frozen=True):
 
 
 class Matches(Emails, kw_only=True):
-    status: Literal["done"]
+    status: Literal["done", "running"]
     total_capped: bool
+    job_id: str = ""
 
 
 class SearchEmails(Request[Matches], frozen=True):
@@ -133,6 +134,10 @@ class SearchEmails(Request[Matches], frozen=True):
     limit: Limit | UnsetType = UNSET
     cursor: Cursor = ""
     max_chars: MaxChars | UnsetType = UNSET
+    deep: Annotated[
+        bool,
+        Meta(description="Ask the servers too: slow, for mail not yet synced. While `running`, call again."),
+    ] = False
 
 
 class Group(Struct):

@@ -1,4 +1,4 @@
-"""How UIDs and flags are spelt in commands, and UIDs in the answers to them."""
+"""How UIDs, flags and text are spelt in commands, and UIDs in the answers to them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,6 +32,19 @@ def flag_names(bits: int, other_bits: int) -> list[str]:
     return [name for name, bit in FLAG_BITS.items() if bits & bit] + ["\\Seen"] * bool(
         other_bits & Flag.UNREAD
     )
+
+
+def with_literals(command: str) -> list[bytes]:
+    """Its lines. A quoted string can hold only ASCII, so any other ends a line and opens the next."""
+    lines = [b""]
+    for index, piece in enumerate(re.split(r'("(?:[^"\\]|\\.)*+")', command)):
+        if index % 2 and not piece.isascii():
+            literal = re.sub(r"\\(.)", r"\1", piece[1:-1]).encode()
+            lines[-1] += b"{%d}" % len(literal)
+            lines.append(literal)
+        else:
+            lines[-1] += piece.encode()
+    return lines
 
 
 def read_copyuid(answer: bytes) -> dict[int, tuple[int, int]]:

@@ -18,7 +18,7 @@ from helper.accounts.tls import explain, tls_context
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
-from helper.imap.commands import flag_names, read_copyuid, uid_set, uid_sets
+from helper.imap.commands import flag_names, read_copyuid, uid_set, uid_sets, with_literals
 from helper.imap.responses import Fetched, read_fetches
 from helper.store.records import FolderSpec, Listed
 from helper.store.tasks import Change
@@ -150,6 +150,22 @@ class Connection:
                 self._client.search(["UNDELETED", "HEADER", "Message-ID", f"<{message_id.strip('<>')}>"])
             )
 
+    def search(self, criteria: str) -> set[int]:
+        """UIDs in the open folder. imapclient fails on nested criteria that aren't ASCII."""
+        first, *rest = with_literals(criteria if criteria.isascii() else f"CHARSET UTF-8 {criteria}")
+        self._imap.untagged_responses.pop("SEARCH", None)
+        with self._talking():
+            tag = self._imap._command("UID", "SEARCH", first)
+            for line in rest:
+                if not self._may_go_on(tag):
+                    break
+                self._imap.send(line + b"\r\n")
+            status, said = self._imap._command_complete("UID", tag)
+            if status != "OK":
+                raise IMAPClient.Error(said[0])
+        answers = self._imap.untagged_responses.pop("SEARCH", ())
+        return {int(word) for answer in answers for word in (answer or b"").split() if word.isdigit()}
+
     def create_folder(self, parts: Sequence[str]) -> None:
         with self._talking():
             ((_, raw_separator, _), *_) = self._client.list_folders("", "INBOX") or [((), b"/", "")]
@@ -194,9 +210,8 @@ class Connection:
                 return self._has_news()
             # imapclient's IDLE fails on news before the go-ahead, misses news sent with it, and spins at EOF.
             tag = self._imap._command("IDLE")
-            while self._imap._get_response() is not None:
-                if self._imap.tagged_commands[tag]:
-                    raise Refused("The server refused IDLE.")
+            if not self._may_go_on(tag):
+                raise Refused("The server refused IDLE.")
             news = self._has_news() or self._take_buffered_line()
             if not news:
                 select.select([self._client.socket()], [], [], seconds)
@@ -230,6 +245,13 @@ class Connection:
             ) from None
         if client.has_capability("CONDSTORE") and client.has_capability("ENABLE"):
             client.enable("CONDSTORE")
+
+    def _may_go_on(self, tag: bytes) -> bool:
+        """Waits for the server to ask for the rest of a command, or to answer it without."""
+        while self._imap._get_response() is not None:
+            if self._imap.tagged_commands[tag]:
+                return False
+        return True
 
     def _on_uids(self, command: str, uids: Sequence[int], *arguments: str | bytes) -> None:
         for some in uid_sets(uids):

@@ -67,6 +67,15 @@ class FolderSync:
             withheld += len(missing) - self._download(missing)
         return withheld
 
+    def download_among(self, uids: Sequence[int]) -> int:
+        """Those of these that are missing. Returns how many the server didn't give."""
+        above, below, wanted = min(uids) - 1, max(uids) + 1, set(uids)
+        between = self._writer.reader.missing(
+            self._folder.id, self._uidvalidity, above=above, below=below, limit=below - above
+        )
+        missing = [mail for mail in between if mail.uid in wanted]
+        return len(missing) - self._download(missing)
+
     def finish(self, place: Place, mail_id: int) -> bool:
         """Downloads the whole of a large mail. Returns whether it was still there."""
         if place.uidvalidity != self._uidvalidity:

@@ -66,7 +66,7 @@ class Context:
     def run_errand(self, account: Account, errand: Errand, seconds: float) -> None:
         """Has the account's sync process run it, and waits up to `seconds` for that."""
         ended = threading.Event()
-        self.mailroom.order(account, errand, ended.set)
+        self.mailroom.order(account, errand, lambda _: ended.set())
         ended.wait(seconds)
 
     def attempts(self, seconds: float) -> Iterator[None]:

@@ -1,12 +1,14 @@
 """Search, across accounts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from helper.api.errors import MailError, quoted
 from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.api.reads import Gap, Matches, SearchEmails
+from helper.operations import deep
 from helper.operations.context import Context
 from helper.operations.listing import cursor_after, rows_at
 from helper.operations.paging import Position, budget, offset_cursor, read_offset, room_for_rows
@@ -16,18 +18,22 @@ from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
 from helper.store.records import Folder
 from helper.store.search import Search, folders_called, leaves
+from helper.sync.jobs import Job
 
 
 def search_emails(context: Context, request: SearchEmails) -> Matches:
     query = read_query(request.query)
+    job = _deep_job(context, request, query) if request.deep else None
+    if job and not deep.wait_for(context, job):
+        return Matches(
+            status="running", job_id=job.id, emails=[], total=0, total_capped=False, next_cursor=None
+        )
+
     limit, most = request.limit or LIMITS.page_rows, LIMITS.search_total
-    with context.views(context.copies(request.account_id)) as views:
-        within = None
-        if request.folder_id:
-            view, within = find_folder(views, request.folder_id)
-            views = [view]
-        searches = searches_for(context, views, query, within)
-        incomplete = gaps(views)
+    with _reach(context, request) as (views, within):
+        widened, incomplete = deep.outcome(job, views, query) if job else (query, [])
+        searches = searches_for(context, views, widened, within)
+        incomplete += gaps(views)
 
         if request.sort == "relevance":
             first = read_offset(request.cursor)
@@ -49,6 +55,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
         next_cursor = cursor_after(positions, len(rows))
     return Matches(
         status="done",
+        job_id=job.id if job else "",
         emails=rows,
         total=min(total, most),
         total_capped=total > most,
@@ -68,6 +75,22 @@ def searches_for(
     _check_names(query, views)
     me = {address for copy in context.copies() for address in copy.account.addresses}
     return {view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views}
+
+
+@contextmanager
+def _reach(context: Context, request: SearchEmails) -> Iterator[tuple[list[View], Folder | None]]:
+    with context.views(context.copies(request.account_id)) as views:
+        if request.folder_id:
+            view, folder = find_folder(views, request.folder_id)
+            yield [view], folder
+        else:
+            yield views, None
+
+
+def _deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job | None:
+    with _reach(context, request) as (views, within):
+        _check_names(query, views)
+        return deep.join_job(context, views, request.query, query, within)
 
 
 def _by_date(searches: dict[str, Search], cursor: str, limit: int) -> tuple[list[Position], int]:

@@ -152,6 +152,18 @@ class Reader:
         sql = "SELECT coalesce(max(uid), 0) FROM places WHERE folder = ? AND uidvalidity = ?"
         return self.column(sql, (folder, uidvalidity))[0]
 
+    def uids(self, folder: int, uidvalidity: int) -> list[int]:
+        """Newest first."""
+        sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? ORDER BY uid DESC"
+        return self.column(sql, (folder, uidvalidity))
+
+    def ids_at(self, folder: int, uidvalidity: int, uids: Iterable[int]) -> list[int]:
+        return self.column(
+            f"""SELECT id FROM places CROSS JOIN mails USING (key)
+            WHERE places.folder = ? AND uidvalidity = ? AND uid IN {EACH}""",
+            (folder, uidvalidity, each(uids)),
+        )
+
     def placed(self, keys: Iterable[int]) -> list[tuple[Place, int, Listed]]:
         """Each place of these mails, with the mail's key and what the server says of it there."""
         rows = self.connection.execute(

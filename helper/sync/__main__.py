@@ -22,6 +22,9 @@ from helper.store.copy import Copy
 from helper.sync.account_sync import AccountSync
 from helper.sync.orders import Assignment, Order
 
+# A pipe keeps only short lines whole among those of other threads.
+_announcing = threading.Lock()
+
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
@@ -33,13 +36,13 @@ def main(mail_directory: Path, log_file: Path) -> None:
         for job in sync.jobs():
             threading.Thread(target=_run_or_end, args=[job], daemon=True).start()
         for line in sys.stdin.buffer:
-            sync.orders.put(msgspec.json.decode(line, type=Order))
+            sync.errands.orders.put(msgspec.json.decode(line, type=Order))
         _end()
 
 
-def _announce(order_number: int = 0) -> None:
-    with suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), b"%d\n" % order_number)
+def _announce(order_number: int = 0, answer: bytes = b"") -> None:
+    with _announcing, suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), b"%d %b\n" % (order_number, answer))
 
 
 def _run_or_end(job: Callable[[], None]) -> None:

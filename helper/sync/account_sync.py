@@ -11,22 +11,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
 from typing import Final, NoReturn
 
 from helper.accounts.passwords import NeedsSignIn
 from helper.api.errors import MailError, quoted
-from helper.changes.courier import deliver_journal
 from helper.imap.connection import Refused
 from helper.imap.connector import Connector
 from helper.imap.folder_sync import finish_large_mail
 from helper.imap.session import Session, Shared
-from helper.store import journal, places, progress
+from helper.store import places, progress
 from helper.store.copy import Copy
 from helper.store.mails import drop_placeless
 from helper.store.records import Folder
 from helper.store.reflecting import awaited_folders
-from helper.sync.orders import DeliverJournal, Errand, FetchWhole, Order, RefreshFolder
+from helper.sync.errands import UNASKED, Errands
 
 log = logging.getLogger(__name__)
 
@@ -35,29 +33,26 @@ _IDLE_S: Final = 60
 # Keeps a chatty server, or mail that keeps leaving, from making us spin.
 _LEAST_PAUSE_S: Final = 0.2
 _LONGEST_BACKOFF_S: Final = 120
-_RETRY_JOURNAL_S: Final = 120
-_UNASKED: Final = Order(0, DeliverJournal())
 
 
 class AccountSync:
-    def __init__(self, copy: Copy, connector: Connector, acknowledge: Callable[[int], None]) -> None:
-        self.orders: SimpleQueue[Order] = SimpleQueue()
+    def __init__(self, copy: Copy, connector: Connector, acknowledge: Callable[[int, bytes], None]) -> None:
+        self.errands = Errands(copy.work, self._session, acknowledge, self._errand_failed)
         self._copy = copy
         self._connector = connector
-        self._acknowledge = acknowledge
         self._shared = Shared()
         self._inbox = places.folder_number(copy.account, ["INBOX"])
         self._inbox_listed = threading.Event()
 
     def jobs(self) -> list[Callable[[], NoReturn]]:
         """Each needs a thread."""
-        return [self._pass_over_folders, self._watch_inbox, self._run_errands]
+        return [self._pass_over_folders, self._watch_inbox, self.errands.run]
 
     def _pass_over_folders(self) -> NoReturn:
         def work(session: Session) -> None:
             if session.writer.reader.state().error:
                 progress.mark_syncing(session.writer)
-            self.orders.put(_UNASKED)  # The server is within reach again.
+            self.errands.orders.put(UNASKED)  # The server is within reach again.
             while True:
                 self._shared.pass_due.clear()
                 self._pass(session)
@@ -127,30 +122,9 @@ class AccountSync:
         # The next pass finds out whether the whole account is in trouble.
         self._keep_connected(work, lambda _: self._shared.pass_due.set())
 
-    def _run_errands(self) -> NoReturn:
-        while True:
-            try:
-                order = self.orders.get(timeout=_RETRY_JOURNAL_S)
-            except Empty:
-                order = _UNASKED
-            try:
-                self._run_errand(order.errand)
-            except Exception as error:
-                self._log(error)
-                self._shared.pass_due.set()
-            self._acknowledge(order.number)
-
-    def _run_errand(self, errand: Errand) -> None:
-        if isinstance(errand, DeliverJournal) and not journal.pending(self._copy.work):
-            return
-        with self._session() as session:
-            match errand:
-                case DeliverJournal():
-                    deliver_journal(session)
-                case FetchWhole(key):
-                    finish_large_mail(session.connection, session.writer, key)
-                case RefreshFolder(folder):
-                    session.resync(folder)
+    def _errand_failed(self, error: Exception) -> None:
+        self._log(error)
+        self._shared.pass_due.set()
 
     @contextmanager
     def _session(self) -> Iterator[Session]:

@@ -25,11 +25,29 @@ class RefreshFolder(Struct, tag=True):
     folder: int
 
 
-Errand = FetchWhole | DeliverJournal | RefreshFolder
+class SearchServer(Struct, tag=True):
+    """Answered with Findings."""
+
+    criteria: str
+    folders: set[int]
+    # Whether to search, besides, every folder outside Spam and Trash.
+    ordinary_folders: bool
+    # In Unix time.
+    until: float
+
+
+class Findings(Struct):
+    ids: list[int] = []
+    # Whether some folder has more matches than these.
+    capped: bool = False
+    problems: list[str] = []
+
+
+Errand = FetchWhole | DeliverJournal | RefreshFolder | SearchServer
 
 
 class Order(Struct):
-    """The process writes `number` back once it has run the errand, or failed to."""
+    """The process writes back `number`, and any answer, once it has run the errand, or failed to."""
 
     number: int
     errand: Errand

@@ -40,14 +40,14 @@ class Worker:
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._numbers = itertools.count(1)
-        self._awaited: dict[int, Callable[[], None]] = {}
+        self._awaited: dict[int, Callable[[bytes], None]] = {}
         self._mark_syncing()
         self._process = self._spawn()
         self._thread = threading.Thread(target=self._keep_running, daemon=True)
         self._thread.start()
 
-    def order(self, errand: Errand, on_end: Callable[[], None]) -> None:
-        """`on_end` is called when the errand has been run, or has failed."""
+    def order(self, errand: Errand, on_end: Callable[[bytes], None]) -> None:
+        """`on_end` is called when the errand has been run, or has failed, with its answer if it has one."""
         with self._lock:
             number = next(self._numbers)
             self._awaited[number] = on_end
@@ -72,7 +72,8 @@ class Worker:
             started = time.monotonic()
             with self._process as process:
                 for line in process.stdout or ():
-                    self._awaited.pop(int(line), self._on_change)()
+                    number, _, answer = line.strip().partition(b" ")
+                    self._awaited.pop(int(number), lambda _: self._on_change())(answer)
             self._abandon_orders()
             if self._stopped.is_set():
                 return
@@ -89,7 +90,7 @@ class Worker:
 
     def _abandon_orders(self) -> None:
         while self._awaited:
-            self._awaited.popitem()[1]()
+            self._awaited.popitem()[1](b"")
 
     def _mark_syncing(self) -> None:
         """The copy may be stale until a pass has ended. On a full disk it can still be read."""

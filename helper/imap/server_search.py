@@ -1,0 +1,80 @@
+"""Has the server search its folders, and downloads the matches that the copy lacks."""
+
+import time
+from collections.abc import Callable
+from typing import Final
+
+from helper.api.errors import MailError, quoted
+from helper.api.limits import LIMITS
+from helper.imap.connection import Refused
+from helper.imap.folder_sync import FolderSync
+from helper.imap.session import Session
+from helper.store.records import Folder
+from helper.sync.orders import Findings, SearchServer
+
+# Errands wait for one step at most. A SEARCH of a whole large folder would also outlast the time-out.
+_SEARCHED_A_STEP: Final = 2_000
+_DOWNLOADED_A_STEP: Final = 100
+TIMED_OUT: Final = f"The server's search did not end within {LIMITS.deep_search_s} s. Narrow the query."
+
+
+class ServerSearch:
+    """`make_way` lends the session to any errands that are waiting, and returns whether there were some."""
+
+    def __init__(self, errand: SearchServer, make_way: Callable[[Session], bool]) -> None:
+        self._errand = errand
+        self._make_way = make_way
+        self.findings = Findings()
+
+    def run(self, session: Session) -> None:
+        """If it raises, `findings` holds what was found until then."""
+        present = session.list_folders()
+        for folder in session.writer.reader.folders():
+            if folder.id in present and folder.server_name is not None and self._is_wanted(folder):
+                try:
+                    self._search(session, folder)
+                except Refused as refusal:
+                    self.findings.problems.append(f"{quoted(folder.path)} was not searched. {refusal}")
+
+    def _is_wanted(self, folder: Folder) -> bool:
+        errand = self._errand
+        return folder.id in errand.folders or (errand.ordinary_folders and not folder.junk)
+
+    def _search(self, session: Session, folder: Folder) -> None:
+        self._between_steps(session)
+        sync = session.survey(folder.id, thorough=False)
+        uidvalidity = sync.selected.uidvalidity
+        uids = session.writer.reader.uids(folder.id, uidvalidity)
+        matches: list[int] = []
+        for start in range(0, len(uids), _SEARCHED_A_STEP):
+            some = uids[start : start + _SEARCHED_A_STEP]
+            found = session.connection.search(f"UID {some[-1]}:{some[0]} UNDELETED {self._errand.criteria}")
+            matches += [uid for uid in some if uid in found]
+            self._resume(session, folder, uidvalidity)
+            if len(matches) > LIMITS.search_total:
+                self.findings.capped = True
+                del matches[LIMITS.search_total + 1 :]
+                break
+        for start in range(0, len(matches), _DOWNLOADED_A_STEP):
+            self._collect(session, sync, folder, matches[start : start + _DOWNLOADED_A_STEP])
+            self._resume(session, folder, uidvalidity)
+
+    def _collect(self, session: Session, sync: FolderSync, folder: Folder, uids: list[int]) -> None:
+        withheld = sync.download_among(uids)
+        self.findings.ids += session.writer.reader.ids_at(folder.id, sync.selected.uidvalidity, uids)
+        if withheld:
+            self.findings.problems.append(
+                f"The server didn't hand over some matches in {quoted(folder.path)}."
+            )
+
+    def _resume(self, session: Session, folder: Folder, uidvalidity: int) -> None:
+        """An errand may have opened another folder."""
+        if self._between_steps(session) and (
+            FolderSync(session.connection, session.writer, folder).selected.uidvalidity != uidvalidity
+        ):
+            raise Refused("The server renumbered it meanwhile.")
+
+    def _between_steps(self, session: Session) -> bool:
+        if time.time() > self._errand.until:
+            raise MailError(TIMED_OUT)
+        return self._make_way(session)

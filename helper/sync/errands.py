@@ -1,0 +1,93 @@
+"""Runs orders in turn, on a connection that is open only meanwhile. A search lets the others go first."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from queue import Empty, SimpleQueue
+from typing import Final, NoReturn
+
+import msgspec
+
+from helper.api.errors import MailError
+from helper.changes.courier import deliver_journal
+from helper.imap.folder_sync import finish_large_mail
+from helper.imap.server_search import TIMED_OUT, ServerSearch
+from helper.imap.session import Session
+from helper.store import journal
+from helper.store.work import Work
+from helper.sync.orders import DeliverJournal, FetchWhole, Order, RefreshFolder, SearchServer
+
+_RETRY_JOURNAL_S: Final = 120
+UNASKED: Final = Order(0, DeliverJournal())
+
+Opener = Callable[[], AbstractContextManager[Session]]
+
+
+class Errands:
+    def __init__(
+        self,
+        work: Work,
+        open_session: Opener,
+        acknowledge: Callable[[int, bytes], None],
+        on_error: Callable[[Exception], None],
+    ) -> None:
+        self.orders: SimpleQueue[Order] = SimpleQueue()
+        self._work = work
+        self._open_session = open_session
+        self._acknowledge = acknowledge
+        self._on_error = on_error
+        self._searches: deque[tuple[int, SearchServer]] = deque()
+
+    def run(self) -> NoReturn:
+        while True:
+            if self._searches and self.orders.empty():
+                self._search(*self._searches.popleft())
+                continue
+            try:
+                order = self.orders.get(timeout=_RETRY_JOURNAL_S)
+            except Empty:
+                order = UNASKED
+            self._take(order, self._open_session)
+
+    def _take(self, order: Order, open_session: Opener) -> None:
+        errand = order.errand
+        if isinstance(errand, SearchServer):
+            self._searches.append((order.number, errand))
+            return
+        try:
+            if not isinstance(errand, DeliverJournal) or journal.pending(self._work):
+                with open_session() as session:
+                    _carry_out(session, errand)
+        except Exception as error:
+            self._on_error(error)
+        self._acknowledge(order.number, b"")
+
+    def _search(self, number: int, errand: SearchServer) -> None:
+        search = ServerSearch(errand, self._make_way)
+        try:
+            if time.time() > errand.until:
+                raise MailError(TIMED_OUT)
+            with self._open_session() as session:
+                search.run(session)
+        except Exception as error:
+            self._on_error(error)
+            cause = error if isinstance(error, MailError) else "The profile's log says why."
+            search.findings.problems.insert(0, f"The search on the server failed. {cause}")
+        self._acknowledge(number, msgspec.json.encode(search.findings))
+
+    def _make_way(self, session: Session) -> bool:
+        waiting = self.orders.qsize()
+        for _ in range(waiting):
+            self._take(self.orders.get(), lambda: nullcontext(session))
+        return bool(waiting)
+
+
+def _carry_out(session: Session, errand: DeliverJournal | FetchWhole | RefreshFolder) -> None:
+    match errand:
+        case DeliverJournal():
+            deliver_journal(session)
+        case FetchWhole(key):
+            finish_large_mail(session.connection, session.writer, key)
+        case RefreshFolder(folder):
+            session.resync(folder)
