@@ -84,7 +84,7 @@ class Exchange:
         if url.scheme == "https":
             connection: HTTPConnection = HTTPSConnection(url.netloc, timeout=CONNECT_S)
         else:
-            # Maho listens on 127.0.0.1, so any user could take the same port on ::1.
+            # A port may be served on 127.0.0.1 alone, and then any user could take it on ::1.
             connection = HTTPConnection(url.netloc.replace("localhost", "127.0.0.1"), timeout=CONNECT_S)
         with closing(connection):
             self._connect(connection, timeout_s)

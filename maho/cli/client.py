@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Final, Protocol
+from urllib.parse import quote
 
 from bridge import protocol
 from bridge.protocol import Json, member
@@ -46,6 +47,8 @@ class RateLimited(MahoError):
 class Client(Protocol):
     def call(self, tool: str, arguments: Json) -> Json: ...
 
+    def read(self, uri: str) -> Json: ...
+
 
 def client_for(profile: Profile, *, launch: bool = False) -> Client:
     login = chosen_login(profile)
@@ -79,16 +82,20 @@ class SocketClient:
         self._profile = profile
 
     def call(self, tool: str, arguments: Json) -> Json:
-        params = {"name": tool, "arguments": arguments, "_meta": _ENVELOPE}
-        reply = self._exchange(_bounded(protocol.encode(id=1, method="tools/call", params=params)))
-        error, result = member(reply, "error"), member(reply, "result")
-        if error.get("code") == protocol.DENIED:
-            raise GateClosed(error["message"])
-        if error:
-            raise MahoError(error["message"])
+        result = self._ask("tools/call", name=tool, arguments=arguments)
         if result.get("isError"):
             raise MahoError(result["content"][0]["text"])
         return member(result, "structuredContent")
+
+    def read(self, uri: str) -> Json:
+        return dict(json.loads(self._ask("resources/read", uri=uri)["contents"][0]["text"]))
+
+    def _ask(self, method: str, **params: object) -> Json:
+        request = protocol.encode(id=1, method=method, params={**params, "_meta": _ENVELOPE})
+        reply = self._exchange(_bounded(request))
+        if error := member(reply, "error"):
+            raise (GateClosed if error["code"] == protocol.DENIED else MahoError)(error["message"])
+        return member(reply, "result")
 
     def _exchange(self, request: bytes) -> Json:
         try:
@@ -110,15 +117,22 @@ class HttpClient:
         self._login = login
 
     def call(self, tool: str, arguments: Json) -> Json:
-        from urllib.parse import quote
+        return self._ask(
+            "POST", quote(tool, safe="", errors="replace"), _bounded(json.dumps(arguments).encode())
+        )
 
-        from bridge.endpoint import Endpoint, Exchange, NotSent
+    def read(self, uri: str) -> Json:
+        return self._ask("GET", uri.removeprefix("maho://"))
 
-        path = f"/api/v1/{quote(tool, safe='', errors='replace')}"
+    def _ask(self, method: str, path: str, body: bytes | None = None) -> Json:
+        from bridge.endpoint import (
+            Endpoint,
+            Exchange,
+            NotSent,
+        )  # Slow to load, and the socket needs none of it.
+
         try:
-            reply = Exchange(Endpoint(*self._login)).run(
-                "POST", path, _bounded(json.dumps(arguments).encode())
-            )
+            reply = Exchange(Endpoint(*self._login)).run(method, f"/api/v1/{path}", body)
         except NotSent as error:
             raise Away(unreachable(self._login.url, error)) from None
         except OSError:

@@ -12,8 +12,9 @@ from maho.profile.paths import Profile
 
 DEFAULT_URL: Final = "http://localhost:8083"
 
-_URL: Final = r"(https?)://(\w+(?:[.-]+\w+)*|\[[\da-f:]+\])(?::(\d{1,5}))?((?:/[\w.~-]+)*?)(?:/api/mcp)?/?"
-_LOOPBACK: Final = r"localhost|127(\.\d{1,3}){3}|\[::1\]"
+_HOST: Final = r"[\w-]{1,63}(?:\.[\w-]{1,63})*|\[::1\]"
+_URL: Final = rf"(https?)://({_HOST})(?::(\d{{1,5}}))?((?:/[\w.~-]+)*?)(?:/api/mcp)?/?"
+_LOOPBACK: Final = r"localhost|127\.0\.0\.\d{1,2}|\[::1\]"
 _TOKEN: Final = r"[!-~]+"
 
 
@@ -41,7 +42,7 @@ def chosen_login(profile: Profile) -> Login | None:
 def checked_url(text: str) -> str:
     """In one spelling, without the path that MCP clients are given."""
     found = re.fullmatch(_URL, text.strip(), re.ASCII | re.IGNORECASE)
-    if not found or int(found[3] or 0) > 65535 or max(map(len, found[2].split("."))) > 63:
+    if not found or int(found[3] or 0) > 65535:
         raise UsageError(f"That is not an address of Maho. Give one like {DEFAULT_URL}.")
     scheme, host, port, path = found[1].lower(), found[2].lower(), found[3], found[4]
     if scheme == "http" and not re.fullmatch(_LOOPBACK, host):

@@ -9,15 +9,17 @@ An adapter is an async context manager of `(maho, core, scopes)`. What it yields
 
 import json
 import socket
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import partial
 
+import anyio
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from maho.agents.scopes import Scope
 from maho.core import Core
+from maho.errors import MahoError, Refused
 from maho.profile.settings import (
     HTTP_ENABLED,
     HTTP_PORT,
@@ -27,6 +29,7 @@ from maho.profile.settings import (
     Settings,
 )
 from tests.support.maho import PATIENCE_S, wait_for
+from tests.support.shell import json_of_verb, logged_in_profile
 
 SUMMARY = "maho://inbox/summary"
 
@@ -143,6 +146,28 @@ class RestCaller:
         return body
 
 
+class ShellCaller:
+    def __init__(self, profile):
+        self.profile = profile
+
+    async def tools(self):
+        return {"maho_status", *(await self.call("maho_status", {}))["tools"]}
+
+    async def call(self, tool, arguments):
+        return await self._run("call", tool, json.dumps(arguments))
+
+    async def summary(self):
+        return await self._run("summary", "--json")
+
+    async def _run(self, *line):
+        try:
+            return await anyio.to_thread.run_sync(json_of_verb, self.profile, *line)
+        except Refused as refused:
+            raise Denial(str(refused).partition(".")[0]) from None
+        except MahoError as error:
+            raise Failure(str(error)) from None
+
+
 @asynccontextmanager
 async def over_socket(maho, _core, scopes=tuple(Scope)):
     async with maho.agent("--scopes", ",".join(scopes)) as agent:
@@ -163,9 +188,21 @@ async def over_rest(_maho, core, scopes=tuple(Scope), **limits):
         yield RestCaller(http)
 
 
+@asynccontextmanager
+async def over_shell_with_token(_maho, core, scopes=tuple(Scope)):
+    yield ShellCaller(logged_in_profile(url_of(core.settings), core.tokens.create("Test token", scopes)[1]))
+
+
+def over_shell(maho, core, scopes=None):
+    """On the socket, `maho mail` has every scope. Only a token narrows it."""
+    if scopes is None:
+        return nullcontext(ShellCaller(maho.profile))
+    return over_shell_with_token(maho, core, scopes)
+
+
 WITH_TOKENS = {
     "http-2025": partial(over_http, mode="legacy"),
     "http-2026": partial(over_http, mode="2026-07-28"),
     "rest": over_rest,
 }
-TRANSPORTS = {"socket": over_socket, **WITH_TOKENS}
+TRANSPORTS = {"socket": over_socket, "cli": over_shell, "cli-token": over_shell_with_token, **WITH_TOKENS}

@@ -7,7 +7,7 @@ import sys
 from typing import Final
 
 from bridge.protocol import Json
-from maho.agents.catalogue import TOOLS
+from maho.agents.catalogue import RESOURCES, TOOLS
 from maho.agents.identity import STATUS_TOOL
 from maho.cli.client import GateClosed, client_for
 from maho.cli.mail import login, verbs
@@ -34,7 +34,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         verb = add(verbs.verb_for(tool).name, tool.title.lower(), tool.description)
         verb.set_defaults(act=_run_tool, tool=tool)
         verbs.add_arguments(verb, tool)
-        verb.add_argument("--json", action="store_true", help="print the result as one JSON object")
+        _add_json(verb)
+        _add_launch(verb)
+
+    for uri, resource in RESOURCES.items():
+        verb = add(uri.rpartition("/")[2], resource.title.lower(), resource.description)
+        verb.set_defaults(act=_read_resource, uri=uri)
+        _add_json(verb)
         _add_launch(verb)
 
     call = add("call", "call a tool by its MCP name, once, and print the JSON")
@@ -45,6 +51,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     login.configure_login(add("login", "get a token from a Maho that serves HTTP"))
     login.configure_logout(add("logout", "revoke and forget that token"))
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
 def _add_launch(parser: argparse.ArgumentParser) -> None:
@@ -70,19 +80,24 @@ def _run_tool(profile: Profile, options: argparse.Namespace) -> int:
     client = client_for(profile, launch=options.launch)
     if tool.word and sys.stderr.isatty():
         note(f"Approve it in Maho's window by typing {tool.word!r}.")
-    result = whole_result(client, tool, arguments, verbs.rows_wanted(options))
-    if options.json:
-        print(json.dumps(result))
-    else:
-        show(result)
-    return int(fell_short(result))
+    return _report(whole_result(client, tool, arguments, verbs.rows_wanted(options)), as_json=options.json)
+
+
+def _read_resource(profile: Profile, options: argparse.Namespace) -> int:
+    return _report(client_for(profile, launch=options.launch).read(options.uri), as_json=options.json)
 
 
 def _call(profile: Profile, options: argparse.Namespace) -> int:
     arguments = verbs.json_from(options.arguments, dict)
     client = client_for(profile, launch=options.launch)
-    result = client.call(options.name, arguments)
-    print(json.dumps(result))
+    return _report(client.call(options.name, arguments), as_json=True)
+
+
+def _report(result: Json, *, as_json: bool) -> int:
+    if as_json:
+        print(json.dumps(result))  # All ASCII, so it is inert in a terminal too.
+    else:
+        show(result)
     return int(fell_short(result))
 
 

@@ -21,7 +21,11 @@ _ABOUT_A_MAIL: Final = ("id", "from", "to", "cc", "bcc", "reply_to", "date", "su
 
 
 def show(result: Json) -> None:
-    if "emails" in result:
+    if "total_unread" in result:
+        _show_table(result, "accounts")
+        print()
+        _show_emails(result)
+    elif "emails" in result:
         _show_emails(result)
     elif "groups" in result:
         _show_counts(result)
@@ -50,7 +54,10 @@ def note(text: str) -> None:
 
 
 def _show_table(result: Json, key: str) -> None:
-    columns = _COLUMNS[key]
+    columns = [c for c in _COLUMNS[key] if any(row.get(c) is not None for row in result[key])]
+    if not columns:
+        note(f"No {key}.")
+        return
     print_table([c.upper() for c in columns], [[_cell(row.get(c)) for c in columns] for row in result[key]])
 
 

@@ -76,6 +76,9 @@ def arguments_from(options: argparse.Namespace, tool: Tool) -> Json:
             arguments[name] = _as_sent(name, schema, value)
         elif name in input_schema(tool.request).get("required", ()):
             raise UsageError(f"{name.upper()} is missing. See `maho mail {verb_for(tool).name} --help`.")
+    # Tables show a mail's id and JSON its thread's too, so `thread` takes either, told apart by a letter.
+    if tool.name == "mail_list_thread" and arguments.get("email_id", "")[4:5] == "t":
+        arguments["thread_id"] = arguments.pop("email_id")
     return arguments
 
 
