@@ -25,7 +25,7 @@ T = TypeVar("T")
 class CoreLink(QObject):
     """Made before the core starts. Its signals and callbacks all arrive on the GUI thread."""
 
-    # A setting or the helper's state changed.
+    # A setting, a token, or the state of the helper or of HTTP changed.
     changed = Signal()
     # A second launch, with its address or "".
     launched = Signal(str)
@@ -37,6 +37,8 @@ class CoreLink(QObject):
         super().__init__()
         self.profile = core.profile
         self.settings = core.settings
+        self.tokens = core.tokens
+        self.logins = core.logins
         self._core = core
         self._loop = loop
         self._tasks: set[asyncio.Task[None]] = set()
@@ -53,6 +55,10 @@ class CoreLink(QObject):
     @property
     def helper_problem(self) -> str | None:
         return self._core.supervisor.problem
+
+    @property
+    def http_problem(self) -> str | None:
+        return self._core.http_problem
 
     @property
     def prompts(self) -> tuple[Prompt, ...]:

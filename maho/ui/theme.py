@@ -23,6 +23,7 @@ _COLOURS: Final = {
     "text": ("#1c2128", "#e8eaee"),
     "accent": ("#4361d8", "#8ea4ff"),
     "on_accent": ("#ffffff", "#14161a"),
+    "ticked": ("#4361d8", "#5875e8"),
     "good": ("#1f9254", "#58c98b"),
     "warning": ("#c27c0e", "#e8b455"),
     "bad": ("#c8372d", "#f58b82"),

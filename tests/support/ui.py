@@ -94,7 +94,11 @@ class Browser:
         ]
 
     def control(self, name):
-        (found,) = self.wait(lambda: [widget for widget in self.controls(name) if widget.isEnabled()])
+        def usable(widget):
+            # What has just been shown may have no height until it is laid out.
+            return widget.isEnabled() and widget.height()
+
+        (found,) = self.wait(lambda: list(filter(usable, self.controls(name))))
         return found
 
     def click(self, name):

@@ -1,11 +1,20 @@
 """Buttons, fields and switches, each with an accessible name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final, Literal
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from maho.ui.widgets.layout import column, group
 from maho.ui.widgets.text import Text
@@ -45,6 +54,23 @@ class Field(QLineEdit):
         return self.text().strip()
 
 
+class NumberBox(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling a page must not change what passes under the pointer.
+        event.ignore()
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, options: Iterable[str], width: int) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.addItems(list(options))
+        self.setFixedWidth(width)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
 def labelled(control: QWidget, label: str = "") -> QWidget:
     """The control under its label, which by default is its accessible name."""
     return group(column(Text(label or control.accessibleName(), "muted"), control, spacing=4))
@@ -61,6 +87,18 @@ class Progress(QProgressBar):
         # In thousandths, as Qt's 32 bits can't hold the size of a large archive.
         self.setMaximum(1000 if total else 0)
         self.setValue(min(1000, 1000 * done // total) if total else 0)
+
+
+class Tick(QCheckBox):
+    """A check box that takes a click anywhere in its row."""
+
+    def __init__(self, label: str) -> None:
+        # A lone & would underline the next letter.
+        super().__init__(label.replace("&", "&&"))
+        self.setAccessibleName(label)
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
 
 
 class Switch(QCheckBox):

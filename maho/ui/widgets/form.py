@@ -1,16 +1,16 @@
 """A form that asks the helper for something, and keeps what was typed if that fails."""
 
 import asyncio
-from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from helper.api.errors import MailError
+from maho.errors import MahoError
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.controls import Button, Progress
-from maho.ui.widgets.layout import STRETCH, Item, column, group, row
+from maho.ui.widgets.layout import STRETCH, Item, column, group, row, scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 
 
@@ -31,7 +31,7 @@ class Form(QWidget):
         self.hide()
 
     async def perform(self) -> tuple[str, Tone]:
-        """Returns what to tell the person, or raises MailError."""
+        """Returns what to tell the person, or raises MailError or MahoError."""
         raise NotImplementedError
 
     def fill(self, *items: Item, first: QWidget | None = None) -> None:
@@ -46,7 +46,9 @@ class Form(QWidget):
         self._opener = opener
         self.show()
         self._first.setFocus()
-        self._reveal(self._first)
+        # As much of the form as fits.
+        scroll_to(self._submit)
+        scroll_to(self._first)
 
     def submit(self) -> None:
         if self._task is None:
@@ -79,12 +81,12 @@ class Form(QWidget):
     async def _run(self, focused: QWidget) -> None:
         try:
             self._finish(*await self.perform())
-        except MailError as error:
+        except (MailError, MahoError) as error:
             self._set_task(None)
             self._error.say(str(error))
             if self.hasFocus():
                 focused.setFocus()
-            self._reveal(self._submit)
+            scroll_to(self._submit)
 
     def _finish(self, message: str, tone: Tone) -> None:
         had_focus = self.isAncestorOf(self.window().focusWidget())
@@ -95,7 +97,8 @@ class Form(QWidget):
             field.setText("")
         self.hide()
         self.finished.emit(message, tone)
-        if had_focus:
+        # It is still hidden if another form has followed this one.
+        if had_focus and self._opener.isVisible():
             self._opener.setFocus()
 
     def _set_task(self, task: asyncio.Task[None] | None) -> None:
@@ -103,11 +106,3 @@ class Form(QWidget):
         self._fields.setEnabled(task is None)
         self._submit.setEnabled(task is None)
         self.progress.setVisible(task is not None)
-
-    def _reveal(self, widget: QWidget) -> None:
-        page = self.parentWidget()
-        while page and not isinstance(page, QScrollArea):
-            page = page.parentWidget()
-        if isinstance(page, QScrollArea):
-            # Once the layouts have made room for it.
-            QTimer.singleShot(50, widget, partial(page.ensureWidgetVisible, widget))

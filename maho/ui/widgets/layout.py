@@ -1,8 +1,9 @@
 """Rows, columns, cards and scrolling pages."""
 
+from functools import partial
 from typing import Final, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 # In a row or column, this takes up the spare room.
@@ -68,3 +69,12 @@ class Page(QScrollArea):
         self.setWidget(group(margins))
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+
+def scroll_to(widget: QWidget) -> None:
+    page = widget.parentWidget()
+    while page and not isinstance(page, QScrollArea):
+        page = page.parentWidget()
+    if isinstance(page, QScrollArea):
+        # Once the layouts have made room for it.
+        QTimer.singleShot(50, widget, partial(page.ensureWidgetVisible, widget))

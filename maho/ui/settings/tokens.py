@@ -1,0 +1,140 @@
+"""The tokens, kept live while they are on screen, and the two ways to get another."""
+
+from contextlib import suppress
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
+from helper.api.errors import MailError
+from helper.api.setup import DescribeAccounts
+from maho.profile.settings import HTTP_ENABLED
+from maho.supervisor.states import State
+from maho.ui.crossing import CoreLink
+from maho.ui.settings.account_forms import name_of
+from maho.ui.settings.token_card import TokenCard
+from maho.ui.settings.token_forms import CodeForm, CreateTokenForm, GrantForm, quoted_name
+from maho.ui.widgets.controls import Button
+from maho.ui.widgets.copying import Snippet
+from maho.ui.widgets.form import Form
+from maho.ui.widgets.layout import STRETCH, Card, column, group, row, scroll_to
+from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.polling import Poller
+from maho.ui.widgets.text import Text
+
+
+class TokenList(QWidget):
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        self._link = link
+        self._account_names: dict[str, str] = {}
+        self._cards: dict[str, TokenCard] = {}
+        self._card_column = column(spacing=10)
+        self._advice = Text(role="muted")
+        self._outcome = Notice()
+        self._problem = Notice()
+        self._secret = _Secret()
+        # The form that follows the open one.
+        self._next: Form | None = None
+
+        self._creating, entering, self._granting = CreateTokenForm(link), CodeForm(link), GrantForm(link)
+        forms = (self._creating, entering, self._granting)
+        self._form_card = Card().fill(*forms)
+        self._form_card.hide()
+        log_in = Button("Enter a login code…", lambda: self._open(entering))
+        self._create = Button("Create token…", self._begin_creating, "primary")
+        self._buttons = group(row(log_in, self._create))
+        heading = Text("Tokens", "heading")
+        heading.setMinimumHeight(self._create.sizeHint().height() + 8)
+        header = row(heading, self._buttons, grow=heading)
+        above = (header, self._problem, self._outcome, self._secret, self._form_card, self._advice)
+        self.setLayout(column(*above, self._card_column, spacing=10))
+
+        for form in forms:
+            form.finished.connect(self._form_finished)
+        self._creating.created.connect(self._secret.reveal)
+        entering.found.connect(self._code_found)
+        self._poller = Poller(link, self, self._refresh)
+        link.changed.connect(self._poller.restart)
+
+    def _begin_creating(self) -> None:
+        self._creating.fields.reset("")
+        self._open(self._creating)
+
+    def _code_found(self, code: str, requester: str) -> None:
+        self._granting.prepare(code, requester)
+        self._next = self._granting
+
+    def _open(self, form: Form) -> None:
+        self._outcome.clear()
+        self._secret.hide()
+        self._form_card.show()
+        form.open(self._create)
+        self._buttons.hide()
+
+    def _form_finished(self, message: str, tone: Tone) -> None:
+        following, self._next = self._next, None
+        if following:
+            self._open(following)
+        else:
+            self._form_card.hide()
+            self._buttons.show()
+            self._report(message, tone)
+
+    def _report(self, message: str, tone: Tone) -> None:
+        self._outcome.say(message, tone)
+        if message:
+            scroll_to(self._outcome)
+        self._poller.restart()
+
+    async def _refresh(self) -> None:
+        self._show()
+        if self._link.conditions.helper is State.READY:
+            # Without the helper, ids stand in for names: revoking must work regardless.
+            with suppress(MailError):
+                accounts = (await self._link.ask(DescribeAccounts())).accounts
+                self._account_names = {account.row.id: name_of(account) for account in accounts}
+                for form in (self._creating, self._granting):
+                    form.fields.show_accounts(self._account_names)
+                self._show()
+
+    def _show(self) -> None:
+        tokens = self._link.tokens.all()
+        self._problem.say(self._link.tokens.problem)
+        for gone in self._cards.keys() - {token.id for token in tokens}:
+            self._cards.pop(gone).deleteLater()
+        for token in tokens:
+            if token.id not in self._cards:
+                card = self._cards[token.id] = TokenCard(self._link, token)
+                card.reported.connect(self._report)
+                self._card_column.insertWidget(0, card)
+            self._cards[token.id].show_token(token, self._account_names)
+        advice = [] if tokens else ["No tokens yet. Each one sees only the tools of its scopes."]
+        if not self._link.settings[HTTP_ENABLED]:
+            advice.append("Tokens and login codes work once HTTP is on.")
+        self._advice.setText(" ".join(advice))
+        self._advice.setVisible(bool(advice))
+
+
+class _Secret(Card):
+    """A new token's secret, until the person is done or leaves the page."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._advice = Notice()
+        self._text = Snippet("New token", "Copy token")
+        self.fill(self._advice, self._text, row(STRETCH, self._text.copy_button, Button("Done", self.hide)))
+        self.hide()
+
+    def reveal(self, name: str, secret: str) -> None:
+        self._advice.say(f"Copy the token for {quoted_name(name)} now. Maho can't show it again.", "good")
+        self._text.show_text(secret)
+        self.show()
+        # Not "Create token…", where a second Enter would put the secret away.
+        self._text.copy_button.setFocus()
+        scroll_to(self)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Minimising the window, on the way to pasting it, isn't leaving.
+        if not event.spontaneous():
+            self._text.show_text("")
+            self.hide()
