@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test bench install uninstall
+.PHONY: run test bench interop install uninstall
 .NOTPARALLEL:
 
 run:
@@ -20,6 +20,12 @@ test:
 bench:
 	@sh scripts/setup.sh bench
 	$(BIN)/python -m benchmarks
+
+# Other projects' clients and checkers, against a running Maho. Needs Node 24.
+interop:
+	@sh scripts/setup.sh test
+	@sh scripts/interop/install.sh .venv/interop
+	$(BIN)/python -m scripts.interop .venv/interop
 
 install uninstall:
 	@sh scripts/install.sh $@ "$(PREFIX)"
