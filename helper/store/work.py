@@ -39,14 +39,15 @@ CREATE INDEX journal_open ON journal (mail) WHERE NOT shown
 CREATE TABLE drafts (
     mail INTEGER PRIMARY KEY,
     owner TEXT NOT NULL,
-    recipe BLOB NOT NULL,  -- how it was made, for changing it
+    recipe BLOB,  -- how it was made, for changing it
+    answers INTEGER,
     replaced INTEGER NOT NULL DEFAULT 0
 ) STRICT
 
 CREATE TABLE outbox (
     mail INTEGER PRIMARY KEY,
-    at INTEGER NOT NULL,
     stage TEXT NOT NULL,
+    run TEXT,  -- of the helper that is sending it; NULL once that has ended
     result BLOB
 ) STRICT
 """

@@ -1,0 +1,1 @@
+"""Writing mail. Bytes in and bytes out, with no I/O."""
