@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test bench install uninstall
+.PHONY: run test bench docs install uninstall
 .NOTPARALLEL:
 
 run:
@@ -20,6 +20,10 @@ test:
 bench:
 	@sh scripts/setup.sh bench
 	$(BIN)/python -m benchmarks
+
+docs:
+	@sh scripts/setup.sh run
+	$(BIN)/python -m scripts.tool_reference > docs/tools.md
 
 install uninstall:
 	@sh scripts/install.sh $@ "$(PREFIX)"

@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import corpus, peers, reads
+from benchmarks import corpus, peers, reads, writes
 from benchmarks.client import Bridge
 from tests.support.dovecot import Dovecot
 from tests.support.maho import Maho
@@ -32,9 +32,8 @@ def main():
         mailbox.deliver_many(corpus.mails(options.messages))
         raw_bytes = size_of(mailbox.maildir)
         warm_up(mailbox)
-        print(
-            f"{options.messages:,} messages, {raw_bytes / 1e6:.0f} MB, {os.cpu_count()} cores, seed {options.seed}\n"
-        )
+        print(f"{options.messages:,} messages, {raw_bytes / 1e6:.0f} MB,", end=" ")
+        print(f"{os.cpu_count()} cores, seed {options.seed}\n")
 
         with Maho() as maho:
             maho.open_gates()
@@ -62,6 +61,9 @@ def main():
             syncs["mbsync, then `mu index`"] = download_s + peers.mu_index(scratch)
         for name, seconds in syncs.items():
             print(f"| {name} | {seconds:.1f} | {seconds / sync_s:.2f} |")
+
+        triage_s = writes.triage_seconds(maho.profile, mailbox, 1_000)
+        print(f"\nA triage of 1,000 mails reached Dovecot {triage_s:.2f} s after approval.")
 
 
 def warm_up(mailbox):

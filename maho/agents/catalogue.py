@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from helper.api import reads, writes
-from helper.api.frames import Request
+from helper.api.frames import Request, Result
 from maho.agents.scopes import Scope
 
 
@@ -19,6 +19,8 @@ class Tool:
     word: str = ""
     # Whether what it does is hard to take back.
     destructive: bool = False
+    # What a write answers once it is committed.
+    outcome: type[Result] | None = None
 
     @property
     def reads_mail(self) -> bool:
@@ -96,6 +98,7 @@ _TOOLS: Final = (
         "Saves a new mail (needs `to`), a reply or a forward in Drafts. It never sends. A reply gets its"
         " recipients, subject and quote by itself, and every mail its signature." + _WAITS,
         word="draft",
+        outcome=writes.DraftSaved,
     ),
     Tool(
         "mail_update_draft",
@@ -104,6 +107,7 @@ _TOOLS: Final = (
         writes.UpdateDraft,
         "Changes the fields given. The draft gets a new id, and the old one can't be sent." + _WAITS,
         word="draft",
+        outcome=writes.DraftSaved,
     ),
     Tool(
         "mail_send",
@@ -113,6 +117,7 @@ _TOOLS: Final = (
         "Sends a draft, once, when the person has asked for it. If `outcome` is unknown it may have gone:"
         " tell the person, and don't send it anew." + _WAITS,
         word="send",
+        outcome=writes.Sent,
         destructive=True,
     ),
     Tool(
@@ -122,6 +127,7 @@ _TOOLS: Final = (
         writes.FlagMail,
         "Marks mail read or unread, stars it, or labels it. Star what needs the person." + _WAITS,
         word="flag",
+        outcome=writes.Changed,
     ),
     Tool(
         "mail_move",
@@ -130,6 +136,7 @@ _TOOLS: Final = (
         writes.MoveMail,
         "Moves mail to `folder_id` or `target`." + _TIDYING + _WAITS,
         word="move",
+        outcome=writes.Changed,
         destructive=True,
     ),
     Tool(
@@ -140,6 +147,7 @@ _TOOLS: Final = (
         "Many flags and moves under one approval: use it for a clean-up. Star what needs the person. Rows"
         " that they untick count as `skipped`." + _TIDYING + _WAITS,
         word="triage",
+        outcome=writes.Changed,
         destructive=True,
     ),
     Tool(
@@ -149,6 +157,7 @@ _TOOLS: Final = (
         writes.CreateFolder,
         "Creates a folder." + _WAITS,
         word="folder",
+        outcome=writes.FolderMade,
     ),
     Tool(
         "mail_save_attachment",
@@ -157,6 +166,7 @@ _TOOLS: Final = (
         writes.SaveAttachment,
         "Saves attachments in the downloads folder, overwriting nothing." + _WAITS,
         word="save",
+        outcome=writes.FilesSaved,
     ),
     Tool(
         "mail_add_account",
@@ -165,6 +175,7 @@ _TOOLS: Final = (
         writes.ProposeAccount,
         "Adds an IMAP account. The person then signs in within Maho: never ask for a password." + _WAITS,
         word="add",
+        outcome=writes.AccountChanged,
     ),
     Tool(
         "mail_reconnect_account",
@@ -173,6 +184,7 @@ _TOOLS: Final = (
         writes.ReconnectAccount,
         "Tests an account's IMAP and SMTP servers, and starts its sync afresh." + _WAITS,
         word="reconnect",
+        outcome=writes.AccountChanged,
     ),
     Tool(
         "mail_delete_account",
@@ -181,6 +193,7 @@ _TOOLS: Final = (
         writes.DeleteAccount,
         "Removes an account's local copy and password. Mail on the server stays." + _WAITS,
         word="delete",
+        outcome=writes.AccountChanged,
         destructive=True,
     ),
 )

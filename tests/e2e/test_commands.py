@@ -87,3 +87,25 @@ async def test_import(maho, tmp_path):
     async with maho.agent() as agent:
         await agent.synced()
         assert (await agent("mail_list_emails"))["total"] == 2
+
+
+@pytest.mark.anyio
+async def test_each_profile_has_its_own_entry_in_the_keyring(mailbox, tmp_path, monkeypatch, request):
+    keyring = tmp_path / "keyring"
+    keyring.mkdir()
+    monkeypatch.setenv("TEST_KEYRING", str(keyring))
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "tests.support.folder_keyring.Keyring")
+    add = ("account", "add", "--email", mailbox.email, "--imap", mailbox.url, "--ca-file", mailbox.ca_file)
+    with Maho("one") as one, Maho("two") as two:
+        for maho in (one, two):
+            assert maho.run(*add, stdin=mailbox.password).stderr == ""
+        assert [file.read_text() for file in keyring.iterdir()] == [mailbox.password] * 2
+        one.run("account", "remove", mailbox.email)
+        assert len(list(keyring.iterdir())) == 1
+
+        two.open_gates()
+        two.start()
+        async with two.agent() as agent:
+            await agent.synced()
+        assert two.files_holding(mailbox.password) == []

@@ -11,7 +11,7 @@ _serial = itertools.count()
 
 
 def mail(subject="Hello", body="Hello there.", *, html=None, attachments=(), minute=None, **headers):
-    """Headers are keywords (`sender`, `in_reply_to`); None leaves one out. Each mail is later than the last."""
+    """Headers are keywords (`sender`, `in_reply_to`); None leaves one out. Each mail is the newest."""
     serial = next(_serial)
     defaults = {
         "sender": "Ann Lee <ann@example.org>",
