@@ -151,7 +151,7 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
         if not any(warning.kind == "unterminated-header-block" for warning in fields.warnings):
             return head, fields, content_start
 
-    # Stray lines between fields are dropped; those after the last field are content that lacks its blank line.
+    # Stray lines between fields are dropped; those after the last are content that lacks its blank line.
     warnings.append(notices.DAMAGED_HEADERS)
     intact = list(_FIELD.finditer(head))
     if intact and intact[-1].end() < len(head):

@@ -9,7 +9,8 @@ from helper.message.characters import visible_text
 from helper.message.content import list_attachments, shown_parts
 from helper.message.envelope import read_envelope
 from helper.message.flowed import unflow
-from helper.message.html import html_to_text, sanitised_html
+from helper.message.html.sanitise import sanitised_html
+from helper.message.html.text import html_to_text
 from helper.message.mime import Part, read_tree
 from helper.message.model import ParsedMail
 

@@ -1,0 +1,156 @@
+"""The rules for what hides text, as docs/reading.md lists them. An unknown style hides nothing."""
+
+import re
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from helper.message.html import css
+from helper.message.html.css import BLACK, WHITE, Colour
+
+SMALLEST_FONT_PIXELS: Final = 2.5
+FAINTEST_OPACITY: Final = 0.05
+# The largest difference in red, green or blue, out of 255, at which text merges with its background.
+SAME_COLOUR_DISTANCE: Final = 8
+OFF_SCREEN_PIXELS: Final = -900
+
+DEFAULT_FONT_PIXELS: Final = 16.0
+_BACKGROUND_WORD = re.compile(r"[^\s(]++(?:\([^()]*+\))?")
+_NO_PAINT = frozenset(("none", "inherit", "initial", "unset", "repeat", "no-repeat", "center", "top", "left"))
+_FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]++[a-z%]++)(?=[\s/]|$)")
+_NO_AREA = re.compile(
+    r"rect\((?:\s*+[01](?:px)?[\s,]*+){4}\)|inset\(\s*+(?:[5-9]\d|100)%\s*+\)|circle\(0(?:px|%)?\)|scale[xy]?\(0\)"
+)
+_INLINE = frozenset("a b em font i small span strong u".split())
+# A table's parts grow to fit their content whatever size they are given.
+_GROWS_TO_FIT = frozenset("table tbody tr td th".split())
+
+
+class Look(NamedTuple):
+    """What an element passes down to its content. None is a colour that we can't tell."""
+
+    colour: Colour | None = BLACK
+    background: Colour | None = WHITE
+    font_pixels: float = DEFAULT_FONT_PIXELS
+    is_transparent: bool = False
+    is_invisible: bool = False
+    keeps_lines: bool = False
+
+    def hides_text(self) -> bool:
+        if self.is_invisible or self.font_pixels < SMALLEST_FONT_PIXELS:
+            return True
+        if self.background is None:
+            return False
+        return self.is_transparent or (
+            self.colour is not None
+            and all(
+                abs(a - b) <= SAME_COLOUR_DISTANCE for a, b in zip(self.colour, self.background, strict=True)
+            )
+        )
+
+
+def styled(parent: Look, tag: str, style: str) -> Look | None:
+    """An element's look, or None if it is hidden along with everything in it."""
+    declared = css.declarations(style)
+    if _is_removed(tag, declared):
+        return None
+    colour, background, font_pixels, is_transparent, is_invisible, keeps_lines = parent
+    for name, value in declared.items():
+        if value in ("inherit", "unset", "currentcolor"):
+            continue
+        if name == "color":
+            colour, opacity = css.colour(value) or (None, 1)
+            is_transparent = opacity <= FAINTEST_OPACITY
+        elif name in ("background", "background-color"):
+            background = _background(value, parent.background)
+        elif name == "font-size":
+            font_pixels = _font_pixels(value, parent)
+        elif name == "font":
+            size = _FONT_SIZE.search(value)
+            font_pixels = _font_pixels(size[1] if size else "", parent)
+        elif name == "visibility":
+            is_invisible = value in ("hidden", "collapse")
+        elif name == "white-space":
+            keeps_lines = value.startswith(("pre", "break-spaces"))
+    if _has_unknown_backdrop(declared):
+        background = None
+    return Look(colour, background, font_pixels, is_transparent, is_invisible, keeps_lines)
+
+
+def implied_style(tag: str, attributes: Mapping[str, str | None]) -> str:
+    """What an element's name and old-style attributes mean in CSS, to go before its `style`."""
+    style = ""
+    if tag == "a":
+        style = "color:linktext;" if "href" in attributes else ""
+    elif tag == "font":
+        style = _colour_style("color", attributes.get("color"))
+        style += "font-size:medium;" if "size" in attributes else ""
+    elif tag == "pre":
+        style = "white-space:pre;"
+    elif tag == "body":
+        style = _colour_style("color", attributes.get("text"))
+    if "bgcolor" in attributes:
+        style += _colour_style("background-color", attributes["bgcolor"])
+    if "background" in attributes:
+        style += "background-image:url();"
+    if "hidden" in attributes:
+        style += "display:none;"
+    return style
+
+
+def _colour_style(name: str, value: str | None) -> str:
+    value = (value or "").strip()
+    return f"{name}:{'#' if css.colour('#' + value.lower()) else ''}{value};"
+
+
+def _is_removed(tag: str, declared: dict[str, str]) -> bool:
+    def at_most(pixels: float, *names: str, percent_of: float = 1_000) -> bool:
+        values = (declared[name] for name in names if name in declared)
+        lengths = (css.pixels(value, percent_of if value[-1] == "%" else 16) for value in values)
+        return any(length is not None and length <= pixels for length in lengths)
+
+    if declared.get("display") == "none" or at_most(FAINTEST_OPACITY, "opacity", percent_of=1):
+        return True
+    if any(_NO_AREA.match(declared[name]) for name in ("clip", "clip-path", "transform") if name in declared):
+        return True
+    if declared.get("position", "static") != "static" and at_most(OFF_SCREEN_PIXELS, "left", "top"):
+        return True
+    is_box = tag not in _INLINE or declared.get("display", "inline") != "inline"
+    if at_most(OFF_SCREEN_PIXELS, "margin-left") or (
+        is_box and at_most(OFF_SCREEN_PIXELS, "text-indent", "margin-top")
+    ):
+        return True
+    return (
+        any(declared.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y"))
+        and (is_box or declared.get("position") == "absolute")
+        and tag not in _GROWS_TO_FIT
+        and all(
+            at_most(1, name) for name in ("min-height", "padding-top", "padding-bottom") if name in declared
+        )
+        and at_most(1, "height", "max-height", "width", "max-width")
+    )
+
+
+def _font_pixels(value: str, parent: Look) -> float:
+    pixels = css.pixels(value, parent.font_pixels)
+    return DEFAULT_FONT_PIXELS if pixels is None or pixels < 0 else pixels
+
+
+def _background(value: str, behind: Colour | None) -> Colour | None:
+    for word in _BACKGROUND_WORD.findall(value):
+        if word in _NO_PAINT or css.pixels(word) is not None:
+            continue
+        colour, opacity = css.colour(word) or (None, 1)
+        if colour is None or 0 < opacity < 1:
+            return None
+        behind = colour if opacity else behind
+    return behind
+
+
+def _has_unknown_backdrop(declared: dict[str, str]) -> bool:
+    """Whether the text may lie on a picture, an outline, or some element other than its parent."""
+    return (
+        declared.get("background-image", "none") != "none"
+        or declared.get("text-shadow", "none") != "none"
+        or declared.get("position") in ("absolute", "fixed")
+        or declared.get("margin-top", "").startswith("-")
+    )

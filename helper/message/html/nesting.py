@@ -1,0 +1,79 @@
+"""Cuts HTML off before it becomes too costly to parse.
+
+The HTML standard's tree building is quadratic in three ways: a tag searches the open elements, a new block
+copies every unclosed formatting element, and an attribute is compared with those before it. This follows the
+tags just closely enough to add up that work, and errs towards counting too much.
+"""
+
+import re
+from typing import Final
+
+# Each allowance grows with the size of the HTML, up to a cap.
+SEARCH_STEPS_PER_CHAR: Final = 1_200
+MAX_SEARCH_STEPS: Final = 100_000_000
+COPIED_BYTES_PER_CHAR: Final = 100
+MAX_COPIED_BYTES: Final = 40_000_000
+MAX_ATTRIBUTES: Final = 500
+
+_NODE_BYTES = 150
+_TOKEN = re.compile(
+    r"""<(?:(/?[a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+|!--(?s:.*?)(?:--!?>|\Z))""",
+    re.ASCII,
+)
+_ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
+_FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())
+_NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())
+# These close themselves when the next one opens, so they can't pile up.
+_SELF_CLOSING = frozenset("p li dd dt option td th tr tbody thead tfoot colgroup html head body".split())
+
+
+def affordable_length(html: str) -> int:
+    """How much of `html` can be parsed in time and memory proportional to its size."""
+    steps = min(SEARCH_STEPS_PER_CHAR * len(html), MAX_SEARCH_STEPS)
+    copies = min(COPIED_BYTES_PER_CHAR * len(html), MAX_COPIED_BYTES)
+    # Within the innermost table cell; `outer` holds the same for each table around it.
+    elements: list[str] = []
+    formatting: list[tuple[str, str]] = []
+    outer: list[tuple[list[str], list[tuple[str, str]], int]] = []
+    depth = 0
+
+    for token in _TOKEN.finditer(html):
+        tag, name = token[0], (token[1] or "br").lower()
+        if len(tag) > 2 * MAX_ATTRIBUTES and len(_ATTRIBUTE.findall(tag)) > MAX_ATTRIBUTES:
+            return token.start()
+        steps -= depth + len(elements) + 100 * len(formatting)
+        if name in _NEVER_OPEN:
+            pass
+        elif name in _FORMATTING:
+            # The standard remembers three identical formatting elements, though more stay open.
+            if formatting.count((name, tag)) < 3:
+                formatting.append((name, tag))
+            else:
+                depth += 1
+        elif name[0] == "/" and name[1:] in _FORMATTING:
+            _close_formatting(formatting, name[1:])
+        elif name == "table":
+            outer.append((elements, formatting, depth))
+            elements, formatting, depth = [], [], depth + len(elements) + 4
+        elif outer and name == "/table":
+            elements, formatting, depth = outer.pop()
+        elif outer and name in ("td", "th"):
+            elements, formatting = [], []
+        else:
+            if formatting:
+                copies -= sum(_NODE_BYTES + len(source) for _, source in formatting)
+            if name[0] != "/":
+                if name not in _SELF_CLOSING:
+                    elements.append(name)
+            elif elements and elements[-1] == name[1:]:
+                elements.pop()
+        if steps < 0 or copies < 0:
+            return token.start()
+    return len(html)
+
+
+def _close_formatting(formatting: list[tuple[str, str]], name: str) -> None:
+    for index in range(len(formatting) - 1, -1, -1):
+        if formatting[index][0] == name:
+            del formatting[index]
+            return

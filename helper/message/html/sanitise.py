@@ -1,0 +1,62 @@
+"""HTML that is safe to display and holds nothing hidden."""
+
+import nh3
+from selectolax.lexbor import LexborNode
+
+from helper.message.characters import visible_text
+from helper.message.html.look import implied_style
+from helper.message.html.pictures import is_tracking_pixel
+from helper.message.html.visible import NEVER_SHOWN, Attributes, load, walk
+
+_ATTRIBUTES = (
+    "align bgcolor border cellpadding cellspacing color dir face height lang size style valign width"
+)
+_SIDES = ("", "-top", "-right", "-bottom", "-left")
+# Nothing that positions, clips or fades, so that what was judged visible stays visible.
+_STYLES = {
+    *"background background-color border-collapse border-color border-radius border-style border-width color "
+    "direction display font font-family font-size font-style font-weight height line-height list-style-type "
+    "max-width text-align text-decoration vertical-align white-space width".split(),
+    *(box + side for box in ("border", "margin", "padding") for side in _SIDES),
+}
+_CLEANER = nh3.Cleaner(
+    tags=(nh3.ALLOWED_TAGS | {"font", "tfoot"}) - NEVER_SHOWN,
+    clean_content_tags=set(NEVER_SHOWN),
+    attributes={**nh3.ALLOWED_ATTRIBUTES, "*": set(_ATTRIBUTES.split())},
+    filter_style_properties=_STYLES,
+    url_schemes={"http", "https", "mailto", "tel", "cid"},
+    url_relative="deny",
+)
+
+
+def sanitised_html(html: str) -> str:
+    document = load(html, [])
+    finder = _HiddenNodes()
+    walk(document, finder)
+    pixels = [picture for picture in document.tags("img") if is_tracking_pixel(picture.attributes)]
+    for node in {*finder.nodes, *pixels}:
+        if node.tag == "html":
+            return ""
+        node.decompose(recursive=False)
+    body = document.body
+    return visible_text(_CLEANER.clean(_as_division(body)), []) if body else ""
+
+
+def _as_division(body: LexborNode) -> str:
+    """The body's HTML as a div, since the sanitiser would drop a body and its colours with it."""
+    body.attrs["style"] = implied_style("body", body.attributes) + (body.attrs.get("style") or "")
+    return "<div" + (body.html or "").removeprefix("<body").removesuffix("</body>") + "</div>"
+
+
+class _HiddenNodes:
+    def __init__(self) -> None:
+        self.nodes: list[LexborNode] = []
+
+    def hidden(self, node: LexborNode) -> None:
+        self.nodes.append(node)
+
+    def open(self, tag: str, attributes: Attributes) -> None: ...
+
+    def close(self, tag: str) -> None: ...
+
+    def text(self, text: str, keeps_lines: bool) -> None: ...

@@ -1,0 +1,77 @@
+"""Walks an HTML document, showing a reader only what a person would see."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Protocol
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from helper.message import notices
+from helper.message.html.look import DEFAULT_FONT_PIXELS, Look, implied_style, styled
+from helper.message.html.nesting import affordable_length
+from helper.message.html.sheets import inline_sheets
+
+Attributes = Mapping[str, str | None]
+
+NEVER_SHOWN = frozenset(
+    "head style script title template iframe noembed noframes datalist desc metadata rp xml".split()
+)
+
+
+class Reader(Protocol):
+    def open(self, tag: str, attributes: Attributes) -> None: ...
+
+    def close(self, tag: str) -> None: ...
+
+    def text(self, text: str, keeps_lines: bool) -> None: ...
+
+    def hidden(self, node: LexborNode) -> None:
+        """Meets a hidden element or piece of text, in place of its content."""
+
+
+def load(html: str, warnings: list[str]) -> LexborHTMLParser:
+    """The document, with its style sheets applied."""
+    length = affordable_length(html)
+    if length < len(html):
+        warnings.append(notices.HTML_TOO_LARGE)
+        html = html[:length]
+    document = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    inline_sheets(document, html, warnings)
+    return document
+
+
+def walk(document: LexborHTMLParser, reader: Reader) -> None:
+    @cache
+    def restyle(parent: Look, tag: str, style: str) -> tuple[Look | None, bool]:
+        look = styled(parent, tag, style)
+        return look, look is None or look.hides_text()
+
+    node = document.root
+    # Without a doctype, a table doesn't inherit its font size.
+    table_style = f"font-size:{DEFAULT_FONT_PIXELS}px;" if node is not None and node.prev is None else ""
+    look, hides_text = Look(), False
+    ancestors: list[tuple[LexborNode, str, Look, bool]] = []
+    while node is not None or ancestors:
+        if node is None:
+            node, tag, look, hides_text = ancestors.pop()
+            reader.close(tag)
+        elif (tag := node.tag or "-") == "-text":
+            text = node.text_content or ""
+            if hides_text and not text.isspace():
+                reader.hidden(node)
+            else:
+                reader.text(text, look.keeps_lines)
+        elif tag[0] != "-" and tag not in NEVER_SHOWN:
+            attributes = node.attributes
+            style = table_style if tag == "table" else ""
+            if attributes or tag == "pre":
+                style += implied_style(tag, attributes) + (attributes.get("style") or "")
+            own_look, own_hides_text = restyle(look, tag, style) if style else (look, hides_text)
+            if own_look is None or (own_look.is_invisible and tag == "img"):
+                reader.hidden(node)
+            else:
+                reader.open(tag, attributes)
+                ancestors.append((node, tag, look, hides_text))
+                node, look, hides_text = node.first_child, own_look, own_hides_text
+                continue
+        node = node.next
