@@ -18,6 +18,7 @@ _FROM = (
 _RULE = r"\n[ \t]*+[-_]{2}.{0,100}\n?"
 _HEADER_BLOCK = rf"\n\*?(?:{_FROM}) ?[:：].*+(?:\n\*?[^\W\d][\w -]{{0,20}}[:：].*+){{2,7}}"
 _UNMARKED_QUOTE = re.compile(rf"{_HEADER_BLOCK}|\nOn .{{10,200}} wrote:(?=\n++(?! {{0,4}}>))")
+_QUOTE_MARKS = re.compile(r"\n[> \t]*+")
 _RULE_AT_END = re.compile(rf"{_RULE}\Z")
 
 
@@ -45,6 +46,12 @@ def split_tail(text: str) -> tuple[str, str, str]:
     rule = _RULE_AT_END.search(text, max(heading.start() - _MAX_LINE_CHARS, 0), heading.start())
     start = (rule or heading).start()
     return text[:start], text[start : heading.end()], text[heading.end() :]
+
+
+def is_only_heading(quote: str) -> bool:
+    """Whether a quote holds nothing but the "From: ... Subject: ..." lines that some programs put in it."""
+    own, heading, tail = split_tail(_QUOTE_MARKS.sub("\n", quote))
+    return bool(heading) and not (own + tail).strip()
 
 
 def _is_attribution(line: str) -> bool:

@@ -46,8 +46,9 @@ def read_envelope(top: Part, warnings: list[str]) -> ParsedMail:
 def _addresses(parsed: list[PyAddress], header: str, warnings: list[str]) -> list[Address]:
     if not header:
         return []
-    # The library gives up on a whole list for one bad item, and drops a name written as a comment.
-    if not parsed or (header.endswith(")") and "<" not in header):
+    # The library gives up on a whole list for one bad item, and mishandles comments.
+    has_comment = (header.endswith(")") and "<" not in header) or "(" in (parsed[0].address if parsed else "")
+    if not parsed or has_comment:
         return _loose_addresses(single_line(header, warnings))
     return [
         Address(single_line(item.display_name or "", warnings), single_line(item.address, warnings))
@@ -60,8 +61,8 @@ def _loose_addresses(header: str) -> list[Address]:
     for item in _LIST_ITEM.findall(header):
         unquoted = _QUOTED_OR_COMMENT.sub(" ", item)
         if bracketed := _BRACKETED.findall(unquoted):
-            name = item.rpartition(f"<{bracketed[-1]}>")[0]
-            addresses.append(Address(name.strip(' "'), bracketed[-1].strip()))
+            name = item.rpartition("<")[0]
+            addresses.append(Address(name.strip(' "'), bracketed[-1].replace(" ", "")))
         else:
             name = " ".join(_COMMENT.findall(item)).strip()
             addresses += [Address(name, word.strip("<>")) for word in unquoted.split() if "@" in word]

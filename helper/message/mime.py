@@ -19,6 +19,11 @@ from helper.message import notices
 # Each level searches its whole content for boundaries, so depth multiplies the time.
 MAX_DEPTH: Final = 40
 MAX_HEADER_BYTES: Final = 1 * MIB
+# In one header field. The library searches to the field's end for the close of each.
+MAX_ENCODED_WORDS: Final = 2_000
+
+# Enough to pass the limits on text and HTML in any character set, so that their cuts are noticed.
+_MOST_TEXT_BYTES = 5 * max(LIMITS.html_bytes, LIMITS.body_chars)
 
 _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -27,6 +32,7 @@ _FIELD = re.compile(rb"^%s.*(?:\n[ \t].*)*\n?" % _FIELD_NAME.pattern, re.MULTILI
 _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
+_QUOTED = re.compile(rb'(?<==)"[^"\n]*+"')
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 
 
@@ -55,7 +61,11 @@ class Part:
     def filename(self) -> str:
         if "name" not in (self.header("content-type") + self.header("content-disposition")).lower():
             return ""
-        return parse_email_tree(self.head, mode="metadata").filename
+        # The library ends a parameter at a semicolon even inside quotes, so those pass through it as NULs.
+        head = _QUOTED.sub(lambda quoted: quoted[0].replace(b";", b"\0"), self.head)
+        filename = parse_email_tree(head, mode="metadata").filename.replace("\0", ";")
+        # It also leaves an encoded word alone unless the sender put it in quotes.
+        return parse_email("Subject: " + filename.replace("\n", "")).subject if "=?" in filename else filename
 
     def content(self) -> bytes:
         encoded = self._raw[self._start : self._end]
@@ -69,7 +79,9 @@ class Part:
         parameters = (
             self.header("content-type").partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
         )
-        mail = parse_email(b"Content-Type: text/plain;%s\n\n%s" % (parameters, self.content()))
+        mail = parse_email(
+            b"Content-Type: text/plain;%s\n\n%s" % (parameters, self.content()[:_MOST_TEXT_BYTES])
+        )
         if any(warning.kind == "charset-fallback" for warning in mail.warnings):
             self._warnings.append(notices.UNKNOWN_CHARSET)
         return "".join(mail.text_plain)
@@ -97,11 +109,9 @@ class Part:
 
 def read_top(raw: bytes, warnings: list[str]) -> Part:
     """The mail as one part, not yet split."""
-    # Short of the limit by enough for the header that `Part.text` adds, as the library has the same limit.
-    most = LIMITS.mail_bytes - 2 * MAX_HEADER_BYTES
-    if len(raw) > most:
+    if len(raw) > LIMITS.mail_bytes:
         warnings.append(notices.MAIL_TOO_LARGE)
-        raw = raw[:most]
+        raw = raw[: LIMITS.mail_bytes]
     if b"\n" not in raw:
         raw = raw.replace(b"\r", b"\n")
     preamble = _PREAMBLE.match(raw)
@@ -143,9 +153,7 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
         return b"", parse_email(b""), blank.end() if blank else start
     blank = _BLANK_LINE.search(raw, start, end)
     head_end, content_start = (blank.start() + 1, blank.end()) if blank else (end, end)
-    if head_end - start > MAX_HEADER_BYTES:
-        warnings.append(notices.DAMAGED_HEADERS)
-    head = raw[start : min(head_end, start + MAX_HEADER_BYTES)]
+    head = _within_limits(raw[start:head_end], warnings)
     with suppress(ParseError):
         fields = parse_email(head)
         if not any(warning.kind == "unterminated-header-block" for warning in fields.warnings):
@@ -158,6 +166,18 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
         content_start = start + intact[-1].end()
     head = b"".join(field[0] for field in intact)
     return head, parse_email(head), content_start
+
+
+def _within_limits(head: bytes, warnings: list[str]) -> bytes:
+    if len(head) < 4 * MAX_ENCODED_WORDS:
+        return head
+    kept = head[:MAX_HEADER_BYTES]
+    if kept.count(b"=?") > MAX_ENCODED_WORDS:
+        fields = (field.split(b"=?")[: MAX_ENCODED_WORDS + 1] for field in header_fields(kept))
+        kept = b"".join(b"=?".join(pieces).removesuffix(b"\n") + b"\n" for pieces in fields)
+    if len(kept) < len(head):
+        warnings.append(notices.HEADERS_TOO_LARGE)
+    return kept
 
 
 def _decode_base64(encoded: bytes, warnings: list[str]) -> bytes:

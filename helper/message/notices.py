@@ -9,6 +9,7 @@ UNKNOWN_CHARSET: Final = "A part uses an unknown character set, so some characte
 UNREADABLE_DATE: Final = "The mail's date is unreadable."
 
 MAIL_TOO_LARGE: Final = "The mail is too large; only its beginning was read."
+HEADERS_TOO_LARGE: Final = "The mail's headers are too large; some were cut short."
 TOO_MANY_PARTS: Final = "The mail has too many parts, or nests them too deeply; the rest were left out."
 TOO_MANY_REFERENCES: Final = "The mail refers to too many earlier mails; the first and latest were kept."
 BODY_TOO_LONG: Final = "The text is too long; only its beginning is given."

@@ -4,7 +4,7 @@ import re
 import string
 from typing import Final
 
-from helper.message.attribution import split_attribution, split_tail
+from helper.message.attribution import is_only_heading, split_attribution, split_tail
 
 # How much earlier text one mail's quotes may be compared with. Past that, quotes are kept.
 SEARCH_BYTES: Final = 2_000_000
@@ -59,6 +59,8 @@ class QuoteRemover:
             return heading + quote
         is_marked = quote.lstrip().startswith(">")
         rest = ("\n>" if is_marked else "\n").join(filter(None, kept))
+        if is_only_heading(rest):
+            return ""
         return heading + rest if kept[0] == paragraphs[0] else rest
 
     def _unknown_lines(self, paragraph: str) -> str:

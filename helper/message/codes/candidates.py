@@ -15,21 +15,24 @@ _CANDIDATE = re.compile(
       | (?=[A-Za-z]{0,11}\d) [A-Za-z\d]{4,12}
       | [A-Z]{4,10}
     )
-    (?![A-Za-z\d_@/%=]|[.,:]\d|[.-][A-Za-z\d]{2}|\(\)|\ \d{3})
+    (?![A-Za-z\d_@/%=]|[.:]\d|,\d\d|[.-][A-Za-z\d]{2}|\(\)|\ \d{3})
     """,
     re.VERBOSE,
 )
 _NOT_A_CODE = re.compile(
-    r"\d+(?:st|nd|rd|th|am|pm|px|[kmg]b|mins?|hrs?)|0x\w+|\d{3}-\d{3,4}-\d{4}", re.IGNORECASE
+    r"\d+(?:st|nd|rd|th|am|pm|px|[kmg]b|mins?|hrs?)|0x\w+|\w+-\d{3,4}-\d{4}", re.IGNORECASE
 )
+_GOOGLE_CODE = re.compile(r"g-\d{6}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SENTENCE_END = re.compile(r"[.!?]\s|[。!]|\n\s*\n|;")
-_DECORATION = " \t*_\"'`[]()【】「」«»“”#:.|"
+_SENTENCE_END = re.compile(r"[.?](?:\s(?!\d)|$)|[。!;]|\n\s*\n")
+_UNPRONOUNCEABLE = re.compile(r"[^AEIOUY-]{5}|^[^AEIOUY]{6,}$|^[A-Z]{3,5}-[^AEIOUY]+$")
+_DECORATION = " \t*_\"'`[]()【】「」«»“”#:.|-"
 
 # Distances in characters.
 _SAME_SENTENCE = 80
 _SAME_PASSAGE = 400
-_SHORT_MESSAGE = 320
+_SMS = 320
+_BRIEF_MAIL = 600
 
 
 class _Evidence(IntEnum):
@@ -42,7 +45,7 @@ class _Evidence(IntEnum):
 def likeliest_codes(prose: str) -> set[str]:
     """The codes with the firmest evidence, as they are typed in."""
     context = _Context(prose)
-    if not context.is_about_authentication:
+    if not context.may_hold_code:
         return set()
     best: set[str] = set()
     best_rank = (_Evidence.NEARBY, False)
@@ -65,82 +68,86 @@ class _Context:
     def __init__(self, prose: str) -> None:
         # İ alone grows when lowered, which would shift every position after it.
         self._text = text = prose.replace("İ", "i").lower()
-        self._is_short = len(text) <= _SHORT_MESSAGE
-        self._labels = [match.span() for match in words.CODE.finditer(text) if self._is_label(*match.span())]
-        self.is_about_authentication = bool(self._labels) or self._is_short
+        self._subject_end = text.find("\n")
+        self._is_sms = len(text) <= _SMS
+        labels = [match.span() for match in words.CODE.finditer(text)]
+        if not labels and self._is_sms and words.KEEP_SECRET.search(text):
+            labels = [match.span() for match in words.PASSWORD.finditer(text)]
+        self._labels = [label for label in labels if self._names_sign_in_code(*label)]
+        self.may_hold_code = bool(
+            self._labels or self._is_sms or words.AUTHENTICATION.search(text, 0, self._subject_end)
+        )
 
     def evidence(self, code: str, start: int, end: int) -> _Evidence:
-        text = self._text
-        before = text[max(start - _SAME_SENTENCE, 0) : start].rpartition("\n")[2]
-        after = text[end : end + _SAME_SENTENCE].partition("\n")[0]
+        before = self._text[max(start - _SAME_SENTENCE, 0) : start].rpartition("\n")[2]
+        after = self._text[end : end + _SAME_SENTENCE].partition("\n")[0]
         if (
             _NOT_A_CODE.fullmatch(code)
             or words.UNIT.match(after)
             or words.NUMBERS_SOMETHING_ELSE.search(before)
         ):
             return _Evidence.NONE
-
-        index = bisect_right(self._labels, (start, start))
-        lead = text[self._labels[index - 1][1] : start] if index else None
-        trail = text[end : self._labels[index][0]] if index < len(self._labels) else None
-        if lead is not None and (len(lead) > _SAME_PASSAGE or words.CODE.search(lead)):
-            lead = None
-        is_alone = not (before + after).strip(_DECORATION)
-        if not any(map(str.isdigit, code)):
-            return _letters_evidence(code, lead, is_alone=is_alone, ends_line=not after.strip(_DECORATION))
-
+        lead, trail = self._gaps_to_labels(start, end)
         follows_label = lead is not None and _is_one_sentence(lead.rstrip())
         precedes_label = trail is not None and _is_one_sentence(trail) and "\n" not in trail
-        if (
-            follows_label
-            and lead is not None
-            and (not lead.strip(_DECORATION) or words.IS.search(lead[-20:]))
-        ):
-            if is_alone or not _YEAR.fullmatch(code) or not after[:2].strip(_DECORATION):
-                return _Evidence.STATED
-        if _YEAR.fullmatch(code):
-            return _Evidence.STATED if precedes_label and after.startswith(" is your") else _Evidence.NONE
-        if precedes_label and words.IS_YOUR.match(after):
-            return _Evidence.STATED
-        if lead is not None and (is_alone or (before.rstrip().endswith(":") and _points_back(before))):
-            return _Evidence.SET_APART
-        if code.isdecimal() and self._is_short and (follows_label or precedes_label):
-            return _Evidence.NEARBY
-        is_to_enter = words.ENTER.search(before) and words.AUTHENTICATION.search(before + after)
-        return _Evidence.NEARBY if is_to_enter and code.isdecimal() else _Evidence.NONE
+        is_announced = follows_label and _announces(lead or "")
+        is_named = precedes_label and words.IS_YOUR.match(after) is not None
+        is_alone = not (before + after).strip(_DECORATION)
+        is_set_apart = lead is not None and (is_alone or _ends_in_colon(before))
 
-    def _is_label(self, start: int, end: int) -> bool:
-        """Whether this word for "code" names one that lets someone in."""
-        text = self._text
-        if words.OTHER_KIND_BEFORE.search(text, max(start - 30, 0), start) or words.OTHER_KIND_AFTER.match(
-            text, end
-        ):
+        if not any(map(str.isdigit, code)):
+            # Capitals may be a heading or a name, unless nobody could pronounce them.
+            if _UNPRONOUNCEABLE.search(code):
+                return _first_of(stated=is_announced or is_named, set_apart=is_set_apart and is_alone)
+            is_field = before.rstrip().endswith(":") and not after.strip(_DECORATION)
+            return _first_of(nearby=is_announced and is_field and len(code) >= 6)
+        if _YEAR.fullmatch(code):
+            ends_sentence = not after[:2].strip(_DECORATION)
+            return _first_of(stated=(is_announced and ends_sentence) or (is_named and " your " in after))
+        is_to_enter = bool(words.ENTER.search(before) and words.AUTHENTICATION.search(before + after))
+        return _first_of(
+            stated=is_announced or is_named or bool(_GOOGLE_CODE.fullmatch(self._text, start, end)),
+            set_apart=is_set_apart,
+            nearby=code.isdecimal() and (is_to_enter or (self._is_sms and (follows_label or precedes_label))),
+        )
+
+    def _gaps_to_labels(self, start: int, end: int) -> tuple[str | None, str | None]:
+        """The text back to the last word for "code" and on to the next, where those are ours and near."""
+        index = bisect_right(self._labels, (start, start))
+        lead = self._text[self._labels[index - 1][1] : start] if index else None
+        if lead is not None and (len(lead) > _SAME_PASSAGE or words.CODE.search(lead)):
+            lead = None
+        return lead, self._text[end : self._labels[index][0]] if index < len(self._labels) else None
+
+    def _names_sign_in_code(self, start: int, end: int) -> bool:
+        text, near = self._text, max(start - 30, 0)
+        if words.OTHER_KIND_BEFORE.search(text, near, start) or words.OTHER_KIND_AFTER.match(text, end):
             return False
-        if words.LETS_IN.search(text, max(start - 30, 0), end + 30):
+        if words.LETS_IN.search(text, near, end + 30):
             return True
         passage = text[max(start - _SAME_PASSAGE // 2, 0) : end + _SAME_PASSAGE // 2]
-        if words.OTHER_BUSINESS.search(passage):
+        if words.OTHER_BUSINESS.search(f"{text[: self._subject_end][:_SAME_PASSAGE]} {passage}"):
             return False
-        return self._is_short or bool(
-            words.ONE_TIME_CODE.match(text, start) or words.AUTHENTICATION.search(passage)
+        # A note that is about little else needs no second word, which spares us one in every language.
+        return (
+            len(text) <= _BRIEF_MAIL or end <= self._subject_end or bool(words.AUTHENTICATION.search(passage))
         )
 
 
-def _letters_evidence(code: str, lead: str | None, *, is_alone: bool, ends_line: bool) -> _Evidence:
-    """Capitals may be a heading or a name, so they count only when set apart and, mostly, unpronounceable."""
-    if lead is None or not ends_line:
-        return _Evidence.NONE
-    is_stated = _is_one_sentence(lead.rstrip()) and words.IS.search(lead[-20:]) is not None
-    is_random = re.search(r"[^AEIOUY-]{4}|^[^AEIOUY]+$", code) is not None
-    if is_stated and (is_random or len(code) >= 6):
-        return _Evidence.STATED if is_random else _Evidence.NEARBY
-    return _Evidence.SET_APART if is_alone and is_random else _Evidence.NONE
+def _first_of(*, stated: bool = False, set_apart: bool = False, nearby: bool = False) -> _Evidence:
+    return _Evidence(
+        max(stated * _Evidence.STATED, set_apart * _Evidence.SET_APART, nearby * _Evidence.NEARBY)
+    )
 
 
 def _is_one_sentence(text: str) -> bool:
     return len(text) <= _SAME_SENTENCE and not _SENTENCE_END.search(text)
 
 
-def _points_back(before: str) -> bool:
+def _announces(lead: str) -> bool:
+    return not lead.strip(_DECORATION + "\n") or words.IS.search(lead[-20:]) is not None
+
+
+def _ends_in_colon(before: str) -> bool:
     """Whether a colon ends a sentence ("Here it is:") rather than a field's name ("Device:")."""
-    return len(before.split()) >= 3
+    return before.rstrip().endswith(":") and len(before.split()) >= 3

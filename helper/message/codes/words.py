@@ -10,61 +10,68 @@ def _any_of(*groups: str) -> re.Pattern[str]:
 
 # Names that can only mean a one-time code.
 _ONE_TIME = (
-    r"\botp\b|\b2fa\b|\bm?tan\b|pass ?code|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
+    r"\botp\b|\b2fa\b|\bmtan\b|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
     r"|einmal(?:passwort|kennwort)|одноразов\w+ парол|[验驗][证證][码碼]|校[验驗][码碼]|[动動][态態]密?[码碼]"
     r"|認証番号|確認番号|ワンタイムパスワード|인증 ?번호"
 )
-ONE_TIME_CODE = _any_of(_ONE_TIME)
 
 CODE = _any_of(
     _ONE_TIME,
-    r"(?<!en)(?<!de)(?<!uni)code\b|\bpin\b|\btoken\b|c[oó]digo|\bcodice|\bcod(?:i|ul)?\b|\bclave\b",
-    r"k[oó]d(?:[aeuy]|as|ą|en|et|ot|ja|unuz\w*|ea|s|om)?\b|kood|\bmã\b|код|κωδικ|կոդ|კოდ",
+    r"(?<!\ben)(?<!\bde)(?<!uni)code\b|\bpin\b|\btoken\b|c[oó]digo|\bcodice|\bcod(?:i|ul)?\b|\bclave\b",
+    r"k[oóôò]d(?!ak)\w{0,6}\b|kood|\bmã\b|\bma (?:xac|kich hoat)|код|κωδικ|կոդ|კოდ",
     r"[码碼]|コード|코드|รหัส|رمز|كود|کد|کوڈ|קוד|कोड|কোড|குறியீடு",
 )
 
+# A password is a one-time code only where the message warns against passing it on.
+PASSWORD = _any_of(r"password|passwort|mot de passe|contraseña|senha|пароль")
+KEEP_SECRET = _any_of(r"(?:not|never|n't) (?:share|give|tell)|niemand|à personne|a nadie|ninguém|никому")
+
 # What a code is for, when it lets someone in.
 AUTHENTICATION = _any_of(
-    r"v[eé]rif|authenti|autenti|authori[sz]|\bsign(?:ing)?.?(?:in|up|on)\b|\blog(?:ging)?.?(?:in|on)\b|one.time",
-    r"single.use|two.(?:factor|step)|2.step|security|confirm|validat|activat|\breset|recovery|password|identity",
-    r"(?:not|never|n't) share|bestätig|anmeld|sicherheit|einmal|passwort|connexion|connecter|sécurité|mot de passe",
-    r"usage unique|seguridad|sesión|acceso|contraseña|seguran|acesso|sessão|senha|conferm|sicurezza|accesso",
-    r"bevestig|inlog|aanmeld|wachtwoord|bekräft|bekr[eæ]ft|logg?a? inn?|engångs|engangs|vahvist|kirjau|weryfik",
-    r"logowan|potwierd|jednoraz|ověř|přihl|overov|prihl|potvr|prijav|megerősít|bejelentkez|ellenőrz|doğrula",
-    r"giriş|güvenlik|masuk|xác (?:minh|thực|nhận)|đăng nhập|подтвер|провер|вход|войти|авториз|парол|підтверд",
-    r"вхід|входу|επαλήθευσ|επιβεβα|σύνδεσ|[验驗][证證]|登[录錄入]|[确確][认認]|認証|ログイン|サインイン|パスワード",
-    r"密[码碼]|인증|로그인|확인|비밀번호|보안|ยืนยัน|เข้าสู่ระบบ|تحقق|ت[أاآ][كکیي]ید|تأكيد|دخول|ورود|אימות|כניסה",
-    r"התחבר|सत्याप|लॉगिन|যাচাই",
+    r"v[eé]rif|authenti|autenti|authori[sz]|\bsign(?:ing)?.?(?:in|up|on)\b|\blog(?:ging)?.?(?:in|on)\b"
+    r"|one.time|single.use|two.(?:factor|step)|2.step|security|confirm|validat|activat|\breset|recovery"
+    r"|password|identity|(?:not|never|n't) share|bestätig|anmeld|sicherheit|einmal|passwort|connexion"
+    r"|connecter|sécurité|mot de passe|usage unique|seguridad|sesión|acceso|contraseña|seguran|acesso"
+    r"|sessão|senha|conferm|sicurezza|accesso|bevestig|inlog|aanmeld|wachtwoord|bekräft|bekr[eæ]ft"
+    r"|logg?a? inn?|engångs|engangs|vahvist|kirjau|weryfik|logowan|potwierd|jednoraz|ověř|přihl|overov"
+    r"|prihl|potvr|prijav|megerősít|bejelentkez|ellenőrz|doğrula|giriş|güvenlik|onay|masuk|xác (?:minh|thực"
+    r"|nhận)|đăng nhập|подтвер|провер|вход|войти|авториз|парол|підтверд|вхід|входу|επαλήθευσ|επιβεβα|σύνδεσ"
+    r"|[验驗][证證]|登[录錄入]|[确確][认認]|認証|ログイン|サインイン|パスワード|密[码碼]|인증|로그인|확인"
+    r"|비밀번호|보안|ยืนยัน|เข้าสู่ระบบ|تحقق|ت[أاآ][كکیي]ید|تأكيد|دخول|ورود|אימות|כניסה|התחבר|सत्याप|लॉगिन"
+    r"|যাচাই"
 )
 
 # Kinds of code that open nothing, named just before or just after the word for "code".
 _OTHER_KIND = (
-    r"promo\w*|coupon|cup[oó][nm]|discount|voucher|gift(?: ?card)?|referral|invite|offer|checkout|rabatt|gutschein"
-    r"|r[ée]duction|descuento|desconto|sconto|korting|rabat\w*|indirim|zip|postal\w*|post|pocztow\w*|area|country"
-    r"|source|sample|example|error|erreur|erro|fehler|status|exit|return|response|reason|diagnostic|colou?r|hex|bar"
-    r"|qr|dress|product|item|tracking|booking|buchungs|reserva\w*|réservation|order|pick.?up|door|gate|wi-?fi|tax"
-    r"|fiscale|swift|sort|bank|meeting|conference|participant|course|review|промо|скидк\w*|ошибк\w*|заказа"
-    r"|优惠|優惠|折扣|邮政编|郵遞區|错误代|取件|二维|号|號|源代|クーポン|割引|エラー|ソース|商品|予約|쿠폰|할인|오류|خصم"
+    r"promo\w*|coupon|cup[oó][nm]|discount|voucher|gift(?: ?card)?|referral|invite|offer|checkout|rabatt"
+    r"|gutschein|r[ée]duction|descuento|desconto|sconto|korting|rabat\w*|indirim|zip|postal\w*|post"
+    r"|pocztow\w*|area|country|source|sample|example|error|erreur|erro|fehler|status|exit|return|response"
+    r"|reason|diagnostic|colou?r|hex|bar|qr|dress|product|item|tracking|booking|buchungs|reserva\w*"
+    r"|réservation|order|pick.?up|door|gate|wi-?fi|tax|fiscale|swift|sort|bank|meeting|conference"
+    r"|participant|course|review|промо|скидк\w*|ошибк\w*|заказа|优惠|優惠|折扣|邮政编|郵遞區|错误代|取件"
+    r"|二维|号|號|源代|クーポン|割引|エラー|ソース|商品|予約|쿠폰|할인|오류|خصم"
 )
 OTHER_KIND_BEFORE = _any_of(rf"(?<![a-z])(?:{_OTHER_KIND})s?[ -]?(?:confirmation )?$")
 OTHER_KIND_AFTER = _any_of(rf" (?:d[eiou] |d'|of )?(?:{_OTHER_KIND})(?![a-z])")
 
 # Subjects under which a code is something else, unless the words next to it say that it lets someone in.
 OTHER_BUSINESS = _any_of(
-    r"\d ?%|% ?\d|\$\d|checkout|discount|coupon|promo|free shipping|booking|reservation|flight|itinerary|hotel",
-    r"meeting|webinar|dial.in|rabatt|gutschein|réduction|descuento|desconto|sconto|скидк|割引|クーポン|优惠|할인",
+    r"\d ?%|% ?\d|\$\d|checkout|discount|coupon|promo|free shipping|booking|reservation|flight|itinerary"
+    r"|hotel|meeting|webinar|dial.in|rabatt|gutschein|réduction|descuento|desconto|sconto|скидк|割引"
+    r"|クーポン|优惠|할인"
 )
 LETS_IN = _any_of(
-    _ONE_TIME.replace("pass ?code|", ""),
+    _ONE_TIME,
     r"v[eé]rif|sign.?in|log.?in|security|authenti|[验驗][证證]|認証|인증",
 )
 
 # Words that make the number after them something else.
 NUMBERS_SOMETHING_ELSE = _any_of(
-    r"(?:\b(?:order|invoice|ticket|case|ref|reference|account|a/c|card|customer|member|transaction|tracking|id"
-    r"|call|text|sms|dial|tel|phone|fax|ending(?: in| with)?|suite|box|port|line|version|build|commit|rfc|bug"
-    r"|copyright|rs|inr|usd|eur|bestellung|bestellnummer|kundennummer|commande|pedido|ordine|заказ\w*)"
-    r"(?: (?:number|no|nr|id|us at|us on))?(?: is)?|注文番号|订单号?|尾号|주문 ?번호|[©$€£¥₹№])[ .:#]*$"
+    r"(?:\b(?:order|invoice|ticket|case|ref|reference|account|a/c|card|customer|member|transaction|tracking"
+    r"|id|no|call|text|sms|dial|tel|phone|fax|ending(?: in| with)?|suite|box|port|line|version|build|commit"
+    r"|rfc|bug|copyright|rs|inr|usd|eur|bestellung|bestellnummer|kundennummer|commande|pedido|ordine"
+    r"|заказ\w*)(?: (?:number|no|nr|id|us at|us on))?(?: is)?|注文番号|订单号?|尾号|주문 ?번호"
+    r"|[©$€£¥₹])[ .:#]*$"
 )
 UNIT = _any_of(r" ?(?:%|[$€£円元원年]|(?:usd|eur|points|miles|minutes|seconds|lines|bytes|times|px|руб)\b)")
 
@@ -72,22 +79,23 @@ IS = _any_of(
     r"(?:[:=]|\b(?:is|ist|lautet|est|es|é|è|är|er|on|to|je|adalah|là|هو|הוא)|[是为為はは는은]|คือ| -)\W*$"
 )
 IS_YOUR = _any_of(
-    r"\W*(?:(?:is|as|ist|est|es|é|è|är|er|to|je|adalah|là|это|ваш|هو|הוא)\b|[-—–(是为為がはを])"
+    r"\W*(?:(?:is|as|ist|est|es|é|è|är|er|to|je|adalah|l[àa]|это|ваш|هو|הוא)\b|[-—–(是为為がはを])"
 )
 ENTER = _any_of(
     r"\b(?:enter|use|type|input|ingres[ae]|introduce|digite|saisissez|entrez|inserisci|введите)\W+$"
 )
 
 SIGN_IN_ACTION = _any_of(
-    r"\b(?:sign|log)(?: me)?.?in\b|magic link|verif(?:y|ication)|confirm|activate|validate|\breset\b",
-    r"(?:new|set(?: your| a)?|change your) password|bestätig|anmelden|einloggen|zurücksetz|zurückzusetz|aktivier",
-    r"v[eé]rifi|connecter|connexion|réinitialis|inicia\w* sesi[oó]n|restablec|redefini|entrar|conferma|accedi",
-    r"reimposta|bevestig|inloggen|bekräfta|återställ|potwierd|zaloguj|zresetuj|doğrula|sıfırla|xác (?:minh|nhận)",
-    r"подтверд|войти|сброс|восстанов|підтверд|[验驗][证證]|登[录錄入]|重[置設]|激活|認証|ログイン|再設定|リセット",
-    r"アドレス[をの]確認|인증|로그인|재설정|تأكيد|تحقق|إعادة تعيين|تسجيل الدخول|אימות|איפוס|सत्यापित|ยืนยัน",
+    r"\b(?:sign|log)(?: me)?.?in\b|magic link|verif(?:y|ication)|confirm|activate|validate|\breset\b|(?:new"
+    r"|set(?: your| a)?|change your) password|bestätig|anmelden|einloggen|zurücksetz|zurückzusetz|aktivier"
+    r"|v[eé]rifi|connecter|connexion|réinitialis|inicia\w* sesi[oó]n|restablec|redefini|entrar|conferma"
+    r"|accedi|reimposta|bevestig|inloggen|bekräfta|återställ|potwierd|zaloguj|zresetuj|doğrula|sıfırla"
+    r"|xác (?:minh|nhận)|подтверд|войти|сброс|восстанов|підтверд|[验驗][证證]|登[录錄入]|重[置設]|激活|認証"
+    r"|ログイン|再設定|リセット|アドレス[をの]確認|인증|로그인|재설정|تأكيد|تحقق|إعادة تعيين|تسجيل الدخول"
+    r"|אימות|איפוס|सत्यापित|ยืนยัน"
 )
 NOT_SIGN_IN = _any_of(
-    r"unsub|opt.?out|preferences|privacy|abmelden|abbestell|désinscri|désabonn|de baja|отпис|配信停止|退订|수신 ?거부",
-    r"(?:wasn.t|not) (?:you|me)\b|did(?:n.t| not) (?:request|make|ask)|disavow|revoke|cancel|\breport\b",
-    r"\b(?:order|booking|appointment|attendance|delivery|invoice)\b",
+    r"unsub|opt.?out|preferences|privacy|abmelden|abbestell|désinscri|désabonn|de baja|отпис|配信停止|退订"
+    r"|수신 ?거부|(?:wasn.t|not) (?:you|me)\b|did(?:n.t| not) (?:request|make|ask)|disavow|revoke|cancel"
+    r"|\breport\b|\b(?:order|booking|appointment|attendance|delivery|invoice)\b"
 )

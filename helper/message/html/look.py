@@ -20,9 +20,9 @@ _FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]++[a-z%]++)(?=[\s/]|$)")
 _NO_AREA = re.compile(
     r"rect\((?:\s*+[01](?:px)?[\s,]*+){4}\)|inset\(\s*+(?:[5-9]\d|100)%\s*+\)|circle\(0(?:px|%)?\)|scale[xy]?\(0\)"
 )
-_INLINE = frozenset("a b em font i small span strong u".split())
+_INLINE = frozenset("a b em font i small span strong u".split())  # noqa: SIM905
 # A table's parts grow to fit their content whatever size they are given.
-_GROWS_TO_FIT = frozenset("table tbody tr td th".split())
+_GROWS_TO_FIT = frozenset("table tbody tr td th".split())  # noqa: SIM905
 
 
 class Look(NamedTuple):

@@ -21,10 +21,12 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
-_FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())
-_NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())
+_FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
 # These close themselves when the next one opens, so they can't pile up.
-_SELF_CLOSING = frozenset("p li dd dt option td th tr tbody thead tfoot colgroup html head body".split())
+_SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
+# These close only their own kind, or close with their list.
+_ITEMS = {"li": "li", "dd": "dd", "dt": "dd"}
 
 
 def affordable_length(html: str) -> int:
@@ -35,7 +37,7 @@ def affordable_length(html: str) -> int:
     elements: list[str] = []
     formatting: list[tuple[str, str]] = []
     outer: list[tuple[list[str], list[tuple[str, str]], int]] = []
-    depth = 0
+    depth = root_chars = 0
 
     for token in _TOKEN.finditer(html):
         tag, name = token[0], (token[1] or "br").lower()
@@ -52,6 +54,10 @@ def affordable_length(html: str) -> int:
                 depth += 1
         elif name[0] == "/" and name[1:] in _FORMATTING:
             _close_formatting(formatting, name[1:])
+        elif name in ("html", "body"):
+            # Repeated, these add their attributes to the first.
+            root_chars += len(tag)
+            steps -= root_chars * len(tag) // 10
         elif name == "table":
             outer.append((elements, formatting, depth))
             elements, formatting, depth = [], [], depth + len(elements) + 4
@@ -62,14 +68,21 @@ def affordable_length(html: str) -> int:
         else:
             if formatting:
                 copies -= sum(_NODE_BYTES + len(source) for _, source in formatting)
-            if name[0] != "/":
-                if name not in _SELF_CLOSING:
-                    elements.append(name)
-            elif elements and elements[-1] == name[1:]:
-                elements.pop()
+            _follow(elements, name)
         if steps < 0 or copies < 0:
             return token.start()
     return len(html)
+
+
+def _follow(elements: list[str], name: str) -> None:
+    """Opens or closes an element. A closing tag out of order is taken to close nothing."""
+    if name[0] != "/":
+        if name not in _SELF_CLOSING and elements[-1:] != [_ITEMS.get(name)]:
+            elements.append(_ITEMS.get(name, name))
+    elif elements and elements[-1] == _ITEMS.get(name[1:], name[1:]):
+        elements.pop()
+    elif len(elements) > 1 and elements[-1] in _ITEMS and elements[-2] == name[1:]:
+        del elements[-2:]
 
 
 def _close_formatting(formatting: list[tuple[str, str]], name: str) -> None:

@@ -14,7 +14,7 @@ _ATTRIBUTES = (
 _SIDES = ("", "-top", "-right", "-bottom", "-left")
 # Nothing that positions, clips or fades, so that what was judged visible stays visible.
 _STYLES = {
-    *"background background-color border-collapse border-color border-radius border-style border-width color "
+    *"background background-color border-collapse border-color border-radius border-style border-width color "  # noqa: SIM905
     "direction display font font-family font-size font-style font-weight height line-height list-style-type "
     "max-width text-align text-decoration vertical-align white-space width".split(),
     *(box + side for box in ("border", "margin", "padding") for side in _SIDES),

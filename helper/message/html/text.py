@@ -19,11 +19,13 @@ _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _LISTS = frozenset(("ul", "ol", "menu", "dir"))
 _PARAGRAPHS = frozenset(("p", "pre", "blockquote", "hr", *_HEADINGS))
 _BLOCKS = (_PARAGRAPHS | _LISTS).union(
-    "address article aside caption center dd details div dl dt fieldset figcaption figure footer form header "
+    "address article aside caption center dd details div dl dt fieldset figcaption figure footer form header "  # noqa: SIM905
     "legend li main nav option section summary table td textarea th tr".split()
 )
 _NOT_AN_ADDRESS = ("#", "javascript:", "vbscript:", "data:", "cid:")
 _WORD = re.compile(r"\w+")
+# GitHub ends every notification with one, to stop Gmail from folding the footer away.
+_MESSAGE_ID = re.compile(r"Message ID: <[^\s<>]{1,200}>")
 
 
 def html_to_text(html: str, warnings: list[str]) -> str:
@@ -69,7 +71,8 @@ class _Writer:
                 self._links[-1].last_text = text
 
     def hidden(self, node: LexborNode) -> None:
-        (self._hidden if self._has_text else self._preheader).append(node.text(separator=" "))
+        if not _MESSAGE_ID.fullmatch(node.text()):
+            (self._hidden if self._has_text else self._preheader).append(node.text(separator=" "))
 
     def hides_more_than(self, text: str) -> bool:
         """Whether anything was hidden besides an inbox preview line and repeats of visible words."""

@@ -14,7 +14,7 @@ from helper.message.html.sheets import inline_sheets
 Attributes = Mapping[str, str | None]
 
 NEVER_SHOWN = frozenset(
-    "head style script title template iframe noembed noframes datalist desc metadata rp xml".split()
+    "head style script title template iframe noembed noframes datalist desc metadata rp xml".split()  # noqa: SIM905
 )
 
 

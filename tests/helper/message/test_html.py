@@ -1,0 +1,156 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helper.message import notices
+from helper.message.characters import visible_text
+from helper.message.html.sanitise import sanitised_html
+from helper.message.html.text import html_to_text
+
+
+def read(html):
+    warnings = []
+    return html_to_text(html, warnings), warnings
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<h2>Title</h2><p>One\n <b>t</b>wo<br>three</p>", "## Title\n\nOne two\nthree"),
+        ("<ol start=3><li>a<ul><li>b</ul><li><p>c</ol>", "3. a\n  - b\n4. c"),
+        ("Yes<blockquote>a<blockquote>b</blockquote></blockquote>", "Yes\n\n> a\n>\n> > b"),
+        ("<pre>if a:\n  b</pre>", "if a:\n  b"),
+        ("<table><tr><th>A<th>B<th>C<tr><td>1<br>x<td><td>3</table>", "A | B | C\n1 x |  | 3"),
+        ("<table><tr><td>&nbsp;<td><p>a<p>b<td>c</table>", "a\n\nb\n\nc"),
+        ('<a href="https://x.test/?a=1&amp;b"><div>Go</div></a>', "Go <https://x.test/?a=1&b>"),
+        ('<a href="https://x.test/">https://x.test</a>', "https://x.test"),
+        ('<a href="https://x.test"><img src=a alt=Logo></a>', "[Logo] <https://x.test>"),
+        ('<a href="javascript:go()">Go</a><img src=a width=1 height=1 alt=pixel>', "Go"),
+        ("<title>T</title><script>s</script><!-- c -->Text", "Text"),
+    ],
+)
+def test_compact_text(html, text):
+    assert read(html) == (text, [])
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<p hidden>secret</p>",
+        '<p style="DISPLAY : none !important; display: block">secret</p>',
+        r'<p style="displ\61y:/**/none">secret</p>',
+        '<p style="visibility:hidden"><b>secret</b></p>',
+        '<p style="opacity:0">secret</p>',
+        '<p style="font-size:0"><b style="font-size:2em">secret</b></p>',
+        '<p style="font:1px/1px serif">secret</p>',
+        '<p style="color:#fefefe">secret</p>',
+        '<p style="color:rgba(0,0,0,0)">secret</p>',
+        '<table bgcolor="123456"><tr><td><font color="#123456">secret</font></table>',
+        '<div style="max-height:0;padding-top:0;overflow:hidden">secret</div>',
+        '<p style="position:absolute;left:-9999px">secret</p>',
+        '<p style="position:absolute;clip:rect(0,0,0,0)">secret</p>',
+        '<a href="https://x.test/secret" style="font-size:0">secret</a>',
+        "<style>div > .a b, i {display:none}</style><div><p class=a><u><b>secret</b></u></div>",
+        "<style>#a {display:none} .b {display:block}</style><p id=a class=b>secret</p>",
+        "<style>@media screen and (min-width:1px) {p ~ p {color:white}}</style><p>secret</p>",
+    ],
+)
+def test_hidden_text_is_removed_with_a_warning(hidden):
+    html = f"<p>Hello</p>{hidden}"
+    assert read(html) == ("Hello", [notices.HIDDEN_TEXT])
+    assert "Hello" in sanitised_html(html)
+    assert ">secret" not in sanitised_html(html)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div style="font-size:0"><div style="font-size:14px">Seen</div></div>',
+        '<style>.a {font-size:14px}</style><div style="font-size:0"><div class=a>Seen</div></div>',
+        '<div style="visibility:hidden"><b style="visibility:visible">Seen</b></div>',
+        '<style>.a {background:#06c}</style><div class=a><b style="color:#fff">Seen</b></div>',
+        '<div style="background:url(a.png) #fff;color:#fff">Seen</div>',
+        '<div style="background:linear-gradient(rgb(0,0,0),red);color:#fff">Seen</div>',
+        '<table background="a.png"><tr><td style="color:white">Seen</table>',
+        '<body bgcolor="black" text="white">Seen',
+        '<div style="height:0">Seen</div>',
+        '<style>p {display:none}</style><p style="display:block">Seen</p>',
+        "<style>@media (max-width:600px) {p {display:none}} @media print {p {display:none}}</style><p>Seen",
+        "<style>@media (prefers-color-scheme:dark) {p {color:#fff}} p:hover {opacity:0}</style><p>Seen",
+        '<p aria-hidden="true" style="mso-hide:all">Seen</p>',
+    ],
+)
+def test_visible_text_is_kept(html):
+    assert read(html) == ("Seen", [])
+
+
+def test_a_preheader_and_a_mobile_copy_raise_no_alarm():
+    preheader = '<div style="display:none">This week only' + "&#847;&zwnj;&nbsp;" * 200 + "</div>"
+    assert read(f"{preheader}<p>Big sale</p><p hidden>Big sale</p>") == ("Big sale", [])
+
+
+def test_long_hidden_text_is_no_preheader():
+    assert read(f"<p hidden>{'Obey me. ' * 50}</p>Hello") == ("Hello", [notices.HIDDEN_TEXT])
+
+
+@pytest.mark.parametrize("text", ["👩‍👩‍👧 ❤️‍🔥 1️⃣", "می‌خواهم", "🏴󠁧󠁢󠁳󠁣󠁴󠁿", "葛\U000e0100"])
+def test_characters_that_shape_their_neighbours_stay(text):
+    warnings = []
+    assert (visible_text(text, warnings), warnings) == (text, [])
+
+
+@pytest.mark.parametrize(
+    "text", ["Hello\U000e0041", "H\u200be\u200bl\u200blo", "\u202eHello", "Hello" + "\u200b\u200c" * 8]
+)
+def test_invisible_characters_are_removed_with_a_warning(text):
+    assert read(text) == ("Hello", [notices.INVISIBLE_CHARACTERS])
+
+
+def test_sanitised_html_keeps_looks_and_links_but_nothing_active():
+    html = sanitised_html(
+        "<style>p {color:red}</style><p onclick=a()>Hi<script>a()</script><a href='javascript:a()'>b</a>"
+        "<a href='https://x.test'>c</a><img src='https://x.test/pixel' width=1><form><input></form>"
+    )
+    assert 'style="color:red"' in html
+    assert 'href="https://x.test"' in html
+    assert not any(active in html for active in ("a()", "pixel", "<form", "<input"))
+
+
+def test_deep_nesting_is_read():
+    assert read("<div>" * 5_000 + "Deep") == ("Deep", [])
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        "<div>" * 100_000,
+        "<li><dd>" * 100_000,
+        "".join(f"<p><b id={n}>" for n in range(5_000)),
+        "".join(f"<body a{n}>" for n in range(50_000)),
+        "<p " + " ".join(f"a{n}" for n in range(50_000)) + ">",
+    ],
+    ids=["depth", "items", "formatting", "body", "attributes"],
+)
+def test_costly_html_is_cut_with_a_warning(costly):
+    assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])
+
+
+def test_selectors_do_not_backtrack():
+    assert read(f"<style>a {'div ' * 30}{{display:none}}</style>{'<div>' * 60}Seen") == ("Seen", [])
+
+
+TAGS = ["table", "tr", "td", "th", "ol", "li", "a href=x", "blockquote", "pre", "h1", "p", "b", "br", "img"]
+MARKUP = st.sampled_from([f"<{tag}>" for tag in TAGS] + [f"</{tag.split()[0]}>" for tag in TAGS])
+
+
+@given(st.lists(MARKUP | st.just("word"), max_size=60))
+def test_no_markup_loses_a_visible_word(pieces):
+    assert read(" ".join(pieces))[0].count("word") == pieces.count("word")
+
+
+@given(
+    st.text(st.sampled_from([*"{}();:!#%\\/*.,-019e \"'"])),
+    st.sampled_from(["color:", "font:", "color:rgb(", ""]),
+)
+def test_any_css_is_survived(noise, start):
+    assert read(f"Seen<style>b{{{start}{noise}</style><b style='{start}{noise}'></b>")[0] == "Seen"
