@@ -1,79 +1,101 @@
-"""What mail says around codes and links. Every pattern is for lower-case text."""
+"""The words around codes and sign-in links, by language. All patterns match lower-case NFKC text."""
 
 import re
-from typing import Final
+import unicodedata
 
 
-def _any_of(*, starts: str = "", anywhere: str = "") -> re.Pattern[str]:
-    """Space-separated patterns, in which `_` is a space. `starts` must begin a word."""
-    patterns = [rf"(?<![a-zà-ɏа-я])(?:{'|'.join(starts.split())})", *anywhere.split()]
-    return re.compile("|".join(patterns).replace("_", r"\s"))
+def _any_of(*groups: str) -> re.Pattern[str]:
+    return re.compile(unicodedata.normalize("NFKC", "|".join(groups)))
 
 
-CODE: Final = _any_of(
-    starts=r"""c[oó]digo codice codi\b cod(?:ul)?\b k[oóòôō]+d(?!ak)\w{0,4} код\w{0,3} κωδικ\w+ mã\b
-    otp\b pin\b m?tan\b 2fa\b one.time_pass(?:word|phrase) (?:verification|security)_(?:number|token|key)
-    einmal(?:passwort|kennwort) одноразовый_пароль""",
-    anywhere=r"""code\b kod(?:e|en|u|a)?\b kood\w{0,4} კოდ kód\w{0,3} 验证码 驗證碼 校验码 动态码
-    动态密码 確認碼 确认码 認證碼 认证码 安全码 安全碼 代码 代碼 登录码 登入碼 コード 認証番号 確認番号
-    暗証番号 ワンタイムパスワード 코드 인증_?번호 رمز كود کد کوڈ קוד कोड ओटीपी কোড รหัส""",
+# Names that can only mean a one-time code.
+_ONE_TIME = (
+    r"\botp\b|\b2fa\b|\bmtan\b|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
+    r"|einmal(?:passwort|kennwort)|одноразов\w+ парол|[验驗][证證][码碼]|校[验驗][码碼]|[动動][态態]密?[码碼]"
+    r"|認証番号|確認番号|ワンタイムパスワード|인증 ?번호"
 )
 
-# What a one-time code is for.
-PURPOSE: Final = _any_of(
-    starts=r"""v[eé]rifi[ck] verify verifi[ez] verif[ií] weryfik confirm conferm authenti autenti
-    authori[sz]ation sign.?(?:in|up|on)\b signing.in log.?(?:in|on)\b logging.in one.time single.use
-    two.(?:factor|step) 2.step 2fa otp\b pin\b m?tan\b passcode security access_code activat reset
-    recovery steam_guard do_not_share don.t_share never_share bestätig anmeld sicherheit einmal
-    zurücksetz connexion connecter sécurité réinitialis unique sesi[oó]n sessão seguridad segurança
-    acces+o acesso restablec redefin sicurezza bevestig inlog aanmeld beveilig bekr[aäe]+ft logg vahvist
-    kirjaut potwierdz logowan ověř overov potvr přihl doğrula giriş onay подтвер провероч вход підтвер
-    вхід одноразов xác_(?:minh|nhận|thực) masuk επαναφορ регистрац tasdiq επαλήθ επιβεβ megerősít
-    bejelentkez""",
-    anywhere=r"""验证 驗證 校验 动态 确认 確認 认证 認證 認証 登录 登入 重置 ログイン サインイン
-    ワンタイム セキュリティ パスコード 인증 확인 로그인 تحقق تأكيد تایید تأیید ورود الدخول אימות सत्यापन
-    ओटीपी ยืนยัน""",
+CODE = _any_of(
+    _ONE_TIME,
+    r"(?<!\ben)(?<!\bde)(?<!uni)code\b|\bpin\b|\btoken\b|c[oó]digo|\bcodice|\bcod(?:i|ul)?\b|\bclave\b",
+    r"k[oóôò]d(?!ak)\w{0,6}\b|kood|\bmã\b|\bma (?:xac|kich hoat)|код|κωδικ|կոդ|კოდ",
+    r"[码碼]|コード|코드|รหัส|رمز|كود|کد|کوڈ|קוד|कोड|কোড|குறியீடு",
 )
 
-# Kinds of code that nobody signs in with, named just before or after the word for "code".
-OTHER_KIND: Final = _any_of(
-    starts=r"""promo coupon discount voucher gift offer referral invit saving checkout zip\b
-    post(?:al)?\b postcode area\b country dial source error status exit return fault colou?r hex\b
-    tracking booking reservation product item tax\b sort\b swift bank bar.?code qr\b unicode dress flight
-    sample example\b conference meeting rabatt gutschein aktions fehler quell réduction descuento
-    desconto cup[oó][nm] sconto korting промо скидк""",
-    anywhere=r"\d_?%_off 优惠 優惠 折扣 邮政 错误 源代码 クーポン 割引 郵便 エラー ソース 쿠폰 할인",
+# A password is a one-time code only where the message warns against passing it on.
+PASSWORD = _any_of(r"password|passwort|mot de passe|contraseña|senha|пароль")
+KEEP_SECRET = _any_of(r"(?:not|never|n't) (?:share|give|tell)|niemand|à personne|a nadie|ninguém|никому")
+
+# What a code is for, when it lets someone in.
+AUTHENTICATION = _any_of(
+    r"v[eé]rif|authenti|autenti|authori[sz]|\bsign(?:ing)?.?(?:in|up|on)\b|\blog(?:ging)?.?(?:in|on)\b"
+    r"|one.time|single.use|two.(?:factor|step)|2.step|security|confirm|validat|activat|\breset|recovery"
+    r"|password|identity|(?:not|never|n't) share|bestätig|anmeld|sicherheit|einmal|passwort|connexion"
+    r"|connecter|sécurité|mot de passe|usage unique|seguridad|sesión|acceso|contraseña|seguran|acesso"
+    r"|sessão|senha|conferm|sicurezza|accesso|bevestig|inlog|aanmeld|wachtwoord|bekräft|bekr[eæ]ft"
+    r"|logg?a? inn?|engångs|engangs|vahvist|kirjau|weryfik|logowan|potwierd|jednoraz|ověř|přihl|overov"
+    r"|prihl|potvr|prijav|megerősít|bejelentkez|ellenőrz|doğrula|giriş|güvenlik|onay|masuk|xác (?:minh|thực"
+    r"|nhận)|đăng nhập|подтвер|провер|вход|войти|авториз|парол|підтверд|вхід|входу|επαλήθευσ|επιβεβα|σύνδεσ"
+    r"|[验驗][证證]|登[录錄入]|[确確][认認]|認証|ログイン|サインイン|パスワード|密[码碼]|인증|로그인|확인"
+    r"|비밀번호|보안|ยืนยัน|เข้าสู่ระบบ|تحقق|ت[أاآ][كکیي]ید|تأكيد|دخول|ورود|אימות|כניסה|התחבר|सत्याप|लॉगिन"
+    r"|যাচাই"
 )
 
-# Right before the word for "code", this outweighs another kind: "Booking.com verification code".
-SIGN_IN_KIND: Final = re.compile(r"(?:verification|authentication|security|sign.?in|log.?in|one.time) $")
-PASSWORD: Final = _any_of(starts="password passwort mot_de_passe contraseña senha пароль", anywhere="密码")
+# Kinds of code that open nothing, named just before or just after the word for "code".
+_OTHER_KIND = (
+    r"promo\w*|coupon|cup[oó][nm]|discount|voucher|gift(?: ?card)?|referral|invite|offer|checkout|rabatt"
+    r"|gutschein|r[ée]duction|descuento|desconto|sconto|korting|rabat\w*|indirim|zip|postal\w*|post"
+    r"|pocztow\w*|area|country|source|sample|example|error|erreur|erro|fehler|status|exit|return|response"
+    r"|reason|diagnostic|colou?r|hex|bar|qr|dress|product|item|tracking|booking|buchungs|reserva\w*"
+    r"|réservation|order|pick.?up|door|gate|wi-?fi|tax|fiscale|swift|sort|bank|meeting|conference"
+    r"|participant|course|review|промо|скидк\w*|ошибк\w*|заказа|优惠|優惠|折扣|邮政编|郵遞區|错误代|取件"
+    r"|二维|号|號|源代|クーポン|割引|エラー|ソース|商品|予約|쿠폰|할인|오류|خصم"
+)
+OTHER_KIND_BEFORE = _any_of(rf"(?<![a-z])(?:{_OTHER_KIND})s?[ -]?(?:confirmation )?$")
+OTHER_KIND_AFTER = _any_of(rf" (?:d[eiou] |d'|of )?(?:{_OTHER_KIND})(?![a-z])")
 
-# What a code is good for, when that is shopping.
-BARGAIN: Final = _any_of(
-    starts=r"checkout discount free_shipping to_save rabatt réduction descuento desconto sconto скидк",
-    anywhere=r"\d_?% [$€£]\d+_off 割引 优惠 할인",
+# Subjects under which a code is something else, unless the words next to it say that it lets someone in.
+OTHER_BUSINESS = _any_of(
+    r"\d ?%|% ?\d|\$\d|checkout|discount|coupon|promo|free shipping|booking|reservation|flight|itinerary"
+    r"|hotel|meeting|webinar|dial.in|rabatt|gutschein|réduction|descuento|desconto|sconto|скидк|割引"
+    r"|クーポン|优惠|할인"
+)
+LETS_IN = _any_of(
+    _ONE_TIME,
+    r"v[eé]rif|sign.?in|log.?in|security|authenti|[验驗][证證]|認証|인증",
 )
 
-# What a number is, when this comes right before it.
-OTHER_NUMBER: Final = re.compile(
-    r"(?:\b(?:order|invoice|ticket|case|ref|reference|account|customer|id|call|phone|tel|fax|text|to|at|(?<!sign.)(?<!log.)in"
-    r"|ending|with|since|copyright|version|port|suite|box|line|rs|inr|usd|eur|bestellung|commande|pedido)"
-    r"(?: (?:number|no|nr))?|©|\(c\)|订单号?|注文番号|尾号)[ .:]{0,3}$"
+# Words that make the number after them something else.
+NUMBERS_SOMETHING_ELSE = _any_of(
+    r"(?:\b(?:order|invoice|ticket|case|ref|reference|account|a/c|card|customer|member|transaction|tracking"
+    r"|id|no|call|text|sms|dial|tel|phone|fax|ending(?: in| with)?|suite|box|port|line|version|build|commit"
+    r"|rfc|bug|copyright|rs|inr|usd|eur|bestellung|bestellnummer|kundennummer|commande|pedido|ordine"
+    r"|заказ\w*)(?: (?:number|no|nr|id|us at|us on))?(?: is)?|注文番号|订单号?|尾号|주문 ?번호"
+    r"|[©$€£¥₹])[ .:#]*$"
 )
-UNIT: Final = re.compile(r" ?(?:[%€年円元원]|(?:usd|eur|lines|bytes|points|seconds|minutes|hours|times)\b)")
+UNIT = _any_of(r" ?(?:%|[$€£円元원年]|(?:usd|eur|points|miles|minutes|seconds|lines|bytes|times|px|руб)\b)")
 
-LINK_PURPOSE: Final = _any_of(
-    starts=r"""verify v[eé]rifi(?:ca|er|ez|que|zier) confirm(?:er|ez|ar?|e)?\b conferma activate
-    activ[ae]r validate sign.?in\b log.?in\b log_me_in magic_link reset
-    (?:new|change_your|set_your)_password bestätig anmeld aktivier zurück(?:zu)?setz connecter connexion
-    réinitialis iniciar?_ses restablec redefin reimposta accedi bevestig inlog bekr[aäe]+ft potwierd
-    zaloguj doğrula подтверд войти сброс""",
-    anywhere="验证 驗證 激活 登录 登入 重置 確認 認証 ログイン 再設定 인증 로그인 재설정 تأكيد",
+IS = _any_of(
+    r"(?:[:=]|\b(?:is|ist|lautet|est|es|é|è|är|er|on|to|je|adalah|là|هو|הוא)|[是为為はは는은]|คือ| -)\W*$"
 )
-PURPOSE_IN_URL: Final = re.compile(r"verif|confirm|activat|validat|magic|reset|log.?in|sign.?in|auth\b|passw")
-NOT_FOR_SIGNING_IN: Final = _any_of(
-    starts=r"""unsub opt.?out remove preferences privacy terms\b abmeld abbestell désabonn désinscri
-    de_baja отпис wasn.t_(?:you|me) not_(?:you|me)\b didn.t did_not report cancel order\b""",
-    anywhere="退订 配信停止",
+IS_YOUR = _any_of(
+    r"\W*(?:(?:is|as|ist|est|es|é|è|är|er|to|je|adalah|l[àa]|это|ваш|هو|הוא)\b|[-—–(是为為がはを])"
+)
+ENTER = _any_of(
+    r"\b(?:enter|use|type|input|ingres[ae]|introduce|digite|saisissez|entrez|inserisci|введите)\W+$"
+)
+
+SIGN_IN_ACTION = _any_of(
+    r"\b(?:sign|log)(?: me)?.?in\b|magic link|verif(?:y|ication)|confirm|activate|validate|\breset\b|(?:new"
+    r"|set(?: your| a)?|change your) password|bestätig|anmelden|einloggen|zurücksetz|zurückzusetz|aktivier"
+    r"|v[eé]rifi|connecter|connexion|réinitialis|inicia\w* sesi[oó]n|restablec|redefini|entrar|conferma"
+    r"|accedi|reimposta|bevestig|inloggen|bekräfta|återställ|potwierd|zaloguj|zresetuj|doğrula|sıfırla"
+    r"|xác (?:minh|nhận)|подтверд|войти|сброс|восстанов|підтверд|[验驗][证證]|登[录錄入]|重[置設]|激活|認証"
+    r"|ログイン|再設定|リセット|アドレス[をの]確認|인증|로그인|재설정|تأكيد|تحقق|إعادة تعيين|تسجيل الدخول"
+    r"|אימות|איפוס|सत्यापित|ยืนยัน"
+)
+NOT_SIGN_IN = _any_of(
+    r"unsub|opt.?out|preferences|privacy|abmelden|abbestell|désinscri|désabonn|de baja|отпис|配信停止|退订"
+    r"|수신 ?거부|(?:wasn.t|not) (?:you|me)\b|did(?:n.t| not) (?:request|make|ask)|disavow|revoke|cancel"
+    r"|\breport\b|\b(?:order|booking|appointment|attendance|delivery|invoice)\b"
 )
