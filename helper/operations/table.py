@@ -12,12 +12,16 @@ from helper.operations import (
     accounts,
     changing,
     codes,
+    drafting,
     folders,
     importing,
     listing,
     plans,
     reading,
+    redrafting,
+    saving,
     searching,
+    sending,
     triage,
 )
 from helper.operations.context import Context
@@ -47,6 +51,10 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
 
 # Writes. Asking for one prepares it.
 _PLANNERS: Final[tuple[plans.Planner, ...]] = (
+    drafting.plan_draft,
+    redrafting.plan_update,
+    sending.plan_send,
+    saving.plan_saving,
     triage.plan_flags,
     triage.plan_move,
     triage.plan_triage,

@@ -12,6 +12,7 @@ from email.header import Header
 from email.utils import format_datetime, formataddr, quote
 from typing import Final
 
+from helper.message.envelope import read_envelope
 from helper.message.mime import header_fields, read_top
 from helper.message.model import Address
 
@@ -97,6 +98,10 @@ def crlf(raw: bytes) -> bytes:
 
 def first_field(raw: bytes, name: str) -> str:
     return read_top(raw, []).header(name)
+
+
+def message_id(raw: bytes) -> str:
+    return read_envelope(read_top(raw, []), []).message_id
 
 
 def _person(who: Address) -> str:

@@ -1,0 +1,161 @@
+"""Sending a draft, at most once."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Final
+
+from helper.accounts.passwords import password_for
+from helper.api.errors import MailError, quoted
+from helper.api.flags import Flag, Role
+from helper.api.writes import Commit, Send, Sent
+from helper.message.compose import head
+from helper.message.compose.addresses import deliverable, distinct
+from helper.message.envelope import read_envelope
+from helper.message.mime import read_top
+from helper.message.model import ParsedMail
+from helper.operations import journalled
+from helper.operations.context import Context
+from helper.operations.draft_arguments import owns
+from helper.operations.draft_preview import preview_of
+from helper.operations.draft_state import UNKNOWN_NOTE, Draft
+from helper.operations.plans import Plan, Settled
+from helper.operations.whole_mail import WholeMail, whole_mail
+from helper.outbox import smtp
+from helper.store import drafts, journal, outbox
+from helper.store.entries import id_of
+from helper.store.tasks import Change, Expunge, Task, Upload
+
+_FAILED_NOTE: Final = (
+    "Nothing went out, and the draft is unchanged. It can be sent again once that is mended."
+)
+_TRIED_BEFORE: Final = "An earlier try to send this draft failed. Nothing went out then."
+
+
+def plan_send(context: Context, request: Send) -> Plan | Settled:
+    draft = Draft(context, request.draft_id)
+    with draft.copy.work.reading() as connection:
+        record = draft.record(context, connection)
+        if result := draft.final_result(connection):
+            return Settled(result)
+        warnings = [_TRIED_BEFORE] if outbox.last_attempt(connection, draft.mail) else []
+    draft.folder(context)
+    smtp.server_of(draft.copy.account)
+
+    stored = whole_mail(context, draft.id)
+    raw = head.fit_to_send(stored.raw)
+    envelope = read_envelope(read_top(raw, []), [])
+    sender = _sender(draft, envelope)
+    if not envelope.message_id:
+        raw = head.with_fields(raw, {"Message-ID": head.new_message_id(sender)})
+    answers = record.answers or _answered_mail(context, stored)
+    sending = _Sending(draft, raw, sender, _recipients(draft, envelope), answers)
+    preview = preview_of(context, draft.copy, "send", raw, record.recipe, warnings)
+    return Plan(preview, [draft.copy.account.id], sending.carry_out)
+
+
+@dataclass(frozen=True)
+class _Sending:
+    draft: Draft
+    raw: bytes
+    sender: str
+    recipients: list[str]
+    answers: int | None
+
+    def carry_out(self, context: Context, _: Commit) -> Sent:
+        draft, work = self.draft, self.draft.copy.work
+        with work.reading() as connection:
+            draft.record(context, connection)
+            if result := draft.final_result(connection):
+                return result
+        journalled.refresh_folder(context, draft.copy, draft.folder(context))
+        # Of two sends, or a send and an update, the first to get here wins.
+        with work.transaction() as connection:
+            draft.record(context, connection)
+            if result := draft.final_result(connection):
+                return result
+            folder = draft.folder(context)
+            outbox.begin(connection, draft.mail)
+
+        batch, result = secrets.token_hex(8), None
+        try:
+            result = self._transmit(context, folder, batch)
+        except smtp.Unconfirmed as error:
+            result = Sent(outcome="unknown", note=UNKNOWN_NOTE, reason=str(error))
+        except MailError as error:
+            result = Sent(outcome="failed", note=_FAILED_NOTE, reason=str(error))
+        finally:
+            with work.transaction() as connection:
+                outbox.end(connection, draft.mail, result)
+        if result.outcome == "sent":
+            journalled.apply(context, draft.copy, batch)
+        return result
+
+    def _transmit(self, context: Context, folder: int, batch: str) -> Sent:
+        copy, mail = self.draft.copy, self.draft.mail
+        account = copy.account
+        password = password_for(account, context.mailroom.password_in_memory(account))
+        with smtp.signed_in(account, password) as session:
+            sent_folder = journalled.folder_for(context, copy, Role.SENT)
+            kept = head.with_fields(self.raw, {"Date": head.now()})
+            tasks: list[Task] = [
+                Upload(id_of(account, kept), sent_folder, 0, head.message_id(kept), unless_filed=True),
+                Expunge(mail, folder),
+            ]
+            if self.answers:
+                tasks.append(Change(self.answers, set_flags=Flag.ANSWERED.value))
+            outgoing = head.with_fields(kept, {"Bcc": ""})
+            result = _sent(session.send(self.sender, self.recipients, outgoing, self._release))
+            # Before the goodbye, so that the time in which a crash loses the answer is short.
+            with copy.work.transaction() as connection:
+                outbox.end(connection, mail, result)
+                drafts.retire(connection, mail, replaced=False)
+                journal.append(connection, batch, tasks, kept)
+        return result
+
+    def _release(self) -> None:
+        with self.draft.copy.work.transaction() as connection:
+            if not outbox.release(connection, self.draft.mail):
+                raise MailError("Another run of Maho has taken this send over.")
+
+
+def _sent(delivery: smtp.Delivery) -> Sent:
+    accepted, refused = delivery
+    if not refused:
+        return Sent(outcome="sent", note="The server took the mail for every recipient.", accepted=accepted)
+    return Sent(
+        outcome="sent",
+        note=f"The server refused {len(refused)} of {len(accepted) + len(refused)} recipients, who won't get"
+        " it. Tell the person. The others got it, so write anew to those who didn't.",
+        reason=f"The server answered {next(iter(refused.values()))}.",
+        accepted=accepted,
+        refused=list(refused),
+    )
+
+
+def _sender(draft: Draft, envelope: ParsedMail) -> str:
+    address = deliverable(envelope.sender.address) if envelope.sender else None
+    if not address or not owns(draft.copy.account, address):
+        raise MailError(
+            f"The draft {quoted(draft.id)} isn't from an address of its account. Update its from."
+        )
+    return address
+
+
+def _recipients(draft: Draft, envelope: ParsedMail) -> list[str]:
+    addresses = [deliverable(who.address) for who in distinct(envelope.to + envelope.cc + envelope.bcc)]
+    if not addresses or not all(addresses):
+        fault = "a recipient that is no email address" if addresses else "no recipients"
+        raise MailError(f"The draft {quoted(draft.id)} has {fault}. Update its to, cc or bcc.")
+    return list(filter(None, addresses))
+
+
+def _answered_mail(context: Context, draft: WholeMail) -> int | None:
+    """For a reply that another mail program wrote."""
+    if not (draft.parsed.references and head.first_field(draft.raw, "in-reply-to")):
+        return None
+    with context.views([draft.copy]) as (view,):
+        thread = view.reader.mails(view.reader.thread(draft.stored.thread))
+        parent = draft.parsed.references[-1]
+        return next(
+            (mail.id for mail in reversed(thread) if view.reader.parsed(mail).message_id == parent), None
+        )

@@ -1,0 +1,33 @@
+"""A mail with all of its bytes, for writes that pass them on."""
+
+from typing import NamedTuple
+
+from helper.api.errors import MailError, quoted
+from helper.api.limits import LIMITS, MIB
+from helper.message.model import ParsedMail
+from helper.operations.context import Context
+from helper.operations.reading import await_whole
+from helper.operations.view import find_mail
+from helper.store.copy import Copy
+from helper.store.records import StoredMail, Trait
+
+
+class WholeMail(NamedTuple):
+    copy: Copy
+    stored: StoredMail
+    parsed: ParsedMail
+    raw: bytes
+
+
+def whole_mail(context: Context, email_id: str) -> WholeMail:
+    await_whole(context, email_id)
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, email_id)
+        if mail.traits & Trait.OVERSIZED:
+            raise MailError(
+                f"The mail {quoted(email_id)} is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho holds"
+                " only its start. Use another mail program for it."
+            )
+        if mail.traits & Trait.UNFINISHED:
+            raise MailError(f"The large mail {quoted(email_id)} isn't downloaded yet. Try again later.")
+        return WholeMail(context.copy(view.account.id), mail, view.reader.parsed(mail), view.reader.raw(mail))
