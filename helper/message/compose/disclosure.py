@@ -13,13 +13,14 @@ from helper.message.compose.content import MAIL_TYPE
 from helper.message.compose.replies import envelope_text, spelled
 from helper.message.content import shown_parts
 from helper.message.files import File, every_file, leaves
-from helper.message.html import html_to_text
+from helper.message.html.text import html_to_text
 from helper.message.mime import Part, read_tree
 from helper.message.model import ParsedMail
 from helper.message.parse import parse
 
 _CUT_SHORT: Final = {
     notices.MAIL_TOO_LARGE,
+    notices.HEADERS_TOO_LARGE,
     notices.TOO_MANY_PARTS,
     notices.BODY_TOO_LONG,
     notices.HTML_TOO_LARGE,
