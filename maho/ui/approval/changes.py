@@ -45,7 +45,7 @@ class ChangesView(PreviewWidget):
             self._count_ticks()
         if changes.problems:
             problems = Reader("Left out", "\n".join(excerpt(problem, 300) for problem in changes.problems))
-            problems.setFixedHeight(64)
+            problems.setFixedHeight(40 if len(changes.problems) == 1 else 72)
             below.append(section(f"Left out, as it can't be done: {len(changes.problems):,}", problems))
         self.setLayout(column(*above, mails, *below, spacing=10, grow=mails))
 

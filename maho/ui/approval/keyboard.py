@@ -4,7 +4,7 @@ import math
 import time
 from typing import Final
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 
 _DEAF_S: Final = 1.0
@@ -36,7 +36,7 @@ class KeyboardGate(QObject):
         match event.type():
             case _Type.Expose if self._shown_at == math.inf and self._window.isExposed():
                 self._shown_at = time.monotonic()
-                QTimer.singleShot(int(_DEAF_S * 1000), Qt.TimerType.PreciseTimer, self, self._listen)
+                QTimer.singleShot(int(_DEAF_S * 1000), self, self._listen)
             case _Type.FocusIn:
                 unasked_s = _UNASKED_ON_X11_S if QGuiApplication.platformName() == "xcb" else _DEAF_S
                 if time.monotonic() > self._shown_at + unasked_s:

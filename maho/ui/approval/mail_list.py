@@ -17,7 +17,7 @@ from maho.ui.widgets.text import counted, tooltip
 
 _ADDRESS, _NAME, _SUBJECT, _DATE, _PLACE = range(5)
 _ADDRESS_LINE_CHARS: Final = 30
-_NOTE_LINE_CHARS: Final = 110
+_NOTE_LINE_CHARS: Final = 100
 # Up to this many mails, senders start unfolded.
 _FEW: Final = 12
 _State = Qt.CheckState
@@ -134,7 +134,8 @@ class MailList(QTreeWidget):
         # Quietly, as the view would otherwise measure each of 10,000 rows again.
         with QSignalBlocker(self.model()):
             _tick_all_below(row, row.checkState(0))
-            while row := row.parent():
+            while parent := row.parent():
+                row = parent
                 states = {child.checkState(0) for child in _ticked_children(row)}
                 row.setCheckState(0, states.pop() if len(states) == 1 else _State.PartiallyChecked)
         self.viewport().update()
@@ -143,7 +144,7 @@ class MailList(QTreeWidget):
 
 def _ticked_children(row: QTreeWidgetItem) -> Iterator[QTreeWidgetItem]:
     """Those that have a tick box."""
-    children = map(row.child, range(row.childCount()))
+    children = filter(None, map(row.child, range(row.childCount())))
     return (child for child in children if child.flags() & Qt.ItemFlag.ItemIsUserCheckable)
 
 
@@ -154,7 +155,7 @@ def _tick_all_below(row: QTreeWidgetItem, state: Qt.CheckState) -> None:
 
 
 def _wrapped(text: str) -> str:
-    return textwrap.fill(excerpt(text, 280), _NOTE_LINE_CHARS)
+    return textwrap.fill(excerpt(text, 240), _NOTE_LINE_CHARS)
 
 
 def _in_lines(address: str) -> str:

@@ -17,6 +17,8 @@ class MessageView(PreviewWidget):
     def __init__(self, message: MessagePreview) -> None:
         super().__init__()
         self.title = _TITLES[message.action]
+        counts = {"recipient": message.recipients, "attachment": message.attachments, "link": message.links}
+        self.summary = " · ".join(counted(len(items), noun) for noun, items in counts.items() if items)
         envelope = Card().fill(
             column(
                 field("Account", value(message.account)),
@@ -36,9 +38,9 @@ class MessageView(PreviewWidget):
             reader = Reader("Links", "\n".join(link.replace("\n", "\r") for link in links))
             reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * min(3, len(links)))
             lists.append(section(heading, reader))
-        warnings = [callout("warning", *map(value, message.warnings))] if message.warnings else []
+        warnings = [callout("warning", Bounded(map(value, message.warnings), 60))] if message.warnings else []
         texts = _texts(message)
-        self.setLayout(column(*warnings, envelope, texts, *lists, spacing=10, grow=texts))
+        self.setLayout(column(*warnings, envelope, *lists, texts, spacing=10, grow=texts))
 
 
 def _recipients(recipients: list[Recipient]) -> QLayout:

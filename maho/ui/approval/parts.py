@@ -5,7 +5,7 @@ from typing import Final
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLabel, QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
 from maho.ui.approval.untrusted import address, value
 from maho.ui.widgets.layout import STRETCH, Item, column, group, padded, row
@@ -19,16 +19,20 @@ _TOP: Final = Qt.AlignmentFlag.AlignTop
 class PreviewWidget(QWidget):
     # In Maho's words alone: "Approve" + this is the window's title.
     title = ""
+    # Counts of whatever might be scrolled out of sight. They stay under the title.
+    summary = ""
 
     def unticked(self) -> list[int]:
         return []
 
 
-class Tag(QLabel):
+class Tag(Text):
     """Maho's remark on what stands beside it, in a shape that no text can imitate."""
 
     def __init__(self, text: str, tone: Tone = "warning") -> None:
         super().__init__(text)
+        self.setWordWrap(False)
+        self.setMinimumWidth(0)
         self.setProperty("tone", tone)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
@@ -91,7 +95,7 @@ def person(name: str, email: str, *tags: Tag) -> QLayout:
     """The address comes first, in an element of its own."""
     if not email.isascii():
         tags = (*tags, Tag("Unusual letters"))
-    parts = [address(email), *([value(name, "muted", 60)] if name else []), *tags]
+    parts = [address(email), *([value(name, "muted", 50)] if name else []), *tags]
     if len(email) + len(name) > 64:
         return column(row(parts[0], *tags, grow=parts[0]), *parts[1 : 1 + bool(name)], spacing=2)
     line = row(*parts, spacing=10)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QStaticText, QTextCursor, QText
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import STRETCH, column, row
+from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.reveal import excerpt, reveal_line, reveal_text
 from maho.ui.widgets.text import Role, Text
 
@@ -65,6 +65,9 @@ class Reader(QPlainTextEdit):
         self._batches = _batches(text)
         self._load()
 
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
     def _load(self) -> None:
         if batch := next(self._batches, ""):
             end = QTextCursor(self.document())
@@ -91,7 +94,7 @@ class _Shortened(QWidget):
         super().__init__()
         self._text = text
         self._button = Button("Show all", self._show_all, "link")
-        self._column = column(start, row(self._button, STRETCH), spacing=2)
+        self._column = column(row(start, self._button, grow=start), spacing=2)
         self.setLayout(self._column)
 
     def _show_all(self) -> None:

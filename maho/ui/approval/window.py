@@ -22,10 +22,11 @@ from maho.ui.widgets.reveal import excerpt
 from maho.ui.widgets.text import Text
 
 _SIZES: Final = {
-    previews.MessagePreview: (760, 760),
-    previews.ChangesPreview: (940, 680),
-    previews.FilesPreview: (680, 620),
+    previews.MessagePreview: (760, 800),
+    previews.ChangesPreview: (940, 740),
+    previews.FilesPreview: (680, 560),
 }
+_WORD_CHARS: Final = 40
 _SMALL: Final = (640, 400)
 
 
@@ -45,11 +46,11 @@ class PromptWindow(QWidget):
         self._countdown = Text(role="muted")
         self._waiting = Text(role="muted")
         self._word = Field("Approval word")
-        self._word.setMaxLength(40)
         self._approve = Button("Approve", self._submit, "primary")
         self._reject_all = Button("Reject all", self.all_rejected.emit)
         self._lay_out()
 
+        self.setFocus()
         self.winId()
         self._gate = KeyboardGate(self.windowHandle())
         self._gate.changed.connect(self._follow_gate)
@@ -81,6 +82,8 @@ class PromptWindow(QWidget):
         title = Text(self.windowTitle(), "title")
         caller = value(f"A program that calls itself “{excerpt(self.prompt.caller, 60)}”", most=200)
         heading = column(row(title, scroll_hint(middle), grow=title), field("Asked by", caller), spacing=4)
+        if self._preview.summary:
+            heading.addLayout(field("Holds", Text(self._preview.summary)))
 
         instruction = Text(f"Type “{self.prompt.word}” to approve", "strong")
         for label in (instruction, self._countdown, self._waiting):
@@ -98,11 +101,11 @@ class PromptWindow(QWidget):
         self.resize(min(width, room.width() - 20), min(height, room.height() - 60))
 
     def _follow_gate(self) -> None:
-        # Read-only also stops input methods, pasting and dropping, which send no keys.
-        self._word.setReadOnly(not self._gate.is_open)
-        self._word.setText("")
+        # No room empties it, and stops input methods, pasting and dropping, which send no keys.
+        self._word.setMaxLength(_WORD_CHARS if self._gate.is_open else 0)
         self._word.setPlaceholderText("" if self._gate.is_chosen else "Click here first")
-        (self._word if self._gate.is_chosen else self).setFocus()
+        if self._gate.is_chosen:
+            self._word.setFocus()
         self._offer_approval()
 
     def _offer_approval(self) -> None:

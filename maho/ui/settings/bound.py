@@ -64,10 +64,11 @@ class SettingSwitch(_SettingControl):
 
 class SettingSeconds(_SettingControl):
     def __init__(self, link: CoreLink, setting: Setting[int], description: str) -> None:
-        box = QSpinBox(suffix=" seconds", keyboardTracking=False)
+        box = QSpinBox(suffix=" seconds")
         super().__init__(link, setting, description, box)
         self._box = box
         box.setAccessibleName(setting.label)
+        box.setKeyboardTracking(False)
         box.setRange(setting.allowed[0], setting.allowed[-1])
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         words = column(Text(setting.label, "strong"), self._description, spacing=4)

@@ -16,6 +16,7 @@ from maho.agents.client_config import client_config
 from tests.support.ui import PATIENCE_S
 
 NO_MAIL_TOOLS = {"maho_status"}
+WITHOUT_READING = {"maho_status", *(name for name, tool in TOOLS.items() if not tool.reads_mail)}
 EVERY_TOOL = {"maho_status", *TOOLS}
 
 
@@ -64,12 +65,12 @@ def test_tools_come_and_go_with_the_switches(browser, agent):
     browser.expect("no mail tools: Mail is off")
     browser.turn_mail_on()
     browser.open_settings("Agents")
-    browser.expect("no mail tools: reading isn't allowed")
-    assert agent.tools() == NO_MAIL_TOOLS
+    browser.expect("Agents can't read mail. They get 10 tools that act only with your typed approval.")
+    assert agent.tools() == WITHOUT_READING
 
     browser.click("Allow AI to read Mail")
     assert agent.learns_of(EVERY_TOOL)
-    browser.expect(f"Agents now get {len(TOOLS)} mail tools.")
+    browser.expect("tools that read mail, and 11 tools that act only with your typed approval.")
 
     for page, switch, reason in [
         ("Agents", "Block all agent tools", "mail_global_policy_denied"),
@@ -78,7 +79,7 @@ def test_tools_come_and_go_with_the_switches(browser, agent):
     ]:
         browser.open_settings(page)
         browser.click(switch)
-        assert agent.learns_of(NO_MAIL_TOOLS)
+        assert agent.learns_of(WITHOUT_READING if "consent" in reason else NO_MAIL_TOOLS)
         with pytest.raises(MCPError) as denial:
             agent.call("mail_list_accounts")
         assert (denial.value.code, denial.value.message) == (-32008, reason)
@@ -93,6 +94,14 @@ def test_consent_can_be_given_by_keyboard_alone(browser):
         browser.press(keys)
     assert "sign-in codes and password reset links" in browser.text
     assert json.loads(browser.profile.settings_file.read_text()) == {"maho.ai.mail_read_allowed": True}
+
+
+def test_the_time_to_approve_is_stored_once_it_is_typed_whole(browser):
+    browser.open_settings("Agents")
+    browser.fill("Time to approve", 120)
+    assert not browser.profile.settings_file.exists()
+    browser.press("Return")
+    assert json.loads(browser.profile.settings_file.read_text()) == {"maho.ai.approval_timeout_s": 120}
 
 
 def test_the_client_config_is_copied(browser):
