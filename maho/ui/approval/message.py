@@ -8,6 +8,7 @@ from helper.api.previews import MessagePreview, OutgoingFile, Recipient
 from maho.ui.approval.parts import Bounded, PreviewWidget, Tag, callout, field, file_size, person, section
 from maho.ui.approval.untrusted import Reader, name_and_address, value
 from maho.ui.widgets.layout import Card, Divider, Item, column, group, padded, row
+from maho.ui.widgets.reveal import reveal_line
 from maho.ui.widgets.text import counted
 
 _TITLES: Final = {"save": "saving a draft", "update": "changing a draft", "send": "sending a mail"}
@@ -35,7 +36,7 @@ class MessageView(PreviewWidget):
             lists.append(section(heading, Bounded(map(_attachment, files), 92)))
         if links := message.links:
             heading = f"{counted(len(links), 'link')}, leading to"
-            reader = Reader("Links", "\n".join(link.replace("\n", "\r") for link in links))
+            reader = Reader("Links", "\n".join(map(reveal_line, links)))
             reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * min(3, len(links)))
             lists.append(section(heading, reader))
         warnings = [callout("warning", Bounded(map(value, message.warnings), 60))] if message.warnings else []

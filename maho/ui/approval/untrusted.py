@@ -4,52 +4,19 @@ from collections.abc import Iterator
 from typing import Final
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QStaticText, QTextCursor, QTextOption
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.reveal import excerpt, reveal_line, reveal_text
-from maho.ui.widgets.text import Role, Text
+from maho.ui.widgets.text import Role, Text, Wrapped
 
 # More than any address that a server accepts.
 ADDRESS_CHARS: Final = 320
 # Qt lays out a paragraph all at once, so a longer one is shown as several.
 _PARAGRAPH_CHARS: Final = 2_000
 _BATCH_CHARS: Final = 20_000
-
-
-def _reading_order() -> QTextOption:
-    """Left to right whatever the first letter is, and never wider than its widget."""
-    option = QTextOption()
-    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    return option
-
-
-class _Wrapped(Text):
-    """Unlike a plain label, it breaks a word that doesn't fit."""
-
-    def heightForWidth(self, width: int) -> int:
-        return round(self._laid_out(width).size().height()) + 1
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 2, self.fontMetrics().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(1, self.fontMetrics().height())
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.drawStaticText(0, 0, self._laid_out(self.width()))
-
-    def _laid_out(self, width: int) -> QStaticText:
-        text = QStaticText(self.text())
-        text.setTextFormat(Qt.TextFormat.PlainText)
-        text.setTextOption(_reading_order())
-        text.setTextWidth(width)
-        text.prepare(font=self.font())
-        return text
 
 
 class Reader(QPlainTextEdit):
@@ -106,7 +73,7 @@ class _Shortened(QWidget):
 
 def value(text: str, role: Role = "", most: int = 160) -> QWidget:
     """One field. If it is long, its start, how much more there is, and a way to see that."""
-    start = _Wrapped(excerpt(text, most), role)
+    start = Wrapped(excerpt(text, most), role)
     is_whole = len(text) <= most and start.text() == reveal_line(text)
     return start if is_whole else _Shortened(text, start)
 
@@ -114,7 +81,7 @@ def value(text: str, role: Role = "", most: int = 160) -> QWidget:
 def address(text: str) -> QWidget:
     if len(text) > ADDRESS_CHARS:
         return value(text, "strong", ADDRESS_CHARS)
-    return _Wrapped(reveal_line(text), "strong")
+    return Wrapped(reveal_line(text), "strong")
 
 
 def name_and_address(sender: str) -> tuple[str, str]:

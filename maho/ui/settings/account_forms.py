@@ -11,7 +11,8 @@ from maho.ui.widgets.controls import Field, labelled
 from maho.ui.widgets.form import Form
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.paths import PathField
-from maho.ui.widgets.text import Text, counted, one_line
+from maho.ui.widgets.reveal import reveal_line
+from maho.ui.widgets.text import Text, Wrapped, counted, one_line
 
 
 def name_of(account: AccountDetails) -> str:
@@ -31,7 +32,7 @@ class AccountForm(Form):
 class SignInForm(AccountForm):
     def __init__(self, link: CoreLink) -> None:
         super().__init__(link, "Sign in")
-        self._hosts = Notice()
+        self._hosts = Wrapped(role="strong")
         self._password = Field("Password", secret=True)
         self._ca_file = PathField("CA file", "For a server with its own certificate")
         self.fill(
@@ -42,7 +43,7 @@ class SignInForm(AccountForm):
         )
 
     def show_account(self, account: AccountDetails) -> None:
-        self._hosts.say(f"The password goes to {hosts_of(account.imap, account.smtp)}.", "warning")
+        self._hosts.setText(reveal_line(f"The password goes to {hosts_of(account.imap, account.smtp)}."))
 
     async def perform(self) -> tuple[str, Tone]:
         if not self._password.text():

@@ -45,7 +45,8 @@ class Accounts(QWidget):
         for form in (adding, importing):
             form.finished.connect(self._form_finished)
         self._poller = Poller(link, self, self._refresh)
-        link.changed.connect(self._poller.restart)
+        link.changed.connect(self._follow_helper)
+        self._follow_helper()
 
     def ask_to_sign_in(self, account_id: str) -> None:
         self._to_sign_in.add(account_id)
@@ -68,11 +69,15 @@ class Accounts(QWidget):
         self._outcome.say(message, tone)
         self._poller.restart()
 
-    async def _refresh(self) -> None:
+    def _follow_helper(self) -> None:
         ready = self._link.conditions.helper is State.READY
         self._buttons.setEnabled(ready)
         if not ready:
             self._show_instead("Accounts show here once the mail helper is ready.")
+        self._poller.restart()
+
+    async def _refresh(self) -> None:
+        if self._link.conditions.helper is not State.READY:
             return
         try:
             self._show((await self._link.ask(DescribeAccounts())).accounts)

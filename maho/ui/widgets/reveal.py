@@ -25,7 +25,7 @@ _SPELLING: Final = "|".join(
 def _pattern(gaps: str) -> regex.Pattern[str]:
     return regex.compile(
         rf"(?={_INVISIBLE})(?:(?P<spelling>{_SPELLING})|(?P<invisible>{_INVISIBLE}+))"
-        rf"|(?P<marks>[\p{{M}}--\p{{DI}}]{{6,}})|{gaps}",
+        rf"|(?P<marks>(?:[\p{{M}}--\p{{DI}}][\u200c\u200d]?){{6,}})|{gaps}",
         regex.VERSION1,
     )
 

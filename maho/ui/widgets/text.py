@@ -4,7 +4,8 @@ import html
 import unicodedata
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QStaticText, QTextOption
 from PySide6.QtWidgets import QLabel
 
 Role = Literal["", "title", "heading", "strong", "muted"]
@@ -19,6 +20,34 @@ class Text(QLabel):
         self.setWordWrap(True)
         # Or one long word would widen the window.
         self.setMinimumWidth(1)
+
+
+class Wrapped(Text):
+    """One line that is always shown whole: it breaks a word that doesn't fit, and starts at the left."""
+
+    def heightForWidth(self, width: int) -> int:
+        return round(self._laid_out(width).size().height()) + 1
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 2, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawStaticText(0, 0, self._laid_out(self.width()))
+
+    def _laid_out(self, width: int) -> QStaticText:
+        text = QStaticText(self.text())
+        text.setTextFormat(Qt.TextFormat.PlainText)
+        option = QTextOption()
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        text.setTextOption(option)
+        text.setTextWidth(width)
+        text.prepare(font=self.font())
+        return text
 
 
 def one_line(text: str, most: int = 200) -> str:

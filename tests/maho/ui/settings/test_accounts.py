@@ -147,3 +147,29 @@ def test_tab_walks_the_form_in_reading_order(browser):
     for name in ["Email address", "Password", "Sign in with", *servers, *rest]:
         assert browser.control(name).hasFocus(), name
         browser.press("Tab")
+
+
+def test_an_account_is_edited_and_a_bad_alias_is_named(browser, start_browser, mailbox):
+    add(browser, mailbox)
+    typed = {
+        "Display name": "Mia Torres",
+        "Signature": "Mia",
+        "SMTP server": "localhost",
+        "SMTP port": "2465",
+    }
+    browser.click("Edit…")
+    for name, text in (typed | {"Aliases": "mia@example.test, nonsense"}).items():
+        browser.fill(name, text)
+    browser.click("Save")
+    browser.expect("nonsense")
+    browser.fill("Aliases", "mia@example.test,m@example.test")
+    browser.click("Save")
+    browser.expect("Saved")
+
+    browser.stop()
+    browser = start_browser()
+    browser.open_settings("Features")
+    browser.click("Edit…")
+    assert browser.control("Aliases").text() == "mia@example.test, m@example.test"
+    assert browser.control("Signature").toPlainText() == typed.pop("Signature")
+    assert {name: browser.control(name).text() for name in typed} == typed

@@ -32,6 +32,7 @@ def test_real_writing_is_untouched(text):
         ("😀\ufe0f\ufe01\ufe02", "😀\ufe0f⟦2 invisible characters⟧"),
         ("a\nb", "a⟦↵⟧b"),
         ("a" + "\u0301" * 50, "a⟦50 stacked marks⟧"),
+        ("a" + "\u094d\u200d" * 50, "a⟦100 stacked marks⟧"),
         ("a" + " \u2003" * 50 + "b", "a ⟦100 spaces⟧ b"),
     ],
 )
