@@ -80,16 +80,16 @@ def is_well_formed(message: Json) -> bool:
 def result(request: Request, fields: Json) -> bytes:
     if request.modern_revision:
         fields = {**fields, "resultType": "complete"}
-    return _encode(id=request.id, result=fields)
+    return encode(id=request.id, result=fields)
 
 
 def error(request_id: RequestId | None, code: int, message: str, **extra: Any) -> bytes:
-    return _encode(id=request_id, error={"code": code, "message": message, **extra})
+    return encode(id=request_id, error={"code": code, "message": message, **extra})
 
 
 def notification(method: str, **params: Any) -> bytes:
-    return _encode(method=method, params=params)
+    return encode(method=method, params=params)
 
 
-def _encode(**fields: Any) -> bytes:
+def encode(**fields: Any) -> bytes:
     return json.dumps({"jsonrpc": "2.0", **fields}, separators=(",", ":")).encode() + b"\n"

@@ -8,6 +8,8 @@ from bridge.protocol import Json, Request, RequestId, member
 
 __all__ = ["Offline", "Session"]
 
+OWN_LISTING = "maho-bridge-listing"
+
 LISTS = ("tools", "resources")
 
 
@@ -55,6 +57,11 @@ class Session:
     def client_closed(self) -> None:
         self._client_closed = True
         self._cancel_writes()
+        # A client may call from a list that it cached, and then only the browser knows which calls write.
+        unknown = [r for r in self._in_flight.values() if r.tool and r.tool not in self._read_only]
+        if unknown:
+            envelope = {"_meta": member(unknown[0].params, "_meta")} if unknown[0].modern_revision else {}
+            self.to_server += protocol.encode(id=OWN_LISTING, method="tools/list", params=envelope)
 
     def server_said(self, line: bytes) -> None:
         self._server_spoke = True
@@ -125,15 +132,21 @@ class Session:
             self._replayed_handshake_id = None
             self._announce_to_handshake()
             return
+        if request_id == OWN_LISTING:
+            self._learn_tools(member(message, "result"))
+            return
         self.to_client += line
         request, result = self._forget(request_id), member(message, "result")
         if request and result and request.method == "initialize":
             self._handshake, self._capabilities = request, member(result, "capabilities")
         elif request and result and request.method == "tools/list":
-            for tool in result["tools"]:
-                self._read_only[tool["name"]] = member(tool, "annotations").get("readOnlyHint") is True
-            if self._client_closed:
-                self._cancel_writes()
+            self._learn_tools(result)
+
+    def _learn_tools(self, result: Json) -> None:
+        for tool in result.get("tools", ()):
+            self._read_only[tool["name"]] = member(tool, "annotations").get("readOnlyHint") is True
+        if self._client_closed:
+            self._cancel_writes()
 
     def _answer_offline(self, request: Request) -> None:
         if rejection := offline.reject(request):

@@ -22,8 +22,8 @@ Generated from the catalogue by `make docs`. [security.md](security.md) has the 
 - `null` and `""` count as absent. Numbers, booleans and arrays may come as JSON text.
 - A result stays within about 8,000 characters unless `limit` or `max_chars` asks for more. Go on with
   `next_cursor` or `next_offset`. `incomplete` lists what could not be covered, such as a running sync.
-- An email row is `id`, `account_id`, `folder_id`, `thread_id`, `from`, `subject`, `date`, `snippet` and `flags`
-  (`unread`, `starred`, `answered`, `draft`, `attachment`). The person's own mail has `to` as well.
+- An email row is `id`, `account_id`, `folder_id`, `thread_id`, `from`, `subject`, `date`, `snippet` and
+  `flags` (`unread`, `starred`, `answered`, `draft`, `attachment`). The person's own mail has `to` as well.
 
 ## `{STATUS_TOOL["name"]}`
 

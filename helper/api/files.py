@@ -5,6 +5,15 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
+from helper.api.errors import MailError
+
+
+def full_path(typed: str) -> Path:
+    if not typed or "\0" in typed:
+        raise MailError("The path is empty, or is no path. Give a file or a folder.")
+    # Unlike Path's own, it leaves an unknown ~name alone.
+    return Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111
+
 
 def lock(file: Path, *, wait: bool = True) -> BinaryIO:
     """Holds `file` until the result is closed or the process dies. Raises BlockingIOError if not waiting."""

@@ -70,6 +70,8 @@ class EditAccount(Request[Done], frozen=True):
 class RemoveAccount(Request[Done], frozen=True):
     # An id, an address or a name.
     account: str
+    # Even if work that the server hasn't got is lost with it.
+    force: bool = False
 
 
 class Imported(Result):

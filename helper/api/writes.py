@@ -153,6 +153,12 @@ class Undo(Request[Changed], frozen=True):
     plan: str
 
 
+class OutcomeOf(Request[Changed], frozen=True):
+    """How far the journal has come with a flag, move or triage."""
+
+    plan: str
+
+
 class FolderMade(Result):
     folder_id: str
     # The server is out of reach, and will be told later.

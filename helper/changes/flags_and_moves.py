@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Final
+from typing import Final, NamedTuple
 
 from helper.imap.connection import Refused
 from helper.imap.session import Session
@@ -17,6 +17,12 @@ _GONE: Final = "The mail is no longer where it was on the server: it was moved o
 _NOT_KEPT: Final = "The server didn't keep the flag or label."
 
 
+class _Route(NamedTuple):
+    source: int
+    destination: int
+    keeps_source: bool
+
+
 def change_mails(session: Session, rows: Sequence[Row]) -> list[tuple[Row, str | None]]:
     """Each row with why it failed, or None."""
     tasks = [row.task for row in rows if isinstance(row.task, Change)]
@@ -24,19 +30,22 @@ def change_mails(session: Session, rows: Sequence[Row]) -> list[tuple[Row, str |
     changes = {keys[task.mail]: task for task in tasks if task.mail in keys}
     again = any(row.tried for row in rows)
 
-    routes: dict[tuple[int, int], list[int]] = defaultdict(list)
+    routes: dict[_Route, list[int]] = defaultdict(list)
     for key, change in changes.items():
         if change.source is not None and change.destination is not None:
-            routes[change.source, change.destination].append(key)
+            routes[_Route(change.source, change.destination, change.keeps_source)].append(key)
     if again:
         # The last try may have got anywhere.
-        for folder in {folder for route in routes for folder in route}:
+        for folder in {folder for route in routes for folder in (route.source, route.destination)}:
             with suppress(Refused):
                 session.resync(folder)
 
     failures = _set_flags(session, {key: change for key, change in changes.items() if change.alters_flags})
-    for (source, destination), moving in routes.items():
-        failures |= _move(session, source, destination, [key for key in moving if key not in failures])
+    for route, moving in routes.items():
+        for key, reason in _move(session, route, [key for key in moving if key not in failures]).items():
+            failures[key] = (
+                f"Its flags were set, but it was not moved. {reason}" if changes[key].alters_flags else reason
+            )
     return [
         (row, failures.get(keys[task.mail]) if task.mail in keys else _GONE)
         for row, task in zip(rows, tasks, strict=True)
@@ -76,48 +85,58 @@ def _has_taken(change: Change, listed: Listed) -> bool:
     return wanted.flags == listed.flags and labels == set(listed.keywords.lower().split())
 
 
-def _move(session: Session, source: int, destination: int, keys: list[int]) -> dict[int, str]:
+def _move(session: Session, route: _Route, keys: list[int]) -> dict[int, str]:
     reason = _GONE
-    with session.holding(source, destination):
+    with session.holding(route.source, route.destination):
+        # Whatever lands there comes after this, so a first sync's backlog needn't be waited for.
+        last_uid = session.writer.reader.last_uid(route.destination)
         try:
-            _move_present(session, source, destination, keys)
+            if not _move_present(session, route, keys):
+                session.resync(route.destination, above=last_uid)
         except Refused as refusal:
             reason = str(refusal)
-            for folder in (source, destination):  # Some may have moved all the same.
-                with suppress(Refused):
-                    session.resync(folder)
-        arrived = set(session.places_in(destination, keys).values())
-        stayed = set(session.places_in(source, keys).values())
+            with suppress(Refused):  # Some may have moved all the same.
+                session.survey(route.source)
+                session.resync(route.destination, above=last_uid)
+        arrived = set(session.places_in(route.destination, keys).values())
+        stayed = set() if route.keeps_source else set(session.places_in(route.source, keys).values())
     return {key: reason for key in keys if key not in arrived or key in stayed}
 
 
-def _move_present(session: Session, source: int, destination: int, keys: list[int]) -> None:
-    writer, name = session.writer, session.folder(destination).server_name
+def _move_present(session: Session, route: _Route, keys: list[int]) -> bool:
+    """Returns whether the server said where each mail landed."""
+    connection, name = session.connection, session.folder(route.destination).server_name
     if name is None:
         raise Refused("The server has no such folder to move mail to.")
-    held = session.open_for_changes(source, keys)
-    present = _list(session, held)
-    copied = set() if session.connection.can_move else set(session.places_in(destination, keys).values())
-    if copied:
+    by_copy = route.keeps_source or not connection.can_move
+    there: set[int] = set()
+    if by_copy and session.places_in(route.destination, keys):
         # Only a copy that the server has now may stand in for the one about to be deleted.
-        session.resync(destination)
-        copied = set(session.places_in(destination, keys).values())
-        session.open_for_changes(source, keys)
-    landed = session.connection.move(
-        [place.uid for place in present], name, copied={p.uid for p in present if held[p] in copied}
-    )
-    with writer.transaction():
+        there = set(_held_now(session, route.destination, keys).values())
+    held = session.open_for_changes(route.source, keys)
+    present = _list(session, held)
+    # Of a mail that is in the folder twice, one copy is enough.
+    sent = list({held[p] if by_copy else p: p for p in present if held[p] not in there}.values())
+    landed = connection.transfer("COPY" if by_copy else "MOVE", [place.uid for place in sent], name)
+    if by_copy and not route.keeps_source:
+        connection.delete([place.uid for place in present])
+    with session.writer.transaction():
         places.replace(
-            writer,
-            list(held),
+            session.writer,
+            [] if route.keeps_source else list(held),
             [
-                (Place(destination, *landed[p.uid]), held[p], listed)
-                for p, listed in present.items()
+                (Place(route.destination, *landed[p.uid]), held[p], present[p])
+                for p in sent
                 if p.uid in landed
             ],
         )
-    if len(landed) < len(held):
-        session.resync(destination)
+    return len(landed) == len(sent)
+
+
+def _held_now(session: Session, folder: int, keys: list[int]) -> dict[Place, int]:
+    session.survey(folder)
+    uidvalidity = session.folder(folder).uidvalidity
+    return {p: key for p, key in session.places_in(folder, keys).items() if p.uidvalidity == uidvalidity}
 
 
 def _list(session: Session, held: dict[Place, int]) -> dict[Place, Listed]:

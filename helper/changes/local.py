@@ -19,10 +19,7 @@ def carry_out_locally(writer: Writer) -> None:
         before = writer.reader.placed(keys.values())
         after = {key: Shown() for key in keys.values()}
         for place, key, listed in before:
-            mail = after[key]
-            mail.folders.add(place.folder)
-            mail.flags |= listed.flags
-            mail.labels += [label for label in listed.keywords.split() if label not in mail.labels]
+            after[key].add_place(place.folder, listed.flags, listed.keywords)
         for task in tasks:
             if task.mail in keys:
                 after[keys[task.mail]].apply(task)
@@ -33,7 +30,7 @@ def carry_out_locally(writer: Writer) -> None:
                 (
                     Place(folder, 0, mail_id),
                     key,
-                    Listed(mail_id, after[key].flags, " ".join(after[key].labels), 0),
+                    Listed(mail_id, after[key].flags, " ".join({*after[key].labels}), 0),
                 )
                 for mail_id, key in keys.items()
                 for folder in after[key].folders

@@ -4,10 +4,10 @@ import re
 import select
 import ssl
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from imapclient import IMAPClient
 
@@ -116,16 +116,13 @@ class Connection:
     def can_move(self) -> bool:
         return bool(self._client.has_capability("MOVE"))
 
-    def move(
-        self, uids: Sequence[int], folder: str, *, copied: Collection[int]
+    def transfer(
+        self, command: Literal["MOVE", "COPY"], uids: Sequence[int], folder: str
     ) -> dict[int, tuple[int, int]]:
-        """Where each landed, if the server says. Without MOVE, nothing is deleted until all is copied."""
+        """Where each landed, if the server says."""
         self._imap.untagged_responses.pop("COPYUID", None)
-        name = self._client._normalise_folder(folder)
-        self._on_uids("MOVE" if self.can_move else "COPY", [uid for uid in uids if uid not in copied], name)
+        self._on_uids(command, uids, self._client._normalise_folder(folder))
         answers = self._imap.untagged_responses.pop("COPYUID", ())
-        if not self.can_move:
-            self.delete(uids)
         return {uid: place for answer in answers for uid, place in read_copyuid(answer).items()}
 
     def delete(self, uids: Sequence[int]) -> None:
@@ -267,6 +264,8 @@ class Connection:
     def _talking(self) -> Iterator[None]:
         try:
             yield
+        except IMAPClient.ReadOnlyError:  # imaplib counts it as a lost link.
+            raise Refused("The folder is read-only on the server.") from None
         except (OSError, IMAPClient.AbortError) as error:
             raise LinkDown(explain(error, self._server)) from None
         except IMAPClient.Error as error:

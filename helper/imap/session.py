@@ -77,12 +77,17 @@ class Session:
                 self._shared.last_listed[folder_id] = (sync.selected, time.time())
         return sync
 
-    def resync(self, folder_id: int, *, thorough: bool = True) -> None:
+    def resync(self, folder_id: int, *, thorough: bool = True, above: int = 0) -> None:
+        """Downloads what is missing above that UID."""
+        outdated = self.folder(folder_id).uidvalidity
         sync = self.survey(folder_id, thorough=thorough)
-        if withheld := sync.download():
+        if outdated != sync.selected.uidvalidity:
+            above = 0
+        if withheld := sync.download(above=above):
             self._shared.last_listed.pop(folder_id, None)
             raise Refused(f"The server lists {withheld} mails that it doesn't hand over.")
-        places.drop_outdated(self.writer, folder_id, sync.selected.uidvalidity)
+        if not above:
+            places.drop_outdated(self.writer, folder_id, sync.selected.uidvalidity)
 
     def places_in(self, folder_id: int, keys: Collection[int]) -> dict[Place, int]:
         return {

@@ -29,9 +29,17 @@ def shown_parts(part: Part, *, prefer: str = "text/html") -> list[Part]:
 def list_attachments(
     top: Part, shown: list[Part], warnings: list[str], *, has_text: bool
 ) -> list[Attachment]:
-    """Every part but the body and its other versions. Its pictures count only when it has no text."""
+    """The body's pictures count only when it has no text."""
+    return [
+        Attachment(str(number), filename_of(part, warnings), part.type, len(part.content()))
+        for number, part in enumerate(attached_parts(top, shown, with_pictures=not has_text), 1)
+    ]
+
+
+def attached_parts(top: Part, shown: list[Part], *, with_pictures: bool) -> list[Part]:
+    """Every part but the body and its other versions."""
     parts = list(_unshown_leaves(top, set(shown), is_version=False))
-    if has_text and any(part.header("content-id") for part in parts):
+    if not with_pictures and any(part.header("content-id") for part in parts):
         html = " ".join(part.text() for part in shown if part.type == "text/html")
         embedded = {unquote(cid) for cid in _CID.findall(html)}
         parts = [
@@ -39,7 +47,7 @@ def list_attachments(
             for part in parts
             if not (_may_be_picture(part) and part.header("content-id").strip("<> ") in embedded)
         ]
-    return [_describe(str(number), part, warnings) for number, part in enumerate(parts, 1)]
+    return parts
 
 
 def _unshown_leaves(part: Part, shown: set[Part], *, is_version: bool) -> Iterator[Part]:
@@ -54,11 +62,11 @@ def _unshown_leaves(part: Part, shown: set[Part], *, is_version: bool) -> Iterat
         yield part
 
 
-def _describe(attachment_id: str, part: Part, warnings: list[str]) -> Attachment:
-    content, filename = part.content(), part.filename()
+def filename_of(part: Part, warnings: list[str]) -> str:
+    filename = part.filename()
     if not filename and part.type == "message/rfc822":
-        filename = (read_top(content, []).header("subject") or "mail") + ".eml"
-    return Attachment(attachment_id, single_line(filename, warnings), part.type, len(content))
+        filename = (read_top(part.content(), []).header("subject") or "mail") + ".eml"
+    return single_line(filename, warnings)
 
 
 def _related_root(related: Part) -> Part:

@@ -68,20 +68,13 @@ def plan_deleting(context: Context, request: DeleteAccount) -> Plan:
         raise BadRequest("Give account_id.")
     copy = _with_server(context, request.account_id)
 
-    def refuse_unsent_work() -> None:
-        if accounts.unsent(copy):
-            raise MailError(
-                "The account has changes or drafts that its server hasn't got. Reconnect it first."
-            )
-
     def delete(context: Context, _: Commit) -> AccountChanged:
-        refuse_unsent_work()
         accounts.remove_account(context, RemoveAccount(copy.account.id))
         return AccountChanged(
             account_id=copy.account.id, note="Removed from Maho. Its mail is still on the server."
         )
 
-    refuse_unsent_work()
+    accounts.refuse_unsent_work(copy)
     return Plan(_preview("delete", copy.account, _messages(copy)), [copy.account.id], delete)
 
 

@@ -1,7 +1,6 @@
 """Setting accounts up, and taking them away."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from msgspec import UNSET
@@ -9,7 +8,9 @@ from msgspec.structs import asdict, replace
 
 from helper.accounts import passwords
 from helper.accounts.account import Account, Server, checked_email
+from helper.accounts.tls import tls_context
 from helper.api.errors import MailError, quoted
+from helper.api.files import full_path
 from helper.api.frames import Done
 from helper.api.setup import (
     AccountDetails,
@@ -66,6 +67,7 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
 def add_account(context: Context, request: AddAccount) -> SignedIn:
     account = described(context, request)
     refuse_twin(context, account)
+    tls_context(account)  # A bad CA file is refused even where the server isn't tried.
     password = _typed(account, request.password)
     if request.check:
         if not (password or account.password_command):
@@ -124,6 +126,14 @@ def unsent(copy: Copy) -> int:
     return len(journal.pending(copy.work)) + has_unsent(copy.work)
 
 
+def refuse_unsent_work(copy: Copy) -> None:
+    if unsent(copy):
+        raise MailError(
+            "The account has changes or drafts that its server hasn't got. Let Maho reach it first, or"
+            " drop them with `maho account remove --force` or in Settings."
+        )
+
+
 def _edit(context: Context, account_id: str, **changes: Any) -> Copy:
     with context.mailroom.reorganising:
         return context.mailroom.save(replace(context.copy(account_id).account, **changes))
@@ -134,11 +144,13 @@ def _smtp(text: str) -> Server | None:
 
 
 def _full_path(text: str) -> str:
-    return str(Path(text).expanduser().absolute()) if text else ""
+    return str(full_path(text)) if text else ""
 
 
 def remove_account(context: Context, request: RemoveAccount) -> Done:
     copy = context.copy(request.account or " ")
+    if not request.force:
+        refuse_unsent_work(copy)
     context.mailroom.remove(copy)
     if copy.account.imap and not copy.account.password_command:
         passwords.forget(copy.account)

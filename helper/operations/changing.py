@@ -1,5 +1,6 @@
 """Committing flags and moves, and undoing them."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
-from helper.api.writes import Changed, Commit, Problem, Undo
+from helper.api.writes import Changed, Commit, OutcomeOf, Problem, Undo
 from helper.operations.context import Context
 from helper.operations.ids import Kind
 from helper.operations.journalled import apply
@@ -48,11 +49,32 @@ def undo(context: Context, request: Undo) -> Changed:
         if journal.batch_rows(copy.work, batch):
             raise MailError("That has been undone already.")
         if rows := journal.batch_rows(copy.work, request.plan):
-            changes = [row.task for row in rows if isinstance(row.task, Change) and row.outcome != "failed"]
-            inverses[copy.account.id] = [change.inverse for change in changes if change.inverse]
+            inverses[copy.account.id] = list(filter(None, map(_taking_back, rows)))
     if not inverses:
         raise MailError("There is nothing to undo: it never ran, it is too old, or its account is gone.")
     return _run(context, batch, inverses, [], 0)
+
+
+def _taking_back(row: Row) -> Change | None:
+    inverse = row.task.inverse if isinstance(row.task, Change) else None
+    if inverse and row.outcome == "failed":
+        # Its flags may have been set before its move failed.
+        return replace(inverse.flags_alone, mail=inverse.mail) if inverse.alters_flags else None
+    return inverse
+
+
+def outcome(context: Context, request: OutcomeOf) -> Changed:
+    rows = {copy.account.id: journal.batch_rows(copy.work, request.plan) for copy in context.copies()}
+    problems = [problem for account_id in rows for problem in _failures(account_id, rows[account_id])]
+    return tally([row for some in rows.values() for row in some], problems, skipped=0)
+
+
+def _failures(account_id: str, rows: Sequence[Row]) -> list[Problem]:
+    return [
+        Problem(Kind.EMAIL.spell(account_id, row.task.mail), row.reason or "")
+        for row in rows
+        if row.outcome == "failed" and isinstance(row.task, Change)
+    ]
 
 
 def tally(rows: Sequence[Row], problems: Sequence[Problem], *, skipped: int) -> Changed:
@@ -87,12 +109,17 @@ def _run(
                     tasks.append(task)
                 else:
                     note(change.mail, "The mail has been moved or deleted meanwhile.")
-        with copy.work.transaction() as connection:
-            journal.append(connection, batch, tasks)
+        try:
+            with copy.work.transaction() as connection:
+                journal.append(connection, batch, tasks)
+        except (
+            sqlite3.Error
+        ) as error:  # Other accounts' changes may be under way, so this is no plain failure.
+            for task in tasks:
+                note(task.mail, f"The change can't be written down: {error}.")
+            return []
         rows = apply(context, copy, batch)
-        for row, task in zip(rows, tasks, strict=True):
-            if row.outcome == "failed":
-                note(task.mail, row.reason or "")
+        problems.extend(_failures(account_id, rows))
         return rows
 
     # One slow server must not keep the others waiting.
@@ -117,5 +144,6 @@ def _with_inverse(reader: Reader, change: Change) -> Change | None:
         remove_labels=tuple(label for label in change.add_labels if label.lower() not in labels),
         source=change.destination,
         destination=change.source,
+        keeps_source=change.destination in folders,
     )
     return replace(change, inverse=None if inverse == Change(change.mail) else inverse)

@@ -133,7 +133,7 @@ def _forward(request: SaveDraft, original: WholeMail) -> _Derived:
         derived.files = [replies.forwarded_file(mail, original.raw)]
     else:
         derived.included = replies.forwarded_text(mail)
-        derived.files = list(attached_files(original.raw, mail.attachments).values())
+        derived.files = list(attached_files(original.raw, mail).values())
     return derived
 
 

@@ -4,7 +4,6 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -12,6 +11,7 @@ from helper.accounts.account import Account, checked_email
 from helper.accounts.archives import Archive, ArchivedMail
 from helper.accounts.roles import assign_roles
 from helper.api.errors import MailError, quoted
+from helper.api.files import full_path
 from helper.api.flags import Role
 from helper.api.setup import Imported, ImportMail
 from helper.message.model import ParsedMail
@@ -28,7 +28,7 @@ FolderPath = tuple[str, ...]
 
 
 def import_mail(context: Context, request: ImportMail) -> Imported:
-    path = Path(request.path).expanduser()
+    path = full_path(request.path)
     archive = Archive(path)
     email = checked_email(request.email) if request.email else ""
     copy = _local_account(context, request.name.strip() or path.resolve().stem or "Imported")
@@ -77,22 +77,20 @@ class _Import:
         self._roles: dict[FolderPath, Role | None] = {}
         self._senders: Counter[str] = Counter()
         self._recipients: Counter[str] = Counter()
+        self._last_before = writer.reader.last_content()
         self._add_folders([("INBOX",)])
 
     def add(self, batch: list[ArchivedMail]) -> None:
         self._add_folders(folder for mail in batch for folder in mail.folders)
+        entries = [self._entry(mail) for mail in batch]
+        reader = self._writer.reader
+        known = reader.mails(list(reader.keys_of(entry.id for entry in entries).values()))
+        # The person may have moved or flagged these since they were imported.
+        earlier = {mail.id for mail in known if mail.content <= self._last_before}
         listings: dict[int, list[Listed]] = defaultdict(list)
         placed: list[tuple[Place, Entry]] = []
-        now = int(time.time())
-        for mail in batch:
-            parsed = parse(mail.raw)
-            # An archive's own dates often say when it was exported.
-            received = int(parsed.date.timestamp()) if parsed.date else mail.received or now
-            # Many mbox writers lose the difference between a line's "From " and ">From ".
-            identity = re.sub(rb"\n>+From ", b"\nFrom ", mail.raw)
-            entry = self._entries.entry(mail.raw, parsed, min(received, now), identity=identity)
-            self._count_addresses(mail, parsed)
-            for parts in mail.folders:
+        for mail, entry in zip(batch, entries, strict=True):
+            for parts in () if entry.id in earlier else mail.folders:
                 # The id stands in for a UID, so the same mail always takes the same place.
                 place = Place(places.folder_number(self._writer.account, parts), 0, entry.id)
                 listings[place.folder].append(Listed(place.uid, int(mail.flags), "", entry.size))
@@ -109,6 +107,17 @@ class _Import:
         return next(
             (address for address, count in self._recipients.most_common(1) if count * 2 > self.seen), ""
         )
+
+    def _entry(self, mail: ArchivedMail) -> Entry:
+        now = int(time.time())
+        parsed = parse(mail.raw)
+        # An archive's own dates often say when it was exported.
+        received = int(parsed.date.timestamp()) if parsed.date else mail.received or now
+        # Many mbox writers lose the difference between a line's "From " and ">From ".
+        identity = re.sub(rb"\n>+From ", b"\nFrom ", mail.raw)
+        entry = self._entries.entry(mail.raw, parsed, min(received, now), identity=identity)
+        self._count_addresses(mail, parsed)
+        return entry
 
     def _add_folders(self, folders: Iterable[FolderPath]) -> None:
         if new := set(folders) - self._roles.keys():

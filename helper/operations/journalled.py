@@ -1,5 +1,7 @@
 """From the journal onwards: shown in the copy at once, and then taken to the server."""
 
+import logging
+import sqlite3
 from typing import Final
 
 from helper.api.flags import Role
@@ -15,18 +17,24 @@ from helper.store.reflecting import reflect_journal
 from helper.store.tasks import MakeFolder
 from helper.sync.orders import DeliverJournal, Errand, RefreshFolder
 
+log = logging.getLogger(__name__)
+
 # For a server that was out of reach when last tried.
 _BRIEF_WAIT_S: Final = 2
 
 
 def apply(context: Context, copy: Copy, batch: str, *, wait: bool = True) -> list[Row]:
     """The batch's rows. One with no outcome is queued."""
-    with copy.writing() as writer:
-        if copy.account.imap:
-            reflect_journal(writer)
-        else:
-            with context.mailroom.reorganising:
-                carry_out_locally(writer)
+    try:
+        with copy.writing() as writer:
+            if copy.account.imap:
+                reflect_journal(writer)
+            else:
+                with context.mailroom.reorganising:
+                    carry_out_locally(writer)
+    except (sqlite3.Error, OSError):
+        # The work is journalled and will still be done, so it must not be reported as failed.
+        log.exception("The journal can't be shown in the copy")
     _run(context, copy, DeliverJournal(), wait=wait)
     return journal.batch_rows(copy.work, batch)
 

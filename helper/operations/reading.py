@@ -157,6 +157,8 @@ def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
         ]
     else:
         warnings = parsed.warnings
-    if any(folder.id == mail.folder for folder in view.folders_with(Role.SPAM)):
+    if not view.reader.folders_of(mail.key):
+        warnings.append("This mail has just been deleted or moved on the server.")
+    elif any(folder.id == mail.folder for folder in view.folders_with(Role.SPAM)):
         warnings.append("This mail is in Spam.")
     return warnings

@@ -31,7 +31,7 @@ def plan_saving(context: Context, request: SaveAttachment) -> Plan:
     for email_id in dict.fromkeys(request.email_ids):
         mail = whole_mail(context, email_id)
         if wanted := [one.id for one in mail.parsed.attachments if _is_wanted(one, request)]:
-            attached = attached_files(mail.raw, mail.parsed.attachments)
+            attached = attached_files(mail.raw, mail.parsed)
             files += [attached[attachment_id] for attachment_id in wanted]
             origins += [mail.stored.summary] * len(wanted)
             account_ids.add(mail.copy.account.id)

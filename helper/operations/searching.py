@@ -67,6 +67,8 @@ def searches_for(
     """By account id."""
     _check_names(query, views)
     me = {address for copy in context.copies() for address in copy.account.addresses}
+    if views and not me and any(isinstance(n, tree.Mailbox) and not n.address for n, _ in leaves(query)):
+        raise MailError("No account has an address, so `me` means nobody. Search for the address itself.")
     return {view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views}
 
 

@@ -47,6 +47,7 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     plans.commit,
     plans.discard,
     changing.undo,
+    changing.outcome,
 )
 
 # Writes. Asking for one prepares it.

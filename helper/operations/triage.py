@@ -18,6 +18,7 @@ from helper.operations.triage_checks import check_confirmed, check_count, check_
 from helper.operations.view import View, find_folder, find_mail
 from helper.store.records import Folder, StoredMail
 from helper.store.reflecting import awaited_folders
+from helper.store.search import folders_asked_for
 from helper.store.tasks import Change
 
 
@@ -75,13 +76,21 @@ class _Planner:
                 self.problems += [Problem(row["id"], str(error)) for row in rows]
                 continue
             paths = {folder.id: folder.path for folder in view.folders}
+            named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
             affected = []
             for mail, row in zip(mails, rows, strict=True):
                 if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
-                    self.problems.append(Problem(row["id"], "An earlier action moves it to another folder."))
+                    self.problems.append(
+                        Problem(
+                            row["id"], "An earlier action moves it elsewhere, so a later one leaves it out."
+                        )
+                    )
                     continue
-                self.steps.append(Step(view.account.id, _change(action, mail, destination)))
-                where = (view.account.name, paths.get(mail.folder, ""))
+                # Of a mail that is in several folders, the copy to move is the one that the query names.
+                homes = view.reader.folders_of(mail.key) if named else []
+                source = next((folder.id for folder in named if folder.id in homes), mail.folder)
+                self.steps.append(Step(view.account.id, _change(action, mail.id, source, destination)))
+                where = (view.account.name, paths.get(source, ""))
                 affected.append(AffectedMail(row["sender"], row["subject"], row["date"], *where))
             check_count(len(self.steps))
             if affected:
@@ -125,19 +134,19 @@ def _in_trash(view: View, folder: Folder) -> bool:
     return any(f"{folder.path}/".startswith(f"{trash.path}/") for trash in view.folders_with(Role.TRASH))
 
 
-def _change(action: TriageAction, mail: StoredMail, destination: Folder | None) -> Change:
+def _change(action: TriageAction, mail_id: int, source: int, destination: Folder | None) -> Change:
     wanted = {
         Flag.UNREAD.value: action.read if action.read is UNSET else not action.read,
         Flag.STARRED.value: action.starred,
     }
-    is_move = destination is not None and destination.id != mail.folder
+    is_move = destination is not None and destination.id != source
     return Change(
-        mail.id,
+        mail_id,
         set_flags=sum(bit for bit, value in wanted.items() if value is True),
         clear_flags=sum(bit for bit, value in wanted.items() if value is False),
         add_labels=tuple(action.add_labels),
         remove_labels=tuple(action.remove_labels),
-        source=mail.folder if is_move else None,
+        source=source if is_move else None,
         destination=destination.id if destination and is_move else None,
     )
 

@@ -11,6 +11,7 @@ from typing import Final
 import platformdirs
 
 from helper.api.errors import BadRequest, MailError, quoted
+from helper.api.files import full_path
 from helper.api.limits import LIMITS, MIB
 from helper.message.files import File
 
@@ -39,7 +40,7 @@ def read_files(paths: Sequence[str], profiles_root: Path) -> list[tuple[File, st
     room, files = LIMITS.outgoing_bytes, []
     for given in paths:
         try:
-            path = Path(os.path.realpath(Path(given).expanduser(), strict=True))
+            path = Path(os.path.realpath(full_path(given), strict=True))
             content = _read(path, profiles, room)
         except OSError as error:
             raise MailError(f"Can't attach {quoted(given, 200)}: {error.strerror}. Check the path.") from None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from helper.accounts.account import Account
-from helper.store.database import connect, migrate
+from helper.store.database import Damaged, connect, migrate
 from helper.store.reader import Reader
 from helper.store.schema import migrations
 from helper.store.work import Work
@@ -29,7 +29,15 @@ class Copy:
 
     def prepare(self) -> None:
         self.directory.mkdir(exist_ok=True)
-        migrate(self._file, migrations)
+        try:
+            migrate(self._file, migrations)
+        except Damaged:
+            if not self.account.imap:
+                raise
+            # The server has it all, and ids come out the same.
+            for file in self.directory.glob(f"{self._file.name}*"):
+                file.unlink()
+            migrate(self._file, migrations)
         self.work.prepare()
 
     def writing(self) -> closing[Writer]:

@@ -14,6 +14,10 @@ from helper.api.errors import MailError
 EACH: Final = "(SELECT value FROM json_each(?))"
 
 
+class Damaged(MailError):
+    pass
+
+
 def each(values: Iterable[object]) -> str:
     return msgspec.json.encode(list(values)).decode()
 
@@ -42,7 +46,11 @@ def migrate(file: Path, migrations: Migrations) -> None:
         database.enable_wal()
         migrations.apply(database)
     except sqlite3.DatabaseError as error:
-        raise MailError(f"Can't open {file}: {error}.") from None
+        if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            raise Damaged(
+                f"{file} is damaged. Restore it from a backup, or move it away to start afresh."
+            ) from None
+        raise MailError(f"Can't open {file}: {error}. Check the disk.") from None
     finally:
         database.close()
 

@@ -45,7 +45,7 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
             if entry.id not in keys:
                 key = keys[entry.id] = _free_key(connection, entry.seconds, place.uid, new)
                 new[key] = entry
-        _insert(connection, new)
+        _insert(writer.reader, new)
         connection.executemany(
             "UPDATE places SET key = ? WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL",
             [(keys[entry.id], place.folder, place.uidvalidity, place.uid) for place, entry in batch],
@@ -104,11 +104,10 @@ def _free_key(connection: sqlite3.Connection, seconds: int, uid: int, unsaved: d
             key += 1
 
 
-def _insert(connection: sqlite3.Connection, new: dict[int, Entry]) -> None:
+def _insert(reader: Reader, new: dict[int, Entry]) -> None:
+    connection = reader.connection
     threads = assign_threads(connection, [entry.links for entry in new.values()])
-    (last,) = connection.execute(
-        "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contents'"
-    ).fetchone()
+    last = reader.last_content()
     numbers = range(last + 1, last + 1 + len(new))
     connection.executemany(
         f"INSERT INTO contents VALUES (?, {VERSION}, ?, ?, ?)",

@@ -127,9 +127,16 @@ class Reader:
     def place_count(self, folder: int) -> int:
         return self.column("SELECT count(*) FROM places WHERE folder = ?", [folder])[0]
 
-    def last_uid(self, folder: int, uidvalidity: int) -> int:
-        sql = "SELECT coalesce(max(uid), 0) FROM places WHERE folder = ? AND uidvalidity = ?"
-        return self.column(sql, (folder, uidvalidity))[0]
+    def last_uid(self, folder: int) -> int:
+        return self.column(
+            """SELECT coalesce(max(uid), 0) FROM places
+            WHERE folder = ?1 AND uidvalidity = (SELECT uidvalidity FROM folders WHERE id = ?1)""",
+            [folder],
+        )[0]
+
+    def last_content(self) -> int:
+        """Mail that is added later has a higher `content`."""
+        return self.column("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contents'", ())[0]
 
     def placed(self, keys: Iterable[int]) -> list[tuple[Place, int, Listed]]:
         """Each place of these mails, with the mail's key and what the server says of it there."""

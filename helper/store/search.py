@@ -40,6 +40,15 @@ def folders_called(name: str, folders: Sequence[Folder]) -> list[Folder]:
     return []
 
 
+def folders_asked_for(query: Node, folders: Sequence[Folder]) -> list[Folder]:
+    return [
+        folder
+        for node, wanted in leaves(query)
+        if wanted and isinstance(node, tree.InFolder | tree.Label) and node.name
+        for folder in folders_called(node.name, folders)
+    ]
+
+
 class Search:
     """One query, in one account."""
 
@@ -154,16 +163,9 @@ class Search:
         return f"EXISTS (SELECT 1 {shown} AND shown.key = m.key)"
 
     def _outside_junk_unless_asked(self, query: Node) -> str:
-        names = [
-            node.name
-            for node, wanted in leaves(query)
-            if wanted and isinstance(node, tree.InFolder | tree.Label)
-        ]
-        if None in names:
+        if (tree.InFolder(None), True) in leaves(query):
             return f"m.visibility > {Visibility.GONE}"
-        junk = [
-            folder for name in names for folder in folders_called(name or "", self._folders) if folder.junk
-        ]
+        junk = [folder for folder in folders_asked_for(query, self._folders) if folder.junk]
         normal = f"m.visibility = {Visibility.NORMAL}"
         return f"({normal} OR {self._in(junk)})" if junk else normal
 

@@ -21,6 +21,11 @@ class Shown:
     flags: int = 0
     labels: list[str] = field(default_factory=list)
 
+    def add_place(self, folder: int, flags: int, keywords: str) -> None:
+        self.folders.add(folder)
+        self.flags |= flags
+        self.labels += keywords.split()
+
     def apply(self, task: Task) -> None:
         match task:
             case Change():
@@ -28,7 +33,9 @@ class Shown:
                 replaced = {label.lower() for label in (*task.remove_labels, *task.add_labels)}
                 self.labels = [*(old for old in self.labels if old.lower() not in replaced), *task.add_labels]
                 if task.destination is not None:
-                    self.folders = self.folders - {task.source} | {task.destination}
+                    self.folders = self.folders - {None if task.keeps_source else task.source} | {
+                        task.destination
+                    }
             case Upload():
                 self.folders.add(task.folder)
                 self.flags = task.flags
@@ -44,16 +51,17 @@ def show(writer: Writer, keys: Collection[int]) -> None:
     folders = {folder.id: folder for folder in writer.reader.folders()}
     rank = {folder: position for position, folder in enumerate(folders)}
     drafts = {folder.id for folder in folders.values() if folder.role == Role.DRAFTS}
+    junk = {folder.id for folder in folders.values() if folder.junk}
 
     shown: dict[int, Shown] = defaultdict(Shown)
     for key, folder, flags, keywords in connection.execute(
-        f"SELECT key, folder, flags, keywords FROM places WHERE key IN {EACH} AND NOT flags & {_DELETED}",
-        wanted,
+        f"""SELECT key, folder, flags, keywords FROM places WHERE key IN {EACH} AND NOT flags & {_DELETED}
+        ORDER BY folder IN {EACH}""",
+        [*wanted, each(junk)],
     ):
-        mail = shown[key]
-        mail.folders.add(folder)
-        mail.flags |= flags
-        mail.labels += keywords.split()
+        # A copy in Spam or Trash has no say in the flags of one elsewhere.
+        outranked = folder in junk and not shown[key].folders <= junk
+        shown[key].add_place(folder, 0 if outranked else flags, "" if outranked else keywords)
     _overlay_pending(writer, keys, shown)
 
     rows = []

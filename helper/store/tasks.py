@@ -13,6 +13,8 @@ class Change(Struct, tag=True, omit_defaults=True, frozen=True):
     # Both folders, or neither.
     source: int | None = None
     destination: int | None = None
+    # A copy, not a move. It takes back a move to a folder that had the mail already.
+    keeps_source: bool = False
     # The change that takes this one back.
     inverse: "Change | None" = None
 
@@ -37,6 +39,7 @@ class Change(Struct, tag=True, omit_defaults=True, frozen=True):
             (*(label for label in self.remove_labels if label.lower() not in settled), *later.remove_labels),
             route.source,
             route.destination,
+            route.keeps_source,
         )
 
 

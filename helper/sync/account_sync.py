@@ -115,8 +115,7 @@ class AccountSync:
     def _watch_inbox(self) -> NoReturn:
         def work(session: Session) -> None:
             while True:
-                uidvalidity = session.folder(self._inbox).uidvalidity
-                last_uid = session.writer.reader.last_uid(self._inbox, uidvalidity or 0)
+                last_uid = session.writer.reader.last_uid(self._inbox)
                 session.survey(self._inbox).download(above=last_uid)
                 session.writer.settle()
                 time.sleep(_LEAST_PAUSE_S)

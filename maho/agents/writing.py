@@ -105,7 +105,7 @@ class Write:
         def conclude(_: object) -> None:
             if not answer.exception():
                 result = msgspec.json.decode(answer.result())
-                entry.detail = _in_brief(result)
+                entry.detail = in_brief(result)
                 activity.record(entry, answer.result())
                 if isinstance(prepared.preview, AccountPreview) and prepared.preview.action == "add":
                     for listener in sign_in_listeners:
@@ -143,7 +143,7 @@ def _chooses_by_query(request: Request[Any]) -> bool:
     return isinstance(request, FlagMail | MoveMail) and bool(request.query)
 
 
-def _in_brief(result: dict[str, Any]) -> str:
+def in_brief(result: dict[str, Any]) -> str:
     if "done" in result:
         return ", ".join(f"{result[name]} {name}" for name in _COUNTS if result[name]) or "nothing to do"
     return str(result.get("outcome", "done"))

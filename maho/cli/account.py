@@ -6,7 +6,7 @@ import sys
 
 import msgspec
 
-from helper.api.reads import ListAccounts
+from helper.api.reads import Accounts, ListAccounts
 from helper.api.setup import AddAccount, RemoveAccount, Secret
 from maho.cli.offline import ask, open_for_accounts
 from maho.cli.terminal import print_table
@@ -43,6 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     remove.set_defaults(verb=_remove)
     remove.add_argument("account", help="its id, address or name")
+    remove.add_argument(
+        "--force", action="store_true", help="drop changes and drafts that the server hasn't got"
+    )
 
 
 def run(profile: Profile, options: argparse.Namespace) -> int:
@@ -82,7 +85,7 @@ def _read_password() -> Secret:
 
 
 def _list(profile: Profile, options: argparse.Namespace) -> None:
-    result = ask(profile, ListAccounts())
+    result = ask(profile, ListAccounts()) if profile.mail_directory.exists() else Accounts([])
     if options.json:
         print(msgspec.json.encode(result).decode())
     elif result.accounts:
@@ -106,4 +109,4 @@ def _list(profile: Profile, options: argparse.Namespace) -> None:
 
 def _remove(profile: Profile, options: argparse.Namespace) -> None:
     with open_for_accounts(profile):
-        ask(profile, RemoveAccount(options.account))
+        ask(profile, RemoveAccount(options.account, options.force))

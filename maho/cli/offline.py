@@ -19,8 +19,10 @@ def ask(profile: Profile, request: Request[R_co], on_progress: OnProgress | None
         finally:
             await helper.close()
 
-    profile.create()
-    return asyncio.run(exchange())
+    try:
+        return asyncio.run(exchange())
+    except UnicodeEncodeError:
+        raise MahoError("A path, name or password is not valid UTF-8. Rename or retype it.") from None
 
 
 def open_for_accounts(profile: Profile) -> BinaryIO:

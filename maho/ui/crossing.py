@@ -3,18 +3,22 @@
 import asyncio
 import sys
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
+from helper.api.errors import MailError
 from helper.api.frames import R_co, Request
 from helper.api.setup import AddAccount, SignedIn, SignIn
-from helper.api.writes import Changed, Undo
+from helper.api.writes import Changed, OutcomeOf, Undo
 from maho.agents.activity import Entry
 from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions
+from maho.agents.writing import in_brief
 from maho.core import Core
 from maho.supervisor.process import OnProgress
 from maho.ui.display import has_display
@@ -83,9 +87,21 @@ class CoreLink(QObject):
         return await self._on_core(self._core.supervisor.sign_in(request))
 
     async def activity(self, limit: int, *, writes_only: bool) -> list[Entry]:
-        return await self._on_core(
+        entries = await self._on_core(
             asyncio.to_thread(self._core.activity.latest, limit, writes_only=writes_only)
         )
+        for entry in entries:
+            if entry.undo and ("queued" in entry.detail or entry.detail == "unknown"):
+                await self._follow_up(entry)
+        return entries
+
+    async def _follow_up(self, entry: Entry) -> None:
+        """The journal may have got on since the agent was answered."""
+        with suppress(MailError):
+            result = await self.ask(OutcomeOf(entry.undo))
+            if not result.queued and (result.done or result.failed):
+                entry.detail = in_brief(asdict(result))
+                self._core.activity.record(entry)
 
     async def undo(self, entry: Entry) -> Changed:
         result = await self.ask(Undo(entry.undo))

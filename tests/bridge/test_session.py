@@ -199,3 +199,14 @@ def test_a_write_that_is_recognised_after_stdin_closed_is_cancelled(session):
     session.server_said(line(id=1, result={"tools": TOOLS}))
     assert take(session.to_server)[-1]["params"] == {"requestId": 2}
     assert session.finished
+
+
+def test_a_write_that_the_client_never_listed_is_cancelled_too(session):
+    session.link_opened()
+    session.client_said(line(id=1, method="tools/call", params={"name": "write"}))
+    session.client_closed()
+    _, listing = take(session.to_server)
+    session.server_said(line(id=listing["id"], result=RESULTS["tools/list"]))
+    assert [message["params"] for message in take(session.to_server)] == [{"requestId": 1}]
+    assert session.finished
+    assert not session.to_client

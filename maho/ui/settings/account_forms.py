@@ -78,6 +78,7 @@ class EditForm(AccountForm):
         self._aliases = Field("Aliases", "Other addresses of yours, with commas between")
         self._signature = QPlainTextEdit(tabChangesFocus=True)
         self._signature.setAccessibleName("Signature")
+        self._signature.setObjectName("editor")
         self._signature.setFixedHeight(84)
         self._smtp = ServerFields("smtp", optional=True)
         self.fill(
@@ -125,5 +126,5 @@ class RemoveForm(AccountForm):
         self._warning.say(f"Remove {name_of(account)}? {loss}", "bad" if account.unsent else "warning")
 
     async def perform(self) -> tuple[str, Tone]:
-        await self._link.ask(RemoveAccount(self._account.row.id))
+        await self._link.ask(RemoveAccount(self._account.row.id, force=True))
         return f"Removed {name_of(self._account)}.", "info"

@@ -6,7 +6,7 @@ import pytest
 
 from helper.api import reads, setup
 from helper.api.frames import Audience
-from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, Triage, TriageAction, Undo
+from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, OutcomeOf, Triage, TriageAction, Undo
 from maho.profile.paths import Profile
 from maho.supervisor.process import HelperGone, HelperProcess
 from tests.support.desk import adding
@@ -253,3 +253,56 @@ def test_a_mail_that_moved_after_the_preview_is_left_alone(desk):
     desk.write(MoveMail(ids, target="archive"))
     assert desk.ask(Commit(prepared.plan)).failed == 1
     assert desk.subjects("in:archive") == ["b", "a"]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_mail_in_two_folders_moves_from_the_one_named_and_undo_takes_no_other_copy(desk, servers, dialect):
+    mailbox = servers[dialect].new_mailbox()
+    raw = mail("twice")
+    for folder, flags in (("INBOX", ["\\Seen"]), ("Archive", ["\\Seen"]), ("Junk", [])):
+        mailbox.append(raw, folder, flags)
+    synced_with(desk, mailbox)
+    assert desk.subjects("is:read") == ["twice"]
+
+    assert desk.write(MoveMail(query="in:spam", target="trash", confirm=True)).done == 1
+    assert [on_server(mailbox, name) for name in ("INBOX", "Junk", "Trash")] == [["twice"], [], ["twice"]]
+
+    prepared = desk.ask(MoveMail(query="in:inbox", target="archive"))
+    assert (desk.ask(Commit(prepared.plan)).done, on_server(mailbox, "INBOX")) == (1, [])
+    assert desk.ask(Undo(prepared.plan)).done == 1
+    assert on_server(mailbox, "INBOX") == desk.subjects("in:archive") == ["twice"]
+    assert on_server(mailbox, "Archive")
+
+
+def test_a_read_only_folder_fails_its_own_change_and_holds_up_no_other(desk, mailbox):
+    mailbox.deliver_many([mail("locked")], "Locked")
+    ids = synced_with(desk, mailbox, "free")
+    for part in ("cur", "new", "tmp"):
+        (mailbox.maildir / ".Locked" / part).chmod(0o500)
+    try:
+        result = desk.write(FlagMail([desk.one("locked").id], starred=True))
+    finally:
+        for part in ("cur", "new", "tmp"):
+            (mailbox.maildir / ".Locked" / part).chmod(0o700)
+    assert (result.failed, desk.subjects("is:starred")) == (1, [])
+    assert desk.write(MoveMail(ids, target="archive")).done == 1
+
+
+def test_flags_set_before_a_move_failed_are_reported_and_can_be_undone(desk, mailbox):
+    mailbox.deliver_many([], "Vanishing")
+    ids = synced_with(desk, mailbox, "a")
+    prepared = desk.ask(Triage([TriageAction(ids, read=True, folder_id=desk.folder("Vanishing").id)]))
+    with mailbox.client() as client:
+        client.delete_folder("Vanishing")
+    assert "flags were set" in desk.ask(Commit(prepared.plan)).problems[0].reason
+    assert counts(desk.ask(OutcomeOf(prepared.plan))) == (0, 0, 1, 0)
+    desk.ask(Undo(prepared.plan))
+    assert on_server(mailbox, "INBOX", "UNSEEN") == ["a"]
+
+
+def test_importing_again_keeps_what_the_person_changed(desk):
+    folders = {"INBOX": [(mail("a"), "")], "Archive": [mail("b")]}
+    desk.load(folders)
+    desk.write(Triage([TriageAction([desk.one("subject:a").id], read=True, target="archive")]))
+    desk.load(folders)
+    assert (desk.subjects("in:inbox"), desk.subjects("in:archive is:read")) == ([], ["b", "a"])

@@ -253,3 +253,16 @@ def test_a_server_that_cannot_be_trusted_or_reached_is_named(desk, dovecot, mail
         assert cause in error
         assert "secret" not in error
     assert desk.ask(reads.ListAccounts()).accounts == []
+
+
+def test_a_damaged_copy_is_fetched_again_with_the_same_ids(desk, mailbox):
+    mailbox.append(mail("kept"))
+    account_id = desk.add(mailbox)
+    desk.synced()
+    before = desk.one("kept")
+    desk.__exit__()
+    for file in (desk.directory / "mail" / account_id).glob("copy.db*"):
+        file.write_text("not a database " * 100)
+    desk.restart()
+    desk.synced()
+    assert desk.one("kept") == before

@@ -73,4 +73,4 @@ def test_ids_skip_the_pictures_in_the_body():
     message.get_body(["html"]).add_related(b"png", "image", "png", cid="<logo>")
     raw = message.as_bytes()
     assert [file.content for file in every_file(raw)] == [b"png", b"pdf"]
-    assert attached_files(raw, parse(raw).attachments)["1"].content == b"pdf"
+    assert attached_files(raw, parse(raw))["1"].content == b"pdf"
