@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test bench interop install uninstall
+.PHONY: run test bench interop docs install uninstall
 .NOTPARALLEL:
 
 run:
@@ -26,6 +26,10 @@ interop:
 	@sh scripts/setup.sh test
 	@sh scripts/interop/install.sh .venv/interop
 	$(BIN)/python -m scripts.interop .venv/interop
+
+docs:
+	@sh scripts/setup.sh run
+	$(BIN)/python -m scripts.tool_reference > docs/tools.md
 
 install uninstall:
 	@sh scripts/install.sh $@ "$(PREFIX)"

@@ -1,140 +1,106 @@
-"""Removing from a reply the text that it repeats from earlier mail.
-
-Text is compared as a sequence of words, because quoting adds marks and moves line breaks.
-"""
+"""Removes from a mail the text that it quotes from earlier mails of its thread."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+import string
 from typing import Final
 
-# Characters of earlier mail that one `strip` may scan. Past that, quotes are left in.
-_SEARCH_BUDGET: Final = 200_000_000
-_COST_OF_A_SEARCH: Final = 200
-_LONG_LINE: Final = 55
-_LONGEST_ATTRIBUTION: Final = 250
+from helper.message.attribution import is_only_heading, split_attribution, split_tail
 
-_WROTE: Final = re.compile(
-    r"\b(?:wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|napsal"
-    r"|yazdı|пишет|написал|писал)|写道|寫道|書きました|작성|^quoting |@.*>:$",
-    re.IGNORECASE,
-)
-_DATED_OPENING: Final = re.compile(r"(?:On|Am|Le|El|Em|Il|Op|Den) .*\d:\d\d")
-_HEADER: Final = re.compile(r"\*?[^\W\d][\w -]{0,15}[:\uff1a]")
-_FROM: Final = re.compile(
-    r"\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|寄件者|差出人|보낸 사람)\s?[:\uff1a]"
-)
-_RULE: Final = re.compile(r"\s*(?:-{3,}[^-]{0,40}-{3,}|_{5,})\s*$")
+# How much earlier text one mail's quotes may be compared with. Past that, quotes are kept.
+SEARCH_BYTES: Final = 2_000_000
+# Shorter text may match an earlier mail by chance.
+TELLING_BYTES: Final = 16
+
+_QUOTE_BLOCK = re.compile(r"((?:\n {0,4}>.*)(?:\n+ {0,4}>.*)*)")
+_PARAGRAPH = re.compile(r"((?:\n[> \t]*+[^\n]++)++)")
+_LINK_ADDRESS = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*+>")
+_FORMATTING = (string.whitespace + string.punctuation).encode()
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}")
 
 
 class QuoteRemover:
+    """Holds a thread's bodies so far. `strip` a mail first, then `add` its whole body."""
+
     def __init__(self) -> None:
-        self._added: list[str] = []
-        self._earlier: list[str] = []
+        self._bodies: list[str] = []
+        self._essences: dict[int, bytes] = {}
         self._budget = 0
+        # The earlier mail that was last matched, and where that match ended.
+        self._source, self._position = b"", 0
 
     def add(self, body: str) -> None:
-        self._added.append(body)
+        self._bodies.append(body)
 
     def strip(self, body: str) -> str:
-        """The body less what it quotes from the added bodies."""
-        if not (self._added or self._earlier):
+        """`body` without what it quotes from the added bodies, nor the lines that introduce those quotes."""
+        if not self._bodies:
             return body
-        self._budget = _SEARCH_BUDGET
-        lines = body.split("\n")
-        kept = self._without_marked_quotes(self._without_tail(lines))
-        return body if len(kept) == len(lines) else "\n".join(kept).strip("\n")
+        self._budget = SEARCH_BYTES + 10 * len(body)
+        text = "\n" + body
+        own, tail_heading, tail = split_tail(text)
+        *pieces, last = _QUOTE_BLOCK.split(own)
+        kept = []
+        for before, quote in zip(pieces[::2], pieces[1::2], strict=True):
+            before, attribution = split_attribution(before)
+            kept += [before, self._unknown_part(attribution, quote)]
+        stripped = "".join([*kept, last, self._unknown_part(tail_heading, tail)])
+        return body if stripped == text else _BLANK_LINES.sub("\n\n", stripped).lstrip("\n").rstrip()
 
-    def _is_known(self, text: str) -> bool:
-        self._earlier += map(_words, self._added)
-        self._added.clear()
-        words = _words(text)
-        if words.isspace():
+    def _unknown_part(self, heading: str, quote: str) -> str:
+        """What no earlier mail says of a quote, under its heading if the quote's opening is kept."""
+        whole = _essence(quote)
+        if not whole:
+            return heading + quote
+        if self._is_known(whole):
+            return ""
+        paragraphs = _PARAGRAPH.findall(quote)
+        kept = [self._unknown_lines(paragraph) for paragraph in paragraphs]
+        if kept == paragraphs:
+            return heading + quote
+        is_marked = quote.lstrip().startswith(">")
+        rest = ("\n>" if is_marked else "\n").join(filter(None, kept))
+        if is_only_heading(rest):
+            return ""
+        return heading + rest if kept[0] == paragraphs[0] else rest
+
+    def _unknown_lines(self, paragraph: str) -> str:
+        if self._is_quoted(paragraph):
+            return ""
+        lines = paragraph.split("\n")[1:]
+        if len(lines) == 1:
+            return paragraph
+        return "".join("\n" + line for line in lines if not self._is_quoted(line))
+
+    def _is_quoted(self, text: str) -> bool:
+        """Whether this piece of a quote comes from an earlier mail. A short piece must do so in sequence."""
+        essence = _essence(text)
+        if not essence:
+            return False
+        if self._source.startswith(essence, self._position):
+            self._position += len(essence)
             return True
-        for earlier in reversed(self._earlier):
-            self._budget -= len(earlier) + _COST_OF_A_SEARCH
-            if self._budget < 0:
+        return self._is_known(essence, at_start=len(essence) < TELLING_BYTES)
+
+    def _is_known(self, essence: bytes, *, at_start: bool = False) -> bool:
+        # A search may spend only part of what is left, so that misses don't starve the searches after them.
+        floor = self._budget * 2 // 3
+        for index in reversed(range(len(self._bodies))):
+            if self._budget <= floor:
                 break
-            if words in earlier:
+            if index not in self._essences:
+                self._essences[index] = _essence(self._bodies[index])
+            source = self._essences[index]
+            found = source.find(essence, 0, len(essence) if at_start else None)
+            if found >= 0:
+                self._budget -= found
+                self._source, self._position = source, found + len(essence)
                 return True
+            self._budget -= 100 + (0 if at_start else len(source))
         return False
 
-    def _new_lines(self, lines: list[str]) -> list[str]:
-        """Whole paragraphs are kept: a few of their words are in earlier mail only by chance."""
-        if self._is_known("\n".join(lines)):
-            return []
-        kept: list[str] = []
-        for blank, group in groupby(lines, lambda line: not line.strip("> \t")):
-            paragraph = list(group)
-            if blank:
-                if kept and kept[-1].strip("> \t"):
-                    kept.append(paragraph[0])
-            elif not all(map(self._is_known, paragraph)):
-                kept += paragraph
-        return kept
 
-    def _without_tail(self, lines: list[str]) -> list[str]:
-        """Outlook puts the earlier mail, unmarked, below a block of headers."""
-        if not (headers := _first_header_block(lines)):
-            return lines
-        tail = lines[headers.stop :]
-        new = self._new_lines(tail)
-        if not new and any(tail):
-            return lines[: headers.start]
-        # The headers stay, to say whose the remaining text may be.
-        return [*lines[: headers.stop], "", *new] if _size(new) < _size(tail) else lines
-
-    def _without_marked_quotes(self, lines: list[str]) -> list[str]:
-        kept: list[str] = []
-        for quoted, run in self._runs(lines):
-            if not quoted:
-                kept += run[1:] if kept and not kept[-1] and not run[0] else run
-            elif new := self._new_lines(run):
-                kept += new if _size(new) < _size(run) else run
-            else:
-                _drop_attribution(kept)
-        return kept
-
-    def _runs(self, lines: list[str]) -> Iterator[tuple[bool, list[str]]]:
-        """Stretches of quoted and of unquoted lines."""
-        marked = [line.lstrip().startswith(">") for line in lines]
-        for at in range(1, len(lines)):
-            # Careless wrapping leaves the end of a long quoted line on a line with no mark.
-            if marked[at - 1] and not marked[at] and len(lines[at - 1]) > _LONG_LINE and lines[at].strip():
-                marked[at] = self._is_known(f"{lines[at - 1]} {lines[at]}")
-        at = 0
-        for quoted, group in groupby(marked):
-            length = len(list(group))
-            yield quoted, lines[at : at + length]
-            at += length
-
-
-def _words(text: str) -> str:
-    return f" {' '.join(text.replace('>', ' ').replace('*', ' ').split())} "
-
-
-def _size(lines: list[str]) -> int:
-    return sum(1 for line in lines if line.strip("> \t"))
-
-
-def _first_header_block(lines: list[str]) -> range | None:
-    for at, line in enumerate(lines):
-        if _FROM.match(line):
-            block = lines[at : at + 12]
-            length = next((n for n, header in enumerate(block) if not header.strip()), 0)
-            if sum(1 for header in block[:length] if _HEADER.match(header)) >= 3:
-                start = at
-                while start and (not lines[start - 1].strip() or _RULE.match(lines[start - 1])):
-                    start -= 1
-                return range(start, at + length)
-    return None
-
-
-def _drop_attribution(lines: list[str]) -> None:
-    """Takes "On Monday, Ann wrote:" off the end of the lines."""
-    last = next((at for at in reversed(range(max(0, len(lines) - 3), len(lines))) if lines[at].strip()), None)
-    if last is None or len(line := lines[last].strip()) > _LONGEST_ATTRIBUTION or line.startswith(">"):
-        return
-    if _RULE.match(line) or (line.endswith((":", "\uff1a")) and _WROTE.search(line)):
-        wrapped = last and not _DATED_OPENING.match(line) and _DATED_OPENING.match(lines[last - 1])
-        del lines[last - 1 if wrapped else last :]
+def _essence(text: str) -> bytes:
+    """Text without what quoting changes: wrapping, quote marks, emphasis and link addresses."""
+    return (
+        _LINK_ADDRESS.sub("", text).replace("\xa0", "").encode(errors="ignore").translate(None, _FORMATTING)
+    )

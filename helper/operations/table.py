@@ -13,12 +13,16 @@ from helper.operations import (
     changing,
     codes,
     counting,
+    drafting,
     folders,
     importing,
     listing,
     plans,
     reading,
+    redrafting,
+    saving,
     searching,
+    sending,
     source,
     summary,
     triage,
@@ -51,10 +55,15 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     plans.commit,
     plans.discard,
     changing.undo,
+    changing.outcome,
 )
 
 # Writes. Asking for one prepares it.
 _PLANNERS: Final[tuple[plans.Planner, ...]] = (
+    drafting.plan_draft,
+    redrafting.plan_update,
+    sending.plan_send,
+    saving.plan_saving,
     triage.plan_flags,
     triage.plan_move,
     triage.plan_triage,

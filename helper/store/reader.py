@@ -148,9 +148,12 @@ class Reader:
     def place_count(self, folder: int) -> int:
         return self.column("SELECT count(*) FROM places WHERE folder = ?", [folder])[0]
 
-    def last_uid(self, folder: int, uidvalidity: int) -> int:
-        sql = "SELECT coalesce(max(uid), 0) FROM places WHERE folder = ? AND uidvalidity = ?"
-        return self.column(sql, (folder, uidvalidity))[0]
+    def last_uid(self, folder: int) -> int:
+        return self.column(
+            """SELECT coalesce(max(uid), 0) FROM places
+            WHERE folder = ?1 AND uidvalidity = (SELECT uidvalidity FROM folders WHERE id = ?1)""",
+            [folder],
+        )[0]
 
     def uids(self, folder: int, uidvalidity: int) -> list[int]:
         """Newest first."""

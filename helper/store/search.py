@@ -52,11 +52,17 @@ def folders_called(name: str, folders: Sequence[Folder]) -> list[Folder]:
 
 def junk_asked_for(query: Node, folders: Sequence[Folder]) -> list[Folder]:
     """Those of Spam, Trash and their subfolders that the query reaches into."""
-    names = [
-        node.name for node, wanted in leaves(query) if wanted and isinstance(node, tree.InFolder | tree.Label)
-    ]
-    asked = folders if None in names else [f for name in names for f in folders_called(name or "", folders)]
+    asked = folders if (tree.InFolder(None), True) in leaves(query) else folders_asked_for(query, folders)
     return [folder for folder in asked if folder.junk]
+
+
+def folders_asked_for(query: Node, folders: Sequence[Folder]) -> list[Folder]:
+    return [
+        folder
+        for node, wanted in leaves(query)
+        if wanted and isinstance(node, tree.InFolder | tree.Label) and node.name
+        for folder in folders_called(node.name, folders)
+    ]
 
 
 class Search:

@@ -1,29 +1,35 @@
-"""Finding the one-time code, or else the sign-in link, in a mail."""
+"""Finds the one-time code or the sign-in link in a mail."""
 
+import re
 import unicodedata
 from typing import Final
 
-import msgspec
+from msgspec import Struct
 
-from helper.message.codes.links import likeliest_link
-from helper.message.codes.typed import likeliest_codes
+from helper.message.codes.candidates import likeliest_codes
+from helper.message.codes.links import sign_in_link
 
-# Mail that exists to deliver a code comes to the point. Links get more room, being long themselves.
-_SUBJECT_CHARS: Final = 500
-_BODY_CHARS: Final = 20_000
+# Mail that carries a code says so early. Link addresses, which can be long, count only towards the first.
+MAX_BODY_CHARS: Final = 100_000
+MAX_PROSE_CHARS: Final = 10_000
+
+_QUOTED_LINE = re.compile(r"\n>.*")
+_ADDRESS = re.compile(r"<?(?:https?://|mailto:|tel:|www\.)[!-;=?-~]++>?")
 
 
-class Finding(msgspec.Struct, frozen=True):
+class Finding(Struct, frozen=True):
+    """At most one of the three is set."""
+
     code: str = ""
     link: str = ""
+    # Several different codes are equally likely.
     ambiguous: bool = False
 
 
 def find_code(subject: str, body: str) -> Finding:
-    text = f"{subject[:_SUBJECT_CHARS]}\n\n{body[:_BODY_CHARS]}"
-    codes = likeliest_codes(unicodedata.normalize("NFKC", text))
+    text = _QUOTED_LINE.sub("", f"{subject}\n{body[:MAX_BODY_CHARS]}")
+    prose = unicodedata.normalize("NFKC", _ADDRESS.sub("", text)[:MAX_PROSE_CHARS])
+    codes = likeliest_codes(prose)
     if len(codes) > 1:
         return Finding(ambiguous=True)
-    if codes:
-        return Finding(code=codes[0])
-    return Finding(link=likeliest_link(text, cut=len(body) > _BODY_CHARS))
+    return Finding(code=codes.pop()) if codes else Finding(link=sign_in_link(text))

@@ -1,48 +1,55 @@
-"""Links that sign a person in, verify an address or reset a password."""
+"""Finds a link that signs in, verifies an address or resets a password."""
 
 import re
+import unicodedata
 from itertools import islice
-from typing import Final
 
 from helper.message.codes import words
 
-_MOST_LINKS: Final = 40
-_REACH: Final = 200
+_MAX_LINKS = 100
+_LEAD_CHARS = 300
 
-_URL: Final = re.compile(r"https?://[^\s<>\"/?#]+([^\s<>\"]*)")
-_LONG_PIECE: Final = re.compile(r"[\w%-]{8,}")
-_NOT_WORDS: Final = re.compile(r"\d[A-Za-z]|[A-Za-z]\d|[A-Z]{2}[a-z]|\d{6}|[a-z]{20}")
+_LINK = re.compile(r"https?://[!#-;=?-~]++")
+_ACTION_IN_ADDRESS = re.compile(
+    r"verif|confirm|activat|validat|reset|recover|magic|passw|sign.?in|log.?in|auth\b"
+)
+_PIECE = re.compile(r"(?:[?&]([\w-]{1,30})=)?([\w%.~+-]+)")
+_SECRET_NAME = re.compile(r"token|code|key|otp|ticket|secret|nonce", re.IGNORECASE)
+_RANDOM = re.compile(r"\d[A-Za-z]|[a-z][A-Z]+[a-z]{1,2}[A-Z]")
 
 
-def likeliest_link(text: str, *, cut: bool) -> str:
-    """The first link with the best evidence. `cut` says that the text may end partway through one."""
-    subject = text.partition("\n")[0].lower()
-    best, best_evidence = "", 1
-    previous_end = len(subject)
-    for match in islice(_URL.finditer(text, len(subject)), _MOST_LINKS):
-        lead = text[max(previous_end, match.start() - _REACH) : match.start()].lower()
-        previous_end = match.end()
-        if not _holds_secret(match[1]) or (cut and match.end() == len(text)):
+def sign_in_link(text: str) -> str:
+    """The likeliest such link in `text`, whose first line is the subject, or ""."""
+    subject = _folded(text.partition("\n")[0])
+    subject_asks = bool(words.SIGN_IN_ACTION.search(subject)) and not words.NOT_SIGN_IN.search(subject)
+    best, best_score, previous_end = "", 1, 0
+    for match in islice(_LINK.finditer(text), _MAX_LINKS):
+        lead = text[max(previous_end, len(subject), match.start() - _LEAD_CHARS) : match.start()]
+        link, previous_end = match[0].rstrip(".,;:!?)]'*"), match.end()
+        path = "/" + link.split("/", 3)[-1] if link.count("/") > 2 else ""
+        if not _carries_secret(path):
             continue
-        evidence = _weigh(subject, lead, match[1].lower())
-        if evidence > best_evidence:
-            best, best_evidence = match[0].rstrip(".,;:!?)]'。"), evidence
+        lead = _folded(lead).rstrip(" \n<([")
+        label = lead.rpartition("\n\n")[2] if text[match.start() - 1] == "\n" else lead.rpartition("\n")[2]
+        if words.NOT_SIGN_IN.search(f"{label[-80:]} {path.lower()}"):
+            continue
+        # Any two of the three: a newsletter's tracked "Log in" link has only the one.
+        in_label = bool(words.SIGN_IN_ACTION.search(label))
+        in_address = bool(_ACTION_IN_ADDRESS.search(path.lower()))
+        score = subject_asks + in_label + in_address
+        if score > best_score:
+            best, best_score = link, score
     return best
 
 
-def _holds_secret(path: str) -> bool:
-    """A link that is the same for everyone signs nobody in."""
-    return any(map(_NOT_WORDS.search, _LONG_PIECE.findall(path)))
+def _carries_secret(path: str) -> bool:
+    """Whether the address holds something that only this mail's reader has."""
+    return any(
+        (len(value) >= 6 and _SECRET_NAME.search(name))
+        or (len(value) >= 12 and not name.startswith("utm_") and _RANDOM.search(value))
+        for name, value in _PIECE.findall(path)
+    )
 
 
-def _weigh(subject: str, lead: str, path: str) -> int:
-    """One sign alone counts for 1, which is not enough."""
-    label = lead.rstrip(" \n(<[").rpartition("\n")[2]
-    if words.NOT_FOR_SIGNING_IN.search(f"{label[-80:]} {path}"):
-        return 0
-    in_url = bool(words.PURPOSE_IN_URL.search(path))
-    in_subject = bool(words.LINK_PURPOSE.search(subject))
-    in_label = bool(words.LINK_PURPOSE.search(label))
-    in_lead = bool(words.LINK_PURPOSE.search(lead))
-    signs = in_url + in_subject + in_lead
-    return signs + in_label if signs > 1 else signs
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()

@@ -1,93 +1,92 @@
-"""Cuts HTML short before it costs the parser too much.
+"""Cuts HTML off before it becomes too costly to parse.
 
-The parser searches its open elements at most tags, so its time grows with the square of the depth, and it
-can't be interrupted. The depth is therefore estimated from the tags alone, before parsing.
+The HTML standard's tree building is quadratic in three ways: a tag searches the open elements, a new block
+copies every unclosed formatting element, and an attribute is compared with those before it. This follows the
+tags just closely enough to add up that work, and errs towards counting too much.
 """
 
 import re
 from typing import Final
 
-from helper.message import notices
+# Each allowance grows with the size of the HTML, up to a cap.
+SEARCH_STEPS_PER_CHAR: Final = 1_200
+MAX_SEARCH_STEPS: Final = 100_000_000
+COPIED_BYTES_PER_CHAR: Final = 100
+MAX_COPIED_BYTES: Final = 40_000_000
+MAX_ATTRIBUTES: Final = 500
 
-MAX_DEPTH: Final = 512
-MAX_TAGS: Final = 200_000
-
-_TAG = re.compile(
-    r"""<!--(?:-?>|.*?(?:--!?>|\Z))|<(/?)([a-z][^\s/>]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+)""",
-    re.IGNORECASE | re.DOTALL | re.ASCII,
+_NODE_BYTES = 150
+_TOKEN = re.compile(
+    r"""<(?:(/?[a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+|!--(?s:.*?)(?:--!?>|\Z))""",
+    re.ASCII,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
-_VOID = frozenset({"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "wbr"})
-_ENDED_BY_SIBLING = frozenset({"a", "p", "li", "dd", "dt", "option", "td", "th", "tr"})
-_TABLE = frozenset({"table", "tbody", "tr", "td", "th"})
-_BLOCKS = frozenset({"div", "p", "li", "ul", "ol", "dl", "blockquote", "center", "h1", "h2", "h3", "h4"})
-_FORMATTING = frozenset(
-    {"a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-)
-_INLINE = _FORMATTING | {"span"}
-# The parser copies unclosed formatting into each later block, which multiplies memory.
-_MAX_COPIES: Final = 500_000
-# The parser compares each attribute of a tag with all those before it.
-_MAX_ATTRIBUTES: Final = 500
+_FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
+# These close themselves when the next one opens, so they can't pile up.
+_SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
+# These close only their own kind, or close with their list.
+_ITEMS = {"li": "li", "dd": "dd", "dt": "dd"}
 
 
-def affordable_start(html: str, warnings: list[str]) -> str:
-    """`html` up to the first tag that passes a limit."""
-    elements = _OpenElements()
-    copies = 0
-    for count, tag in enumerate(_TAG.finditer(html)):
-        is_end, name, attributes = tag.groups("")
-        if is_end:
-            elements.close(name.lower())
-        elif name:
-            elements.open(name.lower(), attributes)
-        copies += len(elements.unclosed_formatting)
-        if (
-            count >= MAX_TAGS
-            or len(elements.names) > MAX_DEPTH
-            or copies > _MAX_COPIES
-            or (len(attributes) > _MAX_ATTRIBUTES and len(_ATTRIBUTE.findall(attributes)) > _MAX_ATTRIBUTES)
-        ):
-            warnings.append(notices.HTML_TOO_LARGE)
-            return html[: tag.start()]
-    return html
+def affordable_length(html: str) -> int:
+    """How much of `html` can be parsed in time and memory proportional to its size."""
+    steps = min(SEARCH_STEPS_PER_CHAR * len(html), MAX_SEARCH_STEPS)
+    copies = min(COPIED_BYTES_PER_CHAR * len(html), MAX_COPIED_BYTES)
+    # Within the innermost table cell; `outer` holds the same for each table around it.
+    elements: list[str] = []
+    formatting: list[tuple[str, str]] = []
+    outer: list[tuple[list[str], list[tuple[str, str]], int]] = []
+    depth = root_chars = 0
 
-
-class _OpenElements:
-    """A rough model of the parser's stack. Where nesting is doubtful, an element stays open."""
-
-    def __init__(self) -> None:
-        self.names: list[str] = []
-        self.unclosed_formatting: set[tuple[str, str]] = set()
-        self._attributes: list[str] = []
-
-    def open(self, name: str, attributes: str) -> None:
-        if name == "tr" and self.names[-1:] in (["td"], ["th"]):
-            self.close(self.names[-1])
-        if name in _ENDED_BY_SIBLING and self._innermost_outside_inline(name) == name:
-            self.close(name)
-        if name not in _VOID:
-            self.names.append(name)
-            self._attributes.append(attributes)
-
-    def close(self, name: str) -> None:
-        if name not in self.names:
-            return
-        index = len(self.names) - 1 - self.names[::-1].index(name)
-        if inner := self.names[index + 1 :]:
-            if name in _TABLE:
-                is_blocked = "table" in inner
-            elif name in _BLOCKS:
-                is_blocked = not (_INLINE | _BLOCKS).issuperset(inner)
+    for token in _TOKEN.finditer(html):
+        tag, name = token[0], (token[1] or "br").lower()
+        if len(tag) > 2 * MAX_ATTRIBUTES and len(_ATTRIBUTE.findall(tag)) > MAX_ATTRIBUTES:
+            return token.start()
+        steps -= depth + len(elements) + 100 * len(formatting)
+        if name in _NEVER_OPEN:
+            pass
+        elif name in _FORMATTING:
+            # The standard remembers three identical formatting elements, though more stay open.
+            if formatting.count((name, tag)) < 3:
+                formatting.append((name, tag))
             else:
-                is_blocked = not _INLINE.issuperset(inner)
-            if is_blocked:
-                return
-            # Formatting ends with its table cell.
-            if name not in _TABLE:
-                closed = zip(inner, self._attributes[index + 1 :], strict=True)
-                self.unclosed_formatting.update(tag for tag in closed if tag[0] in _FORMATTING)
-        del self.names[index:], self._attributes[index:]
+                depth += 1
+        elif name[0] == "/" and name[1:] in _FORMATTING:
+            _close_formatting(formatting, name[1:])
+        elif name in ("html", "body"):
+            # Repeated, these add their attributes to the first.
+            root_chars += len(tag)
+            steps -= root_chars * len(tag) // 10
+        elif name == "table":
+            outer.append((elements, formatting, depth))
+            elements, formatting, depth = [], [], depth + len(elements) + 4
+        elif outer and name == "/table":
+            elements, formatting, depth = outer.pop()
+        elif outer and name in ("td", "th"):
+            elements, formatting = [], []
+        else:
+            if formatting:
+                copies -= sum(_NODE_BYTES + len(source) for _, source in formatting)
+            _follow(elements, name)
+        if steps < 0 or copies < 0:
+            return token.start()
+    return len(html)
 
-    def _innermost_outside_inline(self, wanted: str) -> str:
-        return next((name for name in reversed(self.names) if name == wanted or name not in _INLINE), "")
+
+def _follow(elements: list[str], name: str) -> None:
+    """Opens or closes an element. A closing tag out of order is taken to close nothing."""
+    if name[0] != "/":
+        if name not in _SELF_CLOSING and elements[-1:] != [_ITEMS.get(name)]:
+            elements.append(_ITEMS.get(name, name))
+    elif elements and elements[-1] == _ITEMS.get(name[1:], name[1:]):
+        elements.pop()
+    elif len(elements) > 1 and elements[-1] in _ITEMS and elements[-2] == name[1:]:
+        del elements[-2:]
+
+
+def _close_formatting(formatting: list[tuple[str, str]], name: str) -> None:
+    for index in range(len(formatting) - 1, -1, -1):
+        if formatting[index][0] == name:
+            del formatting[index]
+            return

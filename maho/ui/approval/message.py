@@ -8,6 +8,7 @@ from helper.api.previews import MessagePreview, OutgoingFile, Recipient
 from maho.ui.approval.parts import Bounded, PreviewWidget, Tag, callout, field, file_size, person, section
 from maho.ui.approval.untrusted import Reader, name_and_address, value
 from maho.ui.widgets.layout import Card, Divider, Item, column, group, padded, row
+from maho.ui.widgets.reveal import reveal_line
 from maho.ui.widgets.text import counted
 
 _TITLES: Final = {"save": "saving a draft", "update": "changing a draft", "send": "sending a mail"}
@@ -17,6 +18,8 @@ class MessageView(PreviewWidget):
     def __init__(self, message: MessagePreview) -> None:
         super().__init__()
         self.title = _TITLES[message.action]
+        counts = {"recipient": message.recipients, "attachment": message.attachments, "link": message.links}
+        self.summary = " · ".join(counted(len(items), noun) for noun, items in counts.items() if items)
         envelope = Card().fill(
             column(
                 field("Account", value(message.account)),
@@ -33,12 +36,12 @@ class MessageView(PreviewWidget):
             lists.append(section(heading, Bounded(map(_attachment, files), 92)))
         if links := message.links:
             heading = f"{counted(len(links), 'link')}, leading to"
-            reader = Reader("Links", "\n".join(link.replace("\n", "\r") for link in links))
+            reader = Reader("Links", "\n".join(map(reveal_line, links)))
             reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * min(3, len(links)))
             lists.append(section(heading, reader))
-        warnings = [callout("warning", *map(value, message.warnings))] if message.warnings else []
+        warnings = [callout("warning", Bounded(map(value, message.warnings), 60))] if message.warnings else []
         texts = _texts(message)
-        self.setLayout(column(*warnings, envelope, texts, *lists, spacing=10, grow=texts))
+        self.setLayout(column(*warnings, envelope, *lists, texts, spacing=10, grow=texts))
 
 
 def _recipients(recipients: list[Recipient]) -> QLayout:
