@@ -2,20 +2,17 @@
 
 from typing import Final
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QPlainTextEdit
-
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
-from maho.agents.client_config import client_config
 from maho.agents.gates import Conditions, Reason, closed_gate
 from maho.agents.scopes import Scope
 from maho.profile.settings import APPROVAL_TIMEOUT_S, MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 from maho.ui.crossing import CoreLink
-from maho.ui.settings.bound import SettingSeconds, SettingSwitch
-from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import Card, Divider, Page, row
+from maho.ui.settings.bound import SettingNumber, SettingSwitch
+from maho.ui.settings.connect import ConnectCard
+from maho.ui.settings.http import HttpCard
+from maho.ui.settings.tokens import TokenList
+from maho.ui.widgets.layout import Card, Divider, Page
 from maho.ui.widgets.notices import Status, Tone
 from maho.ui.widgets.text import Text, counted
 
@@ -54,17 +51,31 @@ class AgentsPage(Page):
             Divider(),
             SettingSwitch(link, TOOL_POLICY, _ABOUT_BLOCKING),
             Divider(),
-            SettingSeconds(link, APPROVAL_TIMEOUT_S, _ABOUT_APPROVING),
+            SettingNumber(link, APPROVAL_TIMEOUT_S, _ABOUT_APPROVING, "seconds"),
             Divider(),
             self._access,
         )
-        connecting = _ClientConfig(client_config(link.profile))
-        self.fill(Text(self.TITLE, "title"), permissions, Text(_ABOUT_RESTARTING, "muted"), connecting)
+        self.fill(
+            Text(self.TITLE, "title"),
+            permissions,
+            Text(_ABOUT_RESTARTING, "muted"),
+            _heading("Connect a client"),
+            ConnectCard(link.profile),
+            _heading("HTTP"),
+            HttpCard(link),
+            TokenList(link),
+        )
         self._refresh()
         link.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         self._access.say(*_access(self._link.conditions))
+
+
+def _heading(title: str) -> Text:
+    heading = Text(title, "heading")
+    heading.setContentsMargins(0, 10, 0, 0)
+    return heading
 
 
 def _access(now: Conditions) -> tuple[str, Tone]:
@@ -79,26 +90,3 @@ def _access(now: Conditions) -> tuple[str, Tone]:
     if reads := len(tools) - writes:
         return f"Agents now get {counted(reads, 'tool')} that read mail, and {asking}", "good"
     return f"Agents can't read mail. They get {asking}", "info"
-
-
-class _ClientConfig(Card):
-    def __init__(self, config: str) -> None:
-        super().__init__()
-        self._config = config
-        self._button = Button("Copy", self._copy)
-        text = QPlainTextEdit(config)
-        text.setAccessibleName("Client configuration")
-        text.setReadOnly(True)
-        text.setTextInteractionFlags(
-            text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
-        text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        text.setFixedHeight(text.fontMetrics().lineSpacing() * (text.blockCount() + 1) + 28)
-        advice = Text("Add this to your MCP client's configuration.", "muted")
-        self.fill(Text("Connect an agent", "strong"), row(advice, self._button, grow=advice), text)
-
-    def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self._config)
-        self._button.setText("Copied")
-        QTimer.singleShot(2000, self, lambda: self._button.setText("Copy"))

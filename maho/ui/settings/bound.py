@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from maho.errors import MahoError
 from maho.profile.settings import Setting
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.controls import Switch
+from maho.ui.widgets.controls import NumberBox, Switch
 from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import Text
@@ -62,14 +62,15 @@ class SettingSwitch(_SettingControl):
         self._store(self._on if on else self._setting.default)
 
 
-class SettingSeconds(_SettingControl):
-    def __init__(self, link: CoreLink, setting: Setting[int], description: str) -> None:
-        box = QSpinBox(suffix=" seconds")
+class SettingNumber(_SettingControl):
+    def __init__(self, link: CoreLink, setting: Setting[int], description: str, unit: str = "") -> None:
+        box = NumberBox(suffix=unit and f" {unit}")
         super().__init__(link, setting, description, box)
         self._box = box
         box.setAccessibleName(setting.label)
         box.setKeyboardTracking(False)
         box.setRange(setting.allowed[0], setting.allowed[-1])
+        box.setFixedWidth(120)
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         words = column(Text(setting.label, "strong"), self._description, spacing=4)
         self.setLayout(column(row(words, box, spacing=24, grow=words), self._error))

@@ -9,10 +9,8 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters
 from mcp_types import ToolListChangedNotification
-from PySide6.QtGui import QGuiApplication
 
 from maho.agents.catalogue import TOOLS
-from maho.agents.client_config import client_config
 from tests.support.ui import PATIENCE_S
 
 NO_MAIL_TOOLS = {"maho_status"}
@@ -102,9 +100,3 @@ def test_the_time_to_approve_is_stored_once_it_is_typed_whole(browser):
     assert not browser.profile.settings_file.exists()
     browser.press("Return")
     assert json.loads(browser.profile.settings_file.read_text()) == {"maho.ai.approval_timeout_s": 120}
-
-
-def test_the_client_config_is_copied(browser):
-    browser.open_settings("Agents")
-    browser.click("Copy")
-    assert QGuiApplication.clipboard().text() == client_config(browser.profile)
