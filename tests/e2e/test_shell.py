@@ -12,6 +12,7 @@ from maho.profile.settings import HTTP_RATE_PER_MINUTE, READ_ALLOWED
 from tests.support.maho import MAHO, Maho, free_port, wait_for
 from tests.support.mails import mail, write_maildir
 from tests.support.shell import logged_in_profile
+from tests.support.smtp import SmtpServer
 from tests.support.transports import running_core, url_of
 
 LONG_BODY = "".join(f"Line {number} of the café's log.\n" for number in range(6000))
@@ -92,6 +93,32 @@ def test_a_write_waits_for_the_person(maho, core):
     assert "Done: 1" in maho.run(*line).stdout
     result = data(maho, "flag", row["id"], "nonsense", "--no-starred", status=1)
     assert (result["done"], result["failed"]) == (1, 1)
+
+
+def test_a_draft_is_sent_by_a_later_run_without_read_consent(maho, mailbox, tmp_path):
+    (tmp_path / "minutes.txt").write_text("Agreed.")
+    with SmtpServer(mailbox) as smtp:
+        maho.add(mailbox, "--smtp", smtp.url)
+        maho.open_gates()
+        with running_core(maho.profile) as core:
+            approvals = core.approvals
+            approvals.can_show = True
+            approvals.listeners.append(lambda: [approvals.approve(p, p.word) for p in approvals.queue])
+            wait_for(lambda: data(maho, "accounts", "--launch")["accounts"][0]["state"] == "ok", "the sync")
+            assert data(maho, "search", "minutes", "--deep")["status"] == "done"
+            assert "To: cy@example.org" in maho.run("mail", "draft", "cy@example.org", "--body", "Hi").stdout
+            core.settings.set(READ_ALLOWED, False)
+
+            line = ["ann@example.org", "--body", "-", "--attachment-paths", "minutes.txt"]
+            saved = maho.run("mail", "draft", *line, stdin="See the file.", cwd=tmp_path)
+            draft_id = saved.stderr.split()[-1]
+            smtp.drop_at = "message"
+            assert "Outcome: unknown" in maho.run("mail", "send", draft_id, status=1).stdout
+            smtp.drop_at = None
+            draft_id = data(maho, "draft", "bo@example.org", "--body", "Hello.")["draft_id"]
+            assert "Outcome: sent" in maho.run("mail", "send", draft_id).stdout
+    assert [envelope.recipients for envelope in smtp.received] == [["ann@example.org"], ["bo@example.org"]]
+    assert b"minutes.txt" in smtp.received[0].content
 
 
 def test_login_and_logout(core):

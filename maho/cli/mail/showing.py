@@ -39,9 +39,8 @@ def show(result: Json) -> None:
         print(inert(result["text"]))
     elif "found" in result:
         _show_code(result)
-    elif "preview" in result:
-        _show_mail({"id": result["draft_id"], **result["preview"]})
-        note(f"Saved, not sent. To send it: maho mail send {result['draft_id']}")
+    elif "draft_id" in result:
+        _show_draft(result)
     else:
         _show_fields(result, [key for key in result if key != "incomplete"])
     for gap in result.get("incomplete", ()):
@@ -103,6 +102,15 @@ def _show_mail(mail: Json) -> None:
     print(f"\n{inert(mail['body']).rstrip()}")
     if mail.get("truncated"):
         note(f"Cut short. For all of it: maho mail read {mail['id']}")
+
+
+def _show_draft(result: Json) -> None:
+    draft = {"id": result["draft_id"], **result.get("preview", {})}
+    if "body" in draft:
+        _show_mail(draft)
+    else:  # Only those who may read mail get a preview.
+        _show_fields(draft, ["id"])
+    note(f"Saved, not sent. To send it: maho mail send {result['draft_id']}")
 
 
 def _show_source(source: bytes) -> None:
