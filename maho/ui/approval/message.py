@@ -18,8 +18,12 @@ class MessageView(PreviewWidget):
     def __init__(self, message: MessagePreview) -> None:
         super().__init__()
         self.title = _TITLES[message.action]
-        counts = {"recipient": message.recipients, "attachment": message.attachments, "link": message.links}
-        self.summary = " · ".join(counted(len(items), noun) for noun, items in counts.items() if items)
+        counts = {
+            "recipient": len(message.recipients),
+            "attachment": len(message.attachments),
+            "link": len(message.links),
+        }
+        self.summary = " · ".join(counted(count, noun) for noun, count in counts.items() if count)
         envelope = Card().fill(
             column(
                 field("Account", value(message.account)),
