@@ -100,7 +100,7 @@ class Checks:
             SCHEMATHESIS_HOOKS=str(Path(__file__).with_name("fuzz_hooks.py")),
             REAL_IDS=json.dumps(ids),
         )
-        return next(line.strip() for line in report.splitlines() if " generated" in line)
+        return re.search(r"\d+ generated.*", report)[0]
 
     def _log(self):
         """A fault in the helper reaches the client as an ordinary failure, so no checker would see it."""

@@ -77,3 +77,13 @@ async def test_openapi_describes_the_whole_catalogue_to_anyone(stranger):
         operation = document["paths"][f"/api/v1/{name}"]["post"]
         assert operation["security"] == [{"token": [tool.scope]}]
         Draft202012Validator.check_schema(operation["requestBody"]["content"]["application/json"]["schema"])
+
+
+async def test_a_token_cannot_attach_a_file(two_accounts, maho, core, tmp_path):
+    open_gates(core)
+    (tmp_path / "notes.txt").write_text("private")
+    draft = {"to": ["ann@example.org"], "attachment_paths": [str(tmp_path / "notes.txt")]}
+    for connect in WITH_TOKENS.values():
+        async with connect(maho, core) as caller:
+            with pytest.raises(Failure, match="attachment_paths"):
+                await caller.call("mail_save_draft", draft)
