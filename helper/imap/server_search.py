@@ -4,18 +4,37 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from msgspec import Struct
+
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.imap.connection import Refused
 from helper.imap.folder_sync import FolderSync
 from helper.imap.session import Session
 from helper.store.records import Folder
-from helper.sync.orders import Findings, SearchServer
 
 # Errands wait for one step at most. A SEARCH of a whole large folder would also outlast the time-out.
 _SEARCHED_A_STEP: Final = 2_000
 _DOWNLOADED_A_STEP: Final = 100
 TIMED_OUT: Final = f"The server's search did not end within {LIMITS.deep_search_s} s. Narrow the query."
+
+
+class SearchServer(Struct, tag=True):
+    """Answered with Findings."""
+
+    criteria: str
+    folders: set[int]
+    # Whether to search, besides, every folder outside Spam and Trash.
+    ordinary_folders: bool
+    # In Unix time.
+    until: float
+
+
+class Findings(Struct):
+    ids: list[int] = []
+    # Whether some folder has more matches than these.
+    capped: bool = False
+    problems: list[str] = []
 
 
 class ServerSearch:

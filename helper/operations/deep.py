@@ -10,14 +10,13 @@ import msgspec
 
 from helper.api.limits import LIMITS
 from helper.api.reads import Gap
-from helper.imap.server_search import TIMED_OUT
+from helper.imap.server_search import TIMED_OUT, Findings, SearchServer
 from helper.operations.context import Context
 from helper.operations.view import View
 from helper.search import criteria, tree
 from helper.store.records import Folder
 from helper.store.search import conjuncts, folders_called, junk_asked_for
 from helper.sync.jobs import Job
-from helper.sync.orders import Findings, SearchServer
 
 _NO_ANSWER: Final = Findings(problems=["The server was not searched, as this account's sync has stopped."])
 _CAPPED: Final = (

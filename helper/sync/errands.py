@@ -12,11 +12,11 @@ import msgspec
 from helper.api.errors import MailError
 from helper.changes.courier import deliver_journal
 from helper.imap.folder_sync import finish_large_mail
-from helper.imap.server_search import TIMED_OUT, ServerSearch
+from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch
 from helper.imap.session import Session
 from helper.store import journal
 from helper.store.work import Work
-from helper.sync.orders import DeliverJournal, FetchWhole, Order, RefreshFolder, SearchServer
+from helper.sync.orders import DeliverJournal, FetchWhole, Order, RefreshFolder
 
 _RETRY_JOURNAL_S: Final = 120
 UNASKED: Final = Order(0, DeliverJournal())

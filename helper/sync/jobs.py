@@ -8,7 +8,7 @@ from secrets import token_hex
 
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
-from helper.sync.orders import Findings
+from helper.imap.server_search import Findings
 
 
 @dataclass

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from helper.accounts.account import Account
 from helper.api.setup import Secret
+from helper.imap.server_search import SearchServer
 
 
 class Assignment(Struct):
@@ -23,24 +24,6 @@ class DeliverJournal(Struct, tag=True):
 
 class RefreshFolder(Struct, tag=True):
     folder: int
-
-
-class SearchServer(Struct, tag=True):
-    """Answered with Findings."""
-
-    criteria: str
-    folders: set[int]
-    # Whether to search, besides, every folder outside Spam and Trash.
-    ordinary_folders: bool
-    # In Unix time.
-    until: float
-
-
-class Findings(Struct):
-    ids: list[int] = []
-    # Whether some folder has more matches than these.
-    capped: bool = False
-    problems: list[str] = []
 
 
 Errand = FetchWhole | DeliverJournal | RefreshFolder | SearchServer
