@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import corpus, peers, reads, writes
 from benchmarks.client import Bridge
+from benchmarks.interfaces import Interfaces
 from tests.support.dovecot import Dovecot
 from tests.support.maho import Maho
 
@@ -33,22 +34,27 @@ def main():
         raw_bytes = size_of(mailbox.maildir)
         warm_up(mailbox)
         print(f"{options.messages:,} messages, {raw_bytes / 1e6:.0f} MB,", end=" ")
-        print(f"{os.cpu_count()} cores, seed {options.seed}\n")
+        print(f"{os.cpu_count()} cores, seed {options.seed}")
 
         with Maho() as maho:
             maho.open_gates()
             maho.add(mailbox)
+            interfaces = Interfaces(maho)
             started = time.perf_counter()
             maho.start()
             with closing(Bridge()) as bridge:
                 during_sync = read_until_synced(bridge, options.messages)
                 sync_s = time.perf_counter() - started
-                print("| Through the bridge | Median ms | 99th percentile ms |\n| --- | --- | --- |")
+                print_heading("Through the bridge")
                 print_timings(
                     f"Lists and searches during the first sync ({len(during_sync)} calls)", during_sync
                 )
-                for name, (tool, calls) in reads.cases(bridge, options.seed).items():
+                cases = reads.cases(bridge, options.seed)
+                for name, (tool, calls) in cases.items():
                     print_timings(name, [bridge.milliseconds(tool, **arguments) for arguments in calls])
+            print_heading("Each way in")
+            for name, timings in interfaces.timings(cases["Search a word"][1]).items():
+                print_timings(name, timings)
             print(
                 f"\nThe store is {size_of(maho.profile.mail_directory) / raw_bytes:.2f} times the raw mail."
             )
@@ -83,6 +89,10 @@ def read_until_synced(bridge, messages):
         time.sleep(0.1)
     assert (account["state"], account["messages"]) == ("ok", messages), account
     return timings
+
+
+def print_heading(title):
+    print(f"\n| {title} | Median ms | 99th percentile ms |\n| --- | --- | --- |")
 
 
 def print_timings(name, timings):
