@@ -7,7 +7,7 @@ from pathlib import Path
 
 def _timed(*command):
     started = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 
@@ -16,6 +16,8 @@ def mbsync(mailbox, scratch: Path):
     (scratch / "maildir").mkdir()
     config = scratch / "mbsyncrc"
     config.write_text(f"""\
+FSync no
+
 IMAPStore far
 Host localhost
 Port {mailbox.url.rpartition(":")[2]}
@@ -36,8 +38,6 @@ Patterns *
 Create Near
 Sync Pull
 SyncState *
-
-FSync no
 """)
     return _timed("mbsync", "--quiet", "--config", config, "--all")
 

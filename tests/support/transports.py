@@ -8,7 +8,6 @@ An adapter is an async context manager of `(maho, core, scopes)`. What it yields
 """
 
 import json
-import socket
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import partial
 
@@ -28,7 +27,7 @@ from maho.profile.settings import (
     READ_ALLOWED,
     Settings,
 )
-from tests.support.maho import PATIENCE_S, wait_for
+from tests.support.maho import PATIENCE_S, free_port, wait_for
 from tests.support.shell import json_of_verb, logged_in_profile
 
 SUMMARY = "maho://inbox/summary"
@@ -51,11 +50,6 @@ async def denial(attempt):
     except Failure:
         pass
     return None
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def enable_http(profile):

@@ -3,8 +3,8 @@ import socket
 import pytest
 
 from maho.profile.settings import HTTP_ENABLED, HTTP_PORT
-from tests.support.maho import wait_for
-from tests.support.transports import free_port, http_client
+from tests.support.maho import free_port, wait_for
+from tests.support.transports import http_client
 
 pytestmark = pytest.mark.anyio
 
