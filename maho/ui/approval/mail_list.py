@@ -53,7 +53,7 @@ class MailList(QTreeWidget):
         return [number for number, row in enumerate(self._mails) if row.checkState(0) == _State.Unchecked]
 
     def _add(self, action: Action) -> None:
-        heading = self._row([f"{counted(len(action.mails), 'mail')}:  {_wrapped(action.description)}"])
+        heading = self._row([f"{counted(len(action.mails), 'mail')}:  {_wrapped(action.description, 2_500)}"])
         font = QFont(self.font())
         font.setBold(True)
         heading.setFont(0, font)
@@ -101,7 +101,8 @@ class MailList(QTreeWidget):
         return row
 
     def _note(self, label: str, text: str) -> QTreeWidgetItem:
-        note = QTreeWidgetItem([f"{label}: “{_wrapped(text)}”"])
+        note = QTreeWidgetItem([f"{label}: “{_wrapped(text, 240)}”"])
+        note.setToolTip(0, tooltip(excerpt(text, 2_000)))
         font = QFont(self.font())
         font.setItalic(True)
         note.setFont(0, font)
@@ -154,8 +155,8 @@ def _tick_all_below(row: QTreeWidgetItem, state: Qt.CheckState) -> None:
         _tick_all_below(child, state)
 
 
-def _wrapped(text: str) -> str:
-    return textwrap.fill(excerpt(text, 240), _NOTE_LINE_CHARS)
+def _wrapped(text: str, most: int) -> str:
+    return textwrap.fill(excerpt(text, most), _NOTE_LINE_CHARS)
 
 
 def _in_lines(address: str) -> str:

@@ -18,8 +18,12 @@ class MessageView(PreviewWidget):
     def __init__(self, message: MessagePreview) -> None:
         super().__init__()
         self.title = _TITLES[message.action]
-        counts = {"recipient": message.recipients, "attachment": message.attachments, "link": message.links}
-        self.summary = " · ".join(counted(len(items), noun) for noun, items in counts.items() if items)
+        counts = {
+            "recipient": len(message.recipients),
+            "attachment": len(message.attachments),
+            "link": len(message.links),
+        }
+        self.summary = " · ".join(counted(count, noun) for noun, count in counts.items() if count)
         envelope = Card().fill(
             column(
                 field("Account", value(message.account)),
@@ -37,7 +41,8 @@ class MessageView(PreviewWidget):
         if links := message.links:
             heading = f"{counted(len(links), 'link')}, leading to"
             reader = Reader("Links", "\n".join(map(reveal_line, links)))
-            reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * min(3, len(links)))
+            lines = min(3, sum(1 + len(link) // 80 for link in links))
+            reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * lines)
             lists.append(section(heading, reader))
         warnings = [callout("warning", Bounded(map(value, message.warnings), 60))] if message.warnings else []
         texts = _texts(message)

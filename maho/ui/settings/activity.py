@@ -18,7 +18,7 @@ from maho.ui.widgets.layout import STRETCH, Card, Divider, Page, column, row
 from maho.ui.widgets.notices import Notice, Status, Tone
 from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.reveal import excerpt
-from maho.ui.widgets.text import Text, counted, tooltip
+from maho.ui.widgets.text import Text, Wrapped, counted, tooltip
 
 _ABOUT: Final = (
     f"Every call that an agent makes to a mail tool is kept here for {LIMITS.activity_days} days. The record"
@@ -105,7 +105,9 @@ class _Row(QWidget):
         what = TOOLS[entry.tool].title if entry.tool in TOOLS else "An unknown tool"
         when = QDateTime.fromMSecsSinceEpoch(entry.at // 10**6).toString("d MMM, HH:mm:ss")
         undo.setAccessibleDescription(f"{what}, {when}")
-        call = column(Text(what, "strong"), Text(f"{when} · {excerpt(entry.caller, 40)}", "muted"), spacing=2)
+        call = column(
+            Text(what, "strong"), Wrapped(f"{when} · {excerpt(entry.caller, 40)}", "muted"), spacing=2
+        )
         outcome = row(self._status, undo, grow=self._status)
         line = row(call, outcome)
         line.setStretch(0, 1)

@@ -1,8 +1,12 @@
 """Spells out whatever in a text could hide, reorder or push away its neighbours."""
 
+from itertools import islice
 from typing import Final
 
 import regex
+
+# Each takes more room, and time, once it is spelt out.
+_ODDITIES_IN_EXCERPT: Final = 5
 
 _INVISIBLE: Final = r"[[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{DI}\u2800\ufffc\ufdd0-\ufdef]--[\t\n]]"
 _SPACE: Final = r"[\t\p{Zs}]"
@@ -46,9 +50,10 @@ def reveal_text(text: str) -> str:
 def excerpt(text: str, most: int) -> str:
     """One line, which says how much it leaves out."""
     kept = text[:most]
-    # What is spelt out takes more room than it did.
-    while len(line := reveal_line(kept)) > most + 40:
-        kept = kept[: len(kept) // 2]
+    oddities = (match for match in _IN_LINE.finditer(kept) if match.lastgroup != "spelling")
+    if one_too_many := next(islice(oddities, _ODDITIES_IN_EXCERPT, None), None):
+        kept = kept[: one_too_many.start()]
+    line = reveal_line(kept)
     return line if kept == text else f"{line}… ⟦{len(text) - len(kept):,} more characters⟧"
 
 

@@ -47,6 +47,6 @@ def test_a_body_keeps_its_shape_but_not_its_gaps():
 @given(st.text())
 def test_an_excerpt_is_one_short_line(text):
     line = excerpt(text, 20)
-    assert len(line) < 100
+    assert len(line) < 200
     assert not {unicodedata.category(character) for character in line} & {"Cc", "Zl", "Zp"}
     assert line == reveal_line(text) or line.endswith("more characters⟧")
