@@ -52,6 +52,8 @@ class Browser:
             with self._lock:
                 self.wait(self._loop.create_task(self.link.close()).done)
                 self.core.stop()
+                # What the core said as it stopped must arrive while the link exists.
+                self.wait(self._loop.create_task(asyncio.sleep(0)).done)
                 self.shell.dispose()
 
     @property
@@ -98,7 +100,10 @@ class Browser:
         return found
 
     def click(self, name):
-        QTest.mouseClick(self.control(name), Qt.MouseButton.LeftButton)
+        control = self.control(name)
+        # One that has only just been added has no size until it is laid out.
+        self.wait(lambda: not control.size().isEmpty())
+        QTest.mouseClick(control, Qt.MouseButton.LeftButton)
 
     def fill(self, name, text):
         field = self.control(name)
