@@ -22,6 +22,7 @@ class MessageView(PreviewWidget):
             "recipient": len(message.recipients),
             "attachment": len(message.attachments),
             "link": len(message.links),
+            "character": len(message.body),
         }
         self.summary = " · ".join(counted(count, noun) for noun, count in counts.items() if count)
         envelope = Card().fill(

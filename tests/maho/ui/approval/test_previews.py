@@ -59,7 +59,7 @@ def test_no_text_disguises_or_displaces_anything(ask, person, attack):
             assert "\n" not in label.text()
         if kind == "send":
             assert {"ann@example.org", "dana@example.org", "stranger@example.com"} <= set(prompt.labels)
-            assert "3 recipients · 2 attachments · 1 link" in prompt.labels
+            assert "3 recipients · 2 attachments · 1 link · " in prompt.text
         if kind == "move":
             assert [row.text(0).strip("\u200e") for row in prompt.rows[1:]] == ["ann@example.org"] * 4
         prompt.click(prompt.button("Reject"))
