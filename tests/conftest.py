@@ -7,6 +7,8 @@ from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
 from tests.support.maho import Maho
 
+pytest_plugins = ["tests.support.ui_fixtures"]
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # No test may reach the keyring or the profiles of the person who runs it.
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"

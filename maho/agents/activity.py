@@ -73,9 +73,9 @@ class Activity:
                 self._timer = threading.Timer(_SAVE_AFTER_S, self.save)
                 self._timer.start()
 
-    def latest(self, limit: int, *, writes_only: bool = False) -> list[Entry]:
+    def latest(self, limit: int, *, without_reads: bool = False) -> list[Entry]:
         self.save()
-        where = f"WHERE outcome != '{Outcome.ALLOWED}'" if writes_only else ""
+        where = f"WHERE outcome != '{Outcome.ALLOWED}'" if without_reads else ""
         with self._database() as database:
             return [
                 Entry(*row)

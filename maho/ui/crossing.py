@@ -92,9 +92,9 @@ class CoreLink(QObject):
     async def sign_in(self, request: AddAccount | SignIn) -> SignedIn:
         return await self._on_core(self._core.supervisor.sign_in(request))
 
-    async def activity(self, limit: int, *, writes_only: bool) -> list[Entry]:
+    async def activity(self, limit: int, *, without_reads: bool) -> list[Entry]:
         entries = await self._on_core(
-            asyncio.to_thread(self._core.activity.latest, limit, writes_only=writes_only)
+            asyncio.to_thread(self._core.activity.latest, limit, without_reads=without_reads)
         )
         for entry in entries:
             if entry.undo and ("queued" in entry.detail or entry.detail == "unknown"):

@@ -3,11 +3,10 @@ import pytest
 from tests.support.mails import mail
 from tests.support.office import Office
 from tests.support.smtp import SmtpServer
-from tests.support.ui_fixtures import gui_loop, qapp_cls, start_browser  # noqa: F401
 
 
 @pytest.fixture
-def office(maho, mailbox, start_browser, tmp_path, monkeypatch):  # noqa: F811
+def office(maho, mailbox, start_browser, tmp_path, monkeypatch):
     """One synced account that holds three unread mails, with `agent` connected and `ids` by subject."""
     # Saved attachments go to the downloads folder under it.
     monkeypatch.setenv("HOME", str(tmp_path / "person"))

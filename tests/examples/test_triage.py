@@ -148,7 +148,7 @@ def test_it_stars_archives_and_drafts_but_never_sends(core, mailbox):
         tool["function"]["name"] == "mail_send" for sent in model.requests for tool in sent["tools"]
     )
     assert model.results[-1] == "There is no such tool."
-    assert "mail_send" not in {entry.tool for entry in core.activity.latest(50, writes_only=False)}
+    assert "mail_send" not in {entry.tool for entry in core.activity.latest(50, without_reads=False)}
     assert token not in json.dumps(model.requests)
 
 

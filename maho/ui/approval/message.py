@@ -22,6 +22,7 @@ class MessageView(PreviewWidget):
             "recipient": len(message.recipients),
             "attachment": len(message.attachments),
             "link": len(message.links),
+            "character": len(message.body),
         }
         self.summary = " · ".join(counted(count, noun) for noun, count in counts.items() if count)
         envelope = Card().fill(
@@ -41,7 +42,8 @@ class MessageView(PreviewWidget):
         if links := message.links:
             heading = f"{counted(len(links), 'link')}, leading to"
             reader = Reader("Links", "\n".join(map(reveal_line, links)))
-            reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * min(3, len(links)))
+            lines = min(3, sum(1 + len(link) // 80 for link in links))
+            reader.setFixedHeight(24 + reader.fontMetrics().lineSpacing() * lines)
             lists.append(section(heading, reader))
         warnings = [callout("warning", Bounded(map(value, message.warnings), 60))] if message.warnings else []
         texts = _texts(message)

@@ -18,7 +18,7 @@ from maho.ui.widgets.layout import STRETCH, Card, Divider, Page, column, row
 from maho.ui.widgets.notices import Notice, Status, Tone
 from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.reveal import excerpt
-from maho.ui.widgets.text import Text, counted, tooltip
+from maho.ui.widgets.text import Text, Wrapped, counted, tooltip
 
 _ABOUT: Final = (
     f"Every call that an agent makes to a mail tool is kept here for {LIMITS.activity_days} days. The record"
@@ -33,7 +33,7 @@ _GATES: Final[dict[str, str]] = {
     Reason.POLICY_DENIED: "all tools were blocked",
     Reason.READ_CONSENT_REQUIRED: "reading wasn't allowed",
     Reason.APPROVAL_DENIED: "you rejected it",
-    Reason.APPROVAL_REQUIRED: "it wasn't approved in time",
+    Reason.APPROVAL_REQUIRED: "you didn't answer in time, or couldn't be asked",
 }
 _TONES: Final[dict[str, Tone]] = {Outcome.APPROVED: "good", Outcome.DENIED: "bad", Outcome.FAILED: "warning"}
 
@@ -47,7 +47,7 @@ class ActivityPage(Page):
         self._limit = _PAGE_ROWS
         self._rows: dict[int, _Row] = {}
         self._row_column = column(spacing=10)
-        self._filter = Switch("Only changes and denials")
+        self._filter = Switch("Hide allowed reads")
         self._empty = Text("No calls yet.", "muted")
         self._outcome = Notice()
         self._older = Button("Show older", self._show_older)
@@ -67,7 +67,7 @@ class ActivityPage(Page):
         self._poller.restart()
 
     async def _refresh(self) -> None:
-        latest = await self._link.activity(self._limit + 1, writes_only=self._filter.isChecked())
+        latest = await self._link.activity(self._limit + 1, without_reads=self._filter.isChecked())
         entries = latest[: self._limit]
         # Rows are updated in place, so that the button under the pointer stays the same one.
         for gone in self._rows.keys() - {entry.at for entry in entries}:
@@ -105,7 +105,9 @@ class _Row(QWidget):
         what = TOOLS[entry.tool].title if entry.tool in TOOLS else "An unknown tool"
         when = QDateTime.fromMSecsSinceEpoch(entry.at // 10**6).toString("d MMM, HH:mm:ss")
         undo.setAccessibleDescription(f"{what}, {when}")
-        call = column(Text(what, "strong"), Text(f"{when} · {excerpt(entry.caller, 40)}", "muted"), spacing=2)
+        call = column(
+            Text(what, "strong"), Wrapped(f"{when} · {excerpt(entry.caller, 40)}", "muted"), spacing=2
+        )
         outcome = row(self._status, undo, grow=self._status)
         line = row(call, outcome)
         line.setStretch(0, 1)

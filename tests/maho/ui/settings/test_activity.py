@@ -23,7 +23,7 @@ def test_calls_show_as_they_come_and_can_be_filtered(browser, record):
     record("", "denied", "<b>Evil\u202e\n", detail=Reason.TOOL_UNKNOWN)
     for words in ("Approved: sent", "An unknown tool", "<b>Evil⟦U+202E⟧⟦↵⟧", "Denied: it has no such tool"):
         browser.expect(words)
-    browser.click("Only changes and denials")
+    browser.click("Hide allowed reads")
     browser.wait(lambda: "Search mail" not in browser.text)
     assert "Send a draft" in browser.text
     assert not browser.controls("Undo")
