@@ -28,7 +28,9 @@ def deliver_journal(session: Session) -> None:
         return row.batch if isinstance(row.task, Change) else row.serial
 
     for _, group in groupby(journal.pending(work), together):
-        rows = list(group)
+        rows = [row for row in group if not _must_wait(row, refused_uploads)]
+        if not rows:
+            continue
         row, task = rows[0], rows[0].task
         journal.mark_tried(work, rows)
         try:
@@ -53,6 +55,14 @@ def deliver_journal(session: Session) -> None:
             endings = [(row, str(refusal)) for row in rows]
         journal.conclude(work, endings)
         reflect_journal(session.writer)
+
+
+def _must_wait(row: Row, refused_uploads: dict[int, Row]) -> bool:
+    if isinstance(row.task, Change):
+        return row.task.mail in refused_uploads
+    # A draft leaves the server only once the one that replaces it is there. One that was sent leaves anyway.
+    replacements = (upload for upload in refused_uploads.values() if upload.batch == row.batch)
+    return not row.batch.startswith(journal.SEND_BATCH) and any(replacements)
 
 
 def _upload(session: Session, row: Row, task: Upload) -> None:

@@ -28,7 +28,9 @@ def plan_adding(context: Context, request: ProposeAccount) -> Plan:
     try:
         accounts.refuse_twin(context, account)
     except MailError as error:
-        return impossible(str(error))  # The twin may be hidden from this caller.
+        if any(copy.account.is_called(account.email) for copy in context.copies()):
+            raise
+        return impossible(str(error))  # The twin is hidden from this caller.
 
     def add(context: Context, _: Commit) -> AccountChanged:
         account_id = accounts.add_account(context, adding).account_id
@@ -51,7 +53,7 @@ def plan_reconnecting(context: Context, request: ReconnectAccount) -> Plan:
             if account.smtp:
                 test_smtp(account, password)
         except MailError as error:
-            note = "The test failed. The person can mend it in Settings > Features > Mail."
+            note = f"{error} The person can mend it in Settings > Features > Mail."
             return AccountChanged(account_id=account.id, state="error", error=str(error), note=note)
         for _attempt in context.attempts(_SETTLE_S):
             with context.views([copy]) as (view,):

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from queue import Empty, SimpleQueue
 
 from helper.accounts.account import Account
 from helper.api.errors import MailError, quoted
@@ -63,11 +64,14 @@ class Context:
                 for copy in copies
             ]
 
-    def run_errand(self, account: Account, errand: Errand, seconds: float) -> None:
-        """Has the account's sync process run it, and waits up to `seconds` for that."""
-        ended = threading.Event()
-        self.mailroom.order(account, errand, lambda _: ended.set())
-        ended.wait(seconds)
+    def run_errand(self, account: Account, errand: Errand, seconds: float) -> bool:
+        """Has the account's sync process run it. Returns whether that succeeded within `seconds`."""
+        answers: SimpleQueue[bytes] = SimpleQueue()
+        self.mailroom.order(account, errand, answers.put)
+        try:
+            return bool(answers.get(timeout=seconds))
+        except Empty:
+            return False
 
     def attempts(self, seconds: float) -> Iterator[None]:
         """Yields at once, and then after each change to any copy, until the time is up."""

@@ -12,8 +12,8 @@ from helper.store import drafts, outbox
 from helper.store.copy import Copy
 
 UNKNOWN_NOTE: Final = (
-    "The server may or may not have taken the mail, so this draft will never be sent again. Tell the person:"
-    " they can look in Sent or ask a recipient. The draft stays in Drafts."
+    "The server may or may not have taken the mail, so this draft will never be sent again. Tell the person"
+    " to ask a recipient before writing again: the draft stays in Drafts and Sent may be empty either way."
 )
 
 
@@ -56,6 +56,10 @@ class Draft:
                 outcome="unknown", note=UNKNOWN_NOTE, reason="Maho stopped before the server's answer."
             )
         return None
+
+    def is_on_server(self, context: Context) -> bool:
+        with context.views([self.copy]) as (view,):
+            return bool(view.reader.placed(view.reader.keys_of([self.mail]).values()))
 
     def folder(self, context: Context) -> int:
         """The Drafts folder that shows it."""

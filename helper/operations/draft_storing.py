@@ -30,12 +30,16 @@ def plan_storing(
     answers: int | None,
     warnings: Sequence[str],
     replacing: Draft | None = None,
+    drawing_on: Copy | None = None,
 ) -> Plan:
     preview = preview_of(context, copy, "update" if replacing else "save", raw, recipe, warnings)
     mail = id_of(copy.account, raw)
 
     def store(context: Context, _: Commit) -> DraftSaved:
         batch = secrets.token_hex(8)
+        if replacing:
+            # Offline, the worst that can come of a change made elsewhere is a second draft.
+            journalled.refresh_folder(context, copy, replacing.folder(context))
         folder = replacing.folder(context) if replacing else journalled.folder_for(context, copy, Role.DRAFTS)
         tasks: list[Task] = [Upload(mail, folder, Flag.DRAFT.value, head.message_id(raw))]
         with copy.work.transaction() as connection:
@@ -49,7 +53,7 @@ def plan_storing(
         remark = "" if upload.outcome else " Maho holds the draft until the server takes it."
         return draft_saved(Kind.EMAIL.spell(copy.account.id, mail), preview, remark)
 
-    return Plan(preview, [copy.account.id], store)
+    return Plan(preview, {copy.account.id, (drawing_on or copy).account.id}, store)
 
 
 def changeable(context: Context, connection: sqlite3.Connection, draft: Draft) -> drafts.Record:

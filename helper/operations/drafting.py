@@ -9,7 +9,7 @@ from helper.message.compose import head, replies
 from helper.message.compose.addresses import deliverable, distinct, read_address, read_addresses
 from helper.message.compose.content import entity
 from helper.message.compose.model import Recipe
-from helper.message.files import File, attached_files
+from helper.message.files import File, every_file
 from helper.message.model import Address
 from helper.operations.context import Context
 from helper.operations.draft_arguments import (
@@ -69,7 +69,13 @@ def plan_draft(context: Context, request: SaveDraft) -> Plan:
     raw = head.with_content(head.with_fields(b"", fields), entity(recipe, [file for file, _ in attached]))
     answers = original.stored.id if original and request.in_reply_to and original.copy is copy else None
     return plan_storing(
-        context, copy, stamped(raw, sender), recipe, answers=answers, warnings=derived.warnings
+        context,
+        copy,
+        stamped(raw, sender),
+        recipe,
+        answers=answers,
+        warnings=derived.warnings,
+        drawing_on=original.copy if original else None,
     )
 
 
@@ -95,7 +101,8 @@ def _choose_account(context: Context, request: SaveDraft, original: WholeMail | 
             raise MailError(
                 f"{quoted(request.sender)} isn't one of the person's addresses. List the accounts."
             )
-        # An import of the same address can't send.
+    if original or request.sender:
+        # An import can't send.
         copies = [copy for copy in copies if copy.account.imap] or copies
     if original and original.copy in copies:
         return original.copy
@@ -111,6 +118,8 @@ def _reply(context: Context, request: SaveDraft, original: WholeMail) -> _Derive
     derived = _Derived(
         replies.reply_subject(mail), replies.quotation(mail), replies.threading(mail, is_reply=True)
     )
+    if request.to and request.reply_all:
+        cc = to + cc
     for people, usable in (([] if request.to else to, derived.to), (cc, derived.cc)):
         for who in people:
             if address := deliverable(who.address):
@@ -133,7 +142,7 @@ def _forward(request: SaveDraft, original: WholeMail) -> _Derived:
         derived.files = [replies.forwarded_file(mail, original.raw)]
     else:
         derived.included = replies.forwarded_text(mail)
-        derived.files = list(attached_files(original.raw, mail).values())
+        derived.files = every_file(original.raw)
     return derived
 
 

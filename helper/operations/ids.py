@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from helper.api.errors import MailError, quoted
+from helper.api.errors import BadRequest, MailError, quoted
 
 
 class Kind(Enum):
@@ -21,7 +21,7 @@ class Kind(Enum):
     def read(self, text: str) -> tuple[str, int]:
         if found := re.fullmatch(rf"(a[a-z0-9]{{3}}){self.letter}([0-9a-f]{{1,15}})", text.strip()):
             return found[1], int(found[2], 16)
-        raise self.unknown(text)
+        raise BadRequest(str(self.unknown(text)))
 
     def unknown(self, text: str) -> MailError:
         """The same for what never was and for what the caller may not see."""

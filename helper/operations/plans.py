@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from helper.api.errors import BadRequest, MailError
 from helper.api.frames import Done
+from helper.api.limits import LIMITS
 from helper.api.previews import ImpossiblePreview, Preview
 from helper.api.writes import Commit, Discard, Prepared
 from helper.operations.context import Context
@@ -46,8 +47,10 @@ def prepare(planner: Planner, context: Context, request: Any) -> Prepared:
     if isinstance(plan, Settled):
         return Prepared("", None, msgspec.Raw(msgspec.json.encode(plan.result)))
     name = secrets.token_hex(8)
-    if not context.cancelled:
-        _waiting[name] = plan
+    _waiting[name] = plan
+    # The browser discards the plans that it has heard of. This bounds the rest.
+    for abandoned in list(_waiting)[: -4 * LIMITS.prompts]:
+        _waiting.pop(abandoned, None)
     return Prepared(name, plan.preview)
 
 

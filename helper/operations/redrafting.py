@@ -6,8 +6,8 @@ from msgspec.structs import astuple, replace
 from helper.api.errors import BadRequest
 from helper.api.writes import UpdateDraft
 from helper.message.compose import head
-from helper.message.compose.addresses import read_addresses
-from helper.message.compose.content import closing_of, entity
+from helper.message.compose.addresses import distinct, read_addresses
+from helper.message.compose.content import entity, own_words
 from helper.message.compose.model import Recipe
 from helper.message.files import every_file
 from helper.message.parse import html_body
@@ -30,7 +30,7 @@ def plan_update(context: Context, request: UpdateDraft) -> Plan:
     draft.folder(context)
     old = whole_mail(context, draft.id)
 
-    raw, recipe = head.with_fields(head.fit_to_send(old.raw), _changed_fields(request)), record.recipe
+    raw, recipe = head.with_fields(head.fit_to_send(old.raw), _changed_fields(request, old)), record.recipe
     warnings: list[str] = []
     if any(value is not UNSET for value in (request.body, request.format, request.attachment_paths)):
         recipe, content = _rebuilt(context, request, old, recipe, warnings)
@@ -51,12 +51,18 @@ def plan_update(context: Context, request: UpdateDraft) -> Plan:
     )
 
 
-def _changed_fields(request: UpdateDraft) -> dict[str, str]:
+def _changed_fields(request: UpdateDraft, old: WholeMail) -> dict[str, str]:
     fields = {
         name.title(): head.people(read_addresses(texts, name))
         for name, texts in (("to", request.to), ("cc", request.cc), ("bcc", request.bcc))
         if texts is not UNSET
     }
+    if request.bcc:
+        # Whoever the caller puts in Bcc goes out of sight.
+        hidden = [who.address for who in read_addresses(request.bcc, "bcc")]
+        for name, people in (("To", old.parsed.to), ("Cc", old.parsed.cc)):
+            if len(kept := distinct(people, hidden)) < len(people):
+                fields.setdefault(name, head.people(kept))
     if request.subject is not UNSET:
         fields["Subject"] = subject_field(request.subject)
     return fields
@@ -82,8 +88,7 @@ def _rebuilt(
         attached[recipe.forwarded :] = added
     recipe = replace(
         recipe,
-        # Callers often edit the previewed body, which ends with the signature and the quote.
-        body=recipe.body if request.body is UNSET else request.body.rstrip().removesuffix(closing_of(recipe)),
+        body=recipe.body if request.body is UNSET else own_words(request.body, recipe),
         format=request.format or recipe.format,
         sources=tuple(source for _, source in attached),
     )

@@ -1,6 +1,8 @@
 """Sending a draft, at most once."""
 
 import secrets
+import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
@@ -45,7 +47,8 @@ def plan_send(context: Context, request: Send) -> Plan | Settled:
     raw = head.fit_to_send(stored.raw)
     envelope = read_envelope(read_top(raw, []), [])
     sender = _sender(draft, envelope)
-    if not envelope.message_id:
+    # Another program's Message-ID may be on an older mail too, which would pass for the copy in Sent.
+    if record.recipe is None:
         raw = head.with_fields(raw, {"Message-ID": head.new_message_id(sender)})
     answers = record.answers or _answered_mail(context, stored)
     sending = _Sending(draft, raw, sender, _recipients(draft, envelope), answers)
@@ -67,7 +70,10 @@ class _Sending:
             draft.record(context, connection)
             if result := draft.final_result(connection):
                 return result
-        journalled.refresh_folder(context, draft.copy, draft.folder(context))
+        if not journalled.refresh_folder(context, draft.copy, draft.folder(context)) and draft.is_on_server(
+            context
+        ):
+            return _failed("The IMAP server can't be asked whether the draft has changed. Try again later.")
         # Of two sends, or a send and an update, the first to get here wins.
         with work.transaction() as connection:
             draft.record(context, connection)
@@ -76,18 +82,23 @@ class _Sending:
             folder = draft.folder(context)
             outbox.begin(connection, draft.mail)
 
-        batch, result = secrets.token_hex(8), None
+        batch, result = journal.SEND_BATCH + secrets.token_hex(8), None
         try:
             result = self._transmit(context, folder, batch)
         except smtp.Unconfirmed as error:
             result = Sent(outcome="unknown", note=UNKNOWN_NOTE, reason=str(error))
-        except MailError as error:
+        except smtp.Rejected as error:
             result = Sent(outcome="failed", note=_FAILED_NOTE, reason=str(error))
+        except MailError as error:
+            result = _failed(str(error))
         finally:
-            with work.transaction() as connection:
+            # Unrecorded, the attempt still reads as what is safe at its stage.
+            with suppress(sqlite3.Error), work.transaction() as connection:
                 outbox.end(connection, draft.mail, result)
         if result.outcome == "sent":
-            journalled.apply(context, draft.copy, batch)
+            with suppress(sqlite3.Error):
+                if not all(row.outcome for row in journalled.apply(context, draft.copy, batch)):
+                    result.note += " Maho holds the copy for Sent until the IMAP server takes it."
         return result
 
     def _transmit(self, context: Context, folder: int, batch: str) -> Sent:
@@ -106,16 +117,26 @@ class _Sending:
             outgoing = head.with_fields(kept, {"Bcc": ""})
             result = _sent(session.send(self.sender, self.recipients, outgoing, self._release))
             # Before the goodbye, so that the time in which a crash loses the answer is short.
-            with copy.work.transaction() as connection:
-                outbox.end(connection, mail, result)
-                drafts.retire(connection, mail, replaced=False)
-                journal.append(connection, batch, tasks, kept)
+            try:
+                with copy.work.transaction() as connection:
+                    outbox.end(connection, mail, result)
+                    drafts.retire(connection, mail, replaced=False)
+                    journal.append(connection, batch, tasks, kept)
+            except sqlite3.Error:
+                result.note += (
+                    " The disk failed, so the draft stays in Drafts and Sent gets no copy from Maho."
+                )
         return result
 
     def _release(self) -> None:
         with self.draft.copy.work.transaction() as connection:
             if not outbox.release(connection, self.draft.mail):
                 raise MailError("Another run of Maho has taken this send over.")
+
+
+def _failed(cause: str) -> Sent:
+    """For a cause that says nothing of the mail, and so is for any caller."""
+    return Sent(outcome="failed", note=f"{cause} {_FAILED_NOTE}", reason=cause)
 
 
 def _sent(delivery: smtp.Delivery) -> Sent:

@@ -41,6 +41,8 @@ def read_files(paths: Sequence[str], profiles_root: Path) -> list[tuple[File, st
     for given in paths:
         try:
             path = Path(os.path.realpath(full_path(given), strict=True))
+            if any(part.startswith(".") for part in (*path.parts, *full_path(given).parts) if part != ".."):
+                raise _Refused("hidden files and folders are out of reach. The person can copy it elsewhere.")
             content = _read(path, profiles, room)
         except OSError as error:
             raise MailError(f"Can't attach {quoted(given, 200)}: {error.strerror}. Check the path.") from None
@@ -48,13 +50,12 @@ def read_files(paths: Sequence[str], profiles_root: Path) -> list[tuple[File, st
             raise MailError(f"Can't attach {quoted(given, 200)}: {why}") from None
         room -= len(content)
         source = os.fsencode(path).decode(errors="replace")
-        files.append((File(Path(source).name, _media_type(path), content), source))
+        media_type = _media_type(path)
+        files.append((File(Path(source).name, media_type, content, _charset(media_type, content)), source))
     return files
 
 
 def _read(path: Path, profiles: list[Path], room: int) -> bytes:
-    if any(part.startswith(".") for part in path.parts):
-        raise _Refused("hidden files and folders are out of reach. The person can copy it somewhere else.")
     closed = set(_identities([*_SYSTEM, *profiles]))
     with ExitStack() as stack:
         # One step at a time, so that a link put in after the checks leads nowhere.
@@ -91,6 +92,13 @@ def _identities(paths: Iterable[Path]) -> Iterator[_Identity]:
 
 def _identity(found: os.stat_result) -> _Identity:
     return found.st_dev, found.st_ino
+
+
+def _charset(media_type: str, content: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if media_type.startswith("text/") and not content.decode().isascii():
+            return "utf-8"
+    return ""
 
 
 def _media_type(path: Path) -> str:

@@ -25,6 +25,10 @@ class Unconfirmed(MailError):
     """The server may have the whole mail. After any other MailError it doesn't."""
 
 
+class Rejected(MailError):
+    """The server won't take this mail. The text may quote it."""
+
+
 class Delivery(NamedTuple):
     accepted: list[str]
     # Each address, with the server's answer.
@@ -122,7 +126,7 @@ class Session:
 
     def _require(self, extension: str, what: str) -> None:
         if not self._client.has_extn(extension):
-            raise MailError(
+            raise Rejected(
                 f"{self._server.host} lacks {extension}, so it can't take {what}. Change the draft."
             )
 
@@ -136,7 +140,7 @@ class Session:
                 delivery.refused[address] = self._words(reply)
         if not delivery.accepted:
             answer = delivery.refused[recipients[0]]
-            raise MailError(f"{self._server.host} refused every recipient: {answer}. Check the addresses.")
+            raise Rejected(f"{self._server.host} refused every recipient: {answer}. Check the addresses.")
         return delivery
 
     def _finish(self) -> None:
@@ -155,7 +159,7 @@ class Session:
             raise self._refusal(what, reply)
 
     def _refusal(self, what: str, reply: tuple[int, bytes]) -> MailError:
-        return MailError(f"{self._server.host} refused {what}: {self._words(reply)}.")
+        return Rejected(f"{self._server.host} refused {what}: {self._words(reply)}.")
 
     def _words(self, reply: tuple[int, bytes]) -> str:
         text = f"{reply[0]} {reply[1].decode(errors='replace')}"

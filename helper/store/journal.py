@@ -12,6 +12,9 @@ from helper.store.database import EACH, each
 from helper.store.tasks import MakeFolder, Task, Upload
 from helper.store.work import Work
 
+# Starts the name of the batch that follows a send.
+SEND_BATCH: Final = "sent:"
+
 _decode: Final = msgspec.msgpack.Decoder(Task).decode
 
 
@@ -57,6 +60,10 @@ def unshown(work: Work) -> list[Row]:
 
 def batch_rows(work: Work, batch: str) -> list[Row]:
     return _rows(work, "batch = ?", batch)
+
+
+def recent_sends(work: Work, seconds: int) -> list[Row]:
+    return _rows(work, f"batch GLOB '{SEND_BATCH}*' AND at > ?", int(time.time()) - seconds)
 
 
 def raw_of(work: Work, row: Row) -> bytes | None:

@@ -55,7 +55,7 @@ class Upload(Struct, tag=True, omit_defaults=True):
 
 
 class Expunge(Struct, tag=True):
-    """Removes a draft that was replaced or sent. Nothing else is ever deleted."""
+    """Removes a draft that was replaced or sent."""
 
     mail: int
     folder: int

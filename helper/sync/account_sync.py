@@ -15,6 +15,7 @@ from typing import Final, NoReturn
 
 from helper.accounts.passwords import NeedsSignIn
 from helper.api.errors import MailError, quoted
+from helper.changes.sent_copies import remove_doubled_copies
 from helper.imap.connection import Refused
 from helper.imap.connector import Connector
 from helper.imap.folder_sync import finish_large_mail
@@ -25,6 +26,7 @@ from helper.store.mails import drop_placeless
 from helper.store.records import Folder
 from helper.store.reflecting import awaited_folders
 from helper.sync.errands import UNASKED, Errands
+from helper.sync.orders import FetchWhole, Order
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +72,8 @@ class AccountSync:
                 if error != folder.error:
                     progress.mark_folder_error(writer, folder.id, error)
         self._remove_vanished_folders(session, present)
+        with suppress(Refused):
+            remove_doubled_copies(session)
         for key in writer.reader.unfinished():
             with suppress(Refused):
                 finish_large_mail(session.connection, writer, key)
@@ -113,6 +117,7 @@ class AccountSync:
                 last_uid = session.writer.reader.last_uid(self._inbox)
                 session.survey(self._inbox).download(above=last_uid)
                 session.writer.settle()
+                self._finish_large_arrivals(session, above=last_uid)
                 time.sleep(_LEAST_PAUSE_S)
                 while not session.connection.wait_for_news(_IDLE_S):
                     time.sleep(_LEAST_PAUSE_S)
@@ -120,6 +125,13 @@ class AccountSync:
         self._inbox_listed.wait()
         # The next pass finds out whether the whole account is in trouble.
         self._keep_connected(work, lambda _: self._shared.pass_due.set())
+
+    def _finish_large_arrivals(self, session: Session, *, above: int) -> None:
+        """As errands, so that the watcher is free for the next mail."""
+        reader = session.writer.reader
+        for place, key, _ in reader.placed(reader.unfinished()):
+            if place.folder == self._inbox and place.uid > above:
+                self.errands.orders.put(Order(UNASKED.number, FetchWhole(key)))
 
     def _errand_failed(self, error: Exception) -> None:
         self._log(error)

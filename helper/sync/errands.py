@@ -61,7 +61,9 @@ class Errands:
                     _carry_out(session, errand)
         except Exception as error:
             self._on_error(error)
-        self._acknowledge(order.number, b"")
+            self._acknowledge(order.number, b"")
+        else:
+            self._acknowledge(order.number, b"true")
 
     def _search(self, number: int, errand: SearchServer) -> None:
         search = ServerSearch(errand, self._make_way)

@@ -48,13 +48,17 @@ def validate(request_type: type[Q], arguments: Mapping[str, Any]) -> Q:
 
 
 def _as_meant(value: Any, schema: Mapping[str, Any]) -> Any:
-    """Models send null or "" for what they leave out, and some clients send arrays as JSON text."""
+    """Models send null or "" for what they omit, and one item for an array. Some clients send JSON text."""
     if schema.get("type") == "array":
         if isinstance(value, str):
             with suppress(msgspec.DecodeError, RecursionError):
                 value = msgspec.json.decode(value)
+        if isinstance(value, str) and not value.lstrip().startswith("["):
+            value = [value]
         if isinstance(value, list):
-            return [_as_meant(item, schema["items"]) for item in value]
+            return [_as_meant(item, schema["items"]) for item in value if item != ""]
+    if schema.get("type") == "string" and type(value) is int:
+        return str(value)
     if schema.get("type") == "object" and isinstance(value, Mapping):
         return {
             name: _as_meant(item, schema["properties"].get(name, {}))

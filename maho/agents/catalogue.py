@@ -80,7 +80,8 @@ _TOOLS: Final = (
         Scope.MAIL_READ,
         reads.WaitForEmail,
         "Returns as soon as matching mail arrives, or empty after `wait_s`. Pass `next_cursor` on to miss"
-        " nothing between calls; wait_s=0 gets a first one." + _UNTRUSTED,
+        " nothing between calls; wait_s=0 gets a first one. The inbox is watched live, other folders every"
+        " 45 s. A mail already in Sent is no arrival." + _UNTRUSTED,
     ),
     Tool(
         "mail_get_email",
@@ -129,7 +130,8 @@ _TOOLS: Final = (
         "Change a draft",
         Scope.MAIL_DRAFT,
         writes.UpdateDraft,
-        "Changes the fields given. The draft gets a new id, and the old one can't be sent." + _WAITS,
+        "Changes the fields given. The draft gets a new id, and the old one can't be sent. `body` is"
+        " the writer's own words: the signature and quote stay." + _WAITS,
         word="draft",
         outcome=writes.DraftSaved,
     ),

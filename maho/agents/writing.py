@@ -10,8 +10,8 @@ import msgspec
 
 from helper.api.errors import MailError
 from helper.api.frames import Audience, Request
-from helper.api.previews import AccountPreview, ChangesPreview
-from helper.api.writes import Commit, Discard, FlagMail, MoveMail, Prepared, Triage
+from helper.api.previews import AccountPreview, ChangesPreview, MessagePreview
+from helper.api.writes import Commit, Discard, FlagMail, MoveMail, Prepared, Send, Triage
 from maho.agents.activity import Activity, Entry, Outcome
 from maho.agents.approvals import Approvals, Prompt
 from maho.agents.callers import Caller
@@ -100,6 +100,11 @@ class Write:
             raise Denied(Reason.HELPER_UNAVAILABLE) from None
         entry.outcome, entry.detail = Outcome.APPROVED, "unknown"
         entry.undo = prepared.plan if isinstance(prepared.preview, ChangesPreview) else ""
+        entry.ids = (
+            self._request.draft_id
+            if isinstance(self._request, Send) and isinstance(prepared.preview, MessagePreview)
+            else ""
+        )
         activity.record(entry)
 
         def conclude(_: object) -> None:
@@ -146,7 +151,7 @@ def _chooses_by_query(request: Request[Any]) -> bool:
 def in_brief(result: dict[str, Any]) -> str:
     if "done" in result:
         return ", ".join(f"{result[name]} {name}" for name in _COUNTS if result[name]) or "nothing to do"
-    return str(result.get("outcome", "done"))
+    return str(result.get("outcome") or ("failed" if result.get("state") == "error" else "done"))
 
 
 def _ignore(answer: asyncio.Future[bytes]) -> None:

@@ -13,9 +13,9 @@ BOB = "bob@example.org"
 
 
 class Post:
-    def __init__(self, desk, mailbox, smtp):
+    def __init__(self, desk, mailbox, smtp, **account):
         self.desk, self.mailbox, self.smtp = desk, mailbox, smtp
-        self.account_id = desk.add(mailbox, smtp=smtp.url)
+        self.account_id = desk.add(mailbox, smtp=smtp.url, **account)
         desk.synced()
 
     def do(self, request, audience=PERSON):

@@ -1,5 +1,6 @@
 """An IMAP relay that sees commands, to act at a chosen step. It ends TLS with Dovecot's certificate."""
 
+import re
 import select
 import socket
 import socketserver
@@ -56,7 +57,7 @@ class Tripwire:
         for end in (client, server):
             end.setblocking(False)
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        awaited = action = None
+        awaited = action = command_tag = None
         while not self._closing:
             for source in select.select([client, server], [], [], 0.05)[0]:
                 try:
@@ -65,14 +66,17 @@ class Tripwire:
                     continue
                 if not data:
                     return None
-                target, tag = server if source is client else client, data.partition(b" ")[0]
+                target = server if source is client else client
+                # What follows a command may be its literal, which has no tag.
+                if source is client and (tagged := re.match(rb"([A-P]{4}\d+) ", data)):
+                    command_tag = tagged[1]
                 if source is client and self._refused and self._refused in data:
-                    target, data = client, tag + b" NO [OVERQUOTA] No room\r\n"
+                    target, data = client, command_tag + b" NO [OVERQUOTA] No room\r\n"
                 elif source is client and self._trap and self._trap[0] in data:
                     (_, action, after), self._trap = self._trap, None
                     if not after:
                         return self._spring(action)
-                    awaited = tag + b" OK"
+                    awaited = command_tag + b" OK"
                 elif source is server and awaited and awaited in data:
                     return self._spring(action)
                 target.setblocking(True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from email.message import MIMEPart
 from email.policy import SMTP
 from html import escape
+from itertools import islice
 from typing import Final
 
 from markdown_it import MarkdownIt
@@ -19,6 +20,7 @@ MAIL_TYPE: Final = "message/rfc822"
 
 _POLICY: Final = SMTP.clone(cte_type="7bit")
 _FILENAME_CHARS: Final = 200
+_CLOSING_WORDS: Final = 4
 _CHARSET: Final = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 
 
@@ -48,6 +50,16 @@ def closing_of(recipe: Recipe) -> str:
     """What follows the writer's own words."""
     signature = recipe.signature.strip().removeprefix("-- \n")
     return "\n\n".join(filter(None, [signature and f"-- \n{signature}", recipe.included]))
+
+
+def own_words(body: str, recipe: Recipe) -> str:
+    """Callers often edit a previewed body, which ends with the closing, perhaps respaced or cut short."""
+    closing = closing_of(recipe).split()
+    start = r"\s+".join(map(re.escape, closing[:_CLOSING_WORDS]))
+    for found in islice(re.finditer(rf"^{start}", body, re.M), 5 if closing else 0):
+        if "".join(closing).startswith("".join(body[found.start() :].split())):
+            return body[: found.start()]
+    return body
 
 
 def _html(body: str, closing: str) -> str:

@@ -18,7 +18,10 @@ def reply_recipients(
 ) -> tuple[list[Address], list[Address]]:
     """To and Cc. A reply to the person's own mail goes to those they wrote to."""
     author = original.reply_to or ([original.sender] if original.sender else [])
-    to = distinct(author, own) or distinct(original.to, own)
+    is_own = original.sender is not None and not distinct([original.sender], own)
+    # A contact form writes from the person to the person, and names its visitor in Reply-To.
+    first, second = (original.to, author) if is_own else (author, original.to)
+    to = distinct(first, own) or distinct(second, own)
     cc = distinct(original.to + original.cc, [*own, *(who.address for who in to)]) if to_all else []
     # With nobody else in it, it is a note to self.
     return (to, cc) if to else (cc or author, [])

@@ -4,7 +4,7 @@ import math
 import time
 from typing import Final
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 
 _DEAF_S: Final = 1.0
@@ -26,6 +26,9 @@ class KeyboardGate(QObject):
         self._is_deaf = True
         self._shown_at = math.inf
         self._window = window
+        # Qt's ordinary timers may fire early.
+        self._deafness = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._deafness.timeout.connect(self._listen)
         window.installEventFilter(self)
 
     @property
@@ -36,10 +39,10 @@ class KeyboardGate(QObject):
         match event.type():
             case _Type.Expose if self._shown_at == math.inf and self._window.isExposed():
                 self._shown_at = time.monotonic()
-                QTimer.singleShot(int(_DEAF_S * 1000), self, self._listen)
+                self._deafness.start(int(_DEAF_S * 1000))
             case _Type.FocusIn:
                 unasked_s = _UNASKED_ON_X11_S if QGuiApplication.platformName() == "xcb" else _DEAF_S
-                if time.monotonic() > self._shown_at + unasked_s:
+                if not self._is_deaf or time.monotonic() > self._shown_at + unasked_s:
                     self._choose(True)
             case _Type.MouseButtonPress:
                 self._choose(True)

@@ -11,6 +11,7 @@ from maho.ui.widgets.layout import Card, Divider, Item, column, group, padded, r
 from maho.ui.widgets.reveal import reveal_line
 from maho.ui.widgets.text import counted
 
+_RECIPIENTS_IN_SIGHT: Final = 4
 _TITLES: Final = {"save": "saving a draft", "update": "changing a draft", "send": "sending a mail"}
 
 
@@ -56,6 +57,9 @@ def _recipients(recipients: list[Recipient]) -> QLayout:
         tags.append(Tag(f"{hidden:,} in Bcc", "bad"))
     if new := sum(not recipient.known for recipient in recipients):
         tags.append(Tag(f"{new:,} new"))
+    # Where the list scrolls, those who most need a look must not be the ones out of sight.
+    if len(recipients) > _RECIPIENTS_IN_SIGHT:
+        recipients = sorted(recipients, key=lambda recipient: (recipient.field != "bcc", recipient.known))
     return section(counted(len(recipients), "recipient"), Bounded(map(_recipient, recipients), 124), *tags)
 
 

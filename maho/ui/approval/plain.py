@@ -81,7 +81,7 @@ class ImpossibleView(PreviewWidget):
     def __init__(self, impossible: ImpossiblePreview) -> None:
         super().__init__()
         about = Text(
-            "Nothing will change either way. This program may not read your mail, so it learns the reason"
-            " above only if you approve."
+            "Nothing will change either way. The reason above says something of your mail or files, so"
+            " this program learns it only if you approve."
         )
         self.setLayout(column(callout("warning", value(impossible.reason, most=400)), about, STRETCH))

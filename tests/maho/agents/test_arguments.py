@@ -26,6 +26,11 @@ def test_schemas_are_flat_with_one_type_a_property(tool):
 def test_arrays_and_numbers_may_come_as_json_text():
     draft = validate(TOOLS["mail_save_draft"].request, {"to": '["a@x.test","b@x.test"]', "cc": ""})
     assert (draft.to, draft.cc) == (["a@x.test", "b@x.test"], [])
+    assert validate(TOOLS["mail_save_draft"].request, {"to": "a@x.test", "cc": [""]}).to == ["a@x.test"]
+    assert (
+        validate(TOOLS["mail_save_attachment"].request, {"email_ids": "x", "attachment_id": 1}).attachment_id
+        == "1"
+    )
     actions = json.dumps([{"email_ids": '["x"]', "read": "true", "target": None}])
     (action,) = validate(TOOLS["mail_triage"].request, {"actions": actions}).actions
     assert (action.email_ids, action.read, bool(action.target)) == (["x"], True, False)
