@@ -22,6 +22,9 @@ _NO_ANSWER: Final = Findings(problems=["The server was not searched, as this acc
 _CAPPED: Final = (
     f"Only the server's newest {LIMITS.search_total} matches in a folder count. Narrow the query."
 )
+_UNRANKED: Final = (
+    "Servers don't rank their matches, so sort=relevance was not applied. Leave out deep for it."
+)
 
 
 class Outcome(NamedTuple):
@@ -63,7 +66,7 @@ def wait_for(context: Context, job: Job) -> bool:
     return not job.running
 
 
-def outcome(job: Job, views: Sequence[View], query: tree.Node) -> Outcome:
+def outcome(job: Job, views: Sequence[View], query: tree.Node, *, by_relevance: bool) -> Outcome:
     words = tuple(term for term in conjuncts(query) if criteria.of_words(term))
     filters = [term for term in conjuncts(query) if term not in words]
     ids: set[int] = set()
@@ -76,6 +79,8 @@ def outcome(job: Job, views: Sequence[View], query: tree.Node) -> Outcome:
             if problems := findings.problems + [_CAPPED] * bool(findings.capped and words):
                 more = f" {len(problems) - 1} more parts of the search fell short." * (len(problems) > 1)
                 incomplete.append(Gap(view.account.id, problems[0] + more))
+            if words and by_relevance:
+                incomplete.append(Gap(view.account.id, _UNRANKED))
     if words:
         query = tree.And((*filters, tree.Or((tree.And(words), tree.FoundByServer(frozenset(ids))))))
     return Outcome(query, incomplete)

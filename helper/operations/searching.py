@@ -30,12 +30,15 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
         )
 
     limit, most = request.limit or LIMITS.page_rows, LIMITS.search_total
+    by_relevance = request.sort == "relevance"
     with _reach(context, request) as (views, within):
-        widened, incomplete = deep.outcome(job, views, query) if job else (query, [])
+        widened, incomplete = (
+            deep.outcome(job, views, query, by_relevance=by_relevance) if job else (query, [])
+        )
         searches = searches_for(context, views, widened, within)
         incomplete += gaps(views)
 
-        if request.sort == "relevance":
+        if by_relevance:
             first = read_offset(request.cursor)
             ranked, total = _by_relevance(searches, incomplete)
             positions = ranked[first:]
@@ -49,7 +52,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
             room_for_rows(budget(request.max_chars, request.limit), incomplete),
             lambda view, mail: highlighter.snippet(view.reader.parsed(mail).body),
         )
-    if request.sort == "relevance":
+    if by_relevance:
         next_cursor = offset_cursor(first + len(rows), len(ranked))
     else:
         next_cursor = cursor_after(positions, len(rows))

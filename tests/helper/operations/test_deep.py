@@ -117,6 +117,8 @@ def test_the_server_finds_words_and_the_copy_judges_the_rest(desk, dovecot, mail
             assert (subjects(result), result.incomplete) == (expected, []), query
         assert subjects(done(desk, "café", folder_id=desk.folder("Archive").id)) == ["two"]
 
+        assert "sort=relevance" in done(desk, "café", sort="relevance").incomplete[0].reason
+
         tripwire.refuse(b"CHARSET")
         assert "was not searched" in done(desk, "привет").incomplete[0].reason
         assert subjects(done(desk, "xxcaf")) == ["two", "one"]

@@ -9,6 +9,7 @@ from helper.sync.orders import RefreshFolder
 from tests.support.maho import wait_for
 from tests.support.mails import mail
 from tests.support.proxy import Proxy
+from tests.support.tripwire import Tripwire
 
 
 def arrivals(desk, cursor="", query="", wait_s=0, audience=PERSON):
@@ -39,6 +40,41 @@ def test_a_wait_ends_with_the_first_new_match(desk, mailbox):
     assert subjects(result) == ["invoice after"]
     assert subjects(arrivals(desk, result.next_cursor)) == []
     assert subjects(arrivals(desk, cursor, "-invoice")) == ["other"]
+
+
+def large(subject):
+    return mail(subject, attachments=[("photo.jpg", bytes(900_000)), ("invoice.pdf", b"%PDF")])
+
+
+def test_a_large_arrival_is_finished_before_the_next_pass(desk, mailbox):
+    desk.add(mailbox)
+    desk.synced()
+    cursor = arrivals(desk).next_cursor
+    mailbox.append(large("photo"))
+    assert subjects(arrivals(desk, cursor, "filename:invoice", 30)) == ["photo"]
+
+
+def test_an_unfinished_arrival_is_judged_again_and_holds_up_no_other(desk, dovecot, mailbox):
+    query = "filename:invoice OR subject:urgent"
+    with Tripwire(dovecot) as tripwire:
+        desk.add(mailbox, imap=tripwire.url)
+        desk.synced()
+        start = arrivals(desk).next_cursor
+        tripwire.refuse(b"BODY.PEEK[])")
+        mailbox.append(large("photo"))
+        photo = arrivals(desk, start, wait_s=30).emails[0]
+        mailbox.append(large("urgent"))
+        first = arrivals(desk, start, query, 30)
+        assert subjects(first) == ["urgent"]
+        assert subjects(arrivals(desk, start, "-filename:invoice")) == []
+        meanwhile = arrivals(desk, first.next_cursor, query)
+        assert subjects(meanwhile) == []
+
+        tripwire.refuse(None)
+        desk.ask(reads.GetEmail(photo.id))
+        second = arrivals(desk, meanwhile.next_cursor, query, 30)
+        assert subjects(second) == ["photo"]
+        assert subjects(arrivals(desk, second.next_cursor, query)) == []
 
 
 def test_moved_old_and_own_mail_has_not_arrived(desk, mailbox):
