@@ -15,19 +15,21 @@ OPENAI_BASE_URL and OPENAI_MODEL choose another model, such as a local one. It s
 import asyncio
 import json
 import os
+import re
 import sys
 
 import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-MAHO_URL = os.getenv("MAHO_URL", "http://localhost:8083").rstrip("/")
+MAHO_URL = os.getenv("MAHO_URL", "http://localhost:8083").rstrip("/").removesuffix("/api/mcp")
 MODEL_URL = os.getenv("OPENAI_BASE_URL", "https://api.openai.com/v1").rstrip("/")
 MODEL = os.getenv("OPENAI_MODEL", "gpt-5-mini")
 MOST_TURNS = 40
 
-# The model never sends, whatever the token allows. Flags and moves go through mail_triage, in one prompt.
-WITHHELD = {"mail_send", "mail_flag", "mail_move"}
+# No mail_send: the model never sends, whatever the token allows.
+NEEDED = {"mail_list_emails", "mail_get_email", "mail_triage", "mail_save_draft"}
+ALLOWED = NEEDED | {"mail_list_folders", "mail_list_thread", "mail_search_emails"}
 
 TASK = """Triage my inbox. List the newest 50 unread mails, and read those whose snippet doesn't tell enough.
 In ONE mail_triage call, with a reason for each action, star what needs me, and archive newsletters and
@@ -40,9 +42,9 @@ async def triage(maho: Client, model: httpx2.AsyncClient) -> str:
     tools = {
         tool.name: {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
         for tool in (await maho.list_tools()).tools
-        if tool.name not in WITHHELD
+        if tool.name in ALLOWED
     }
-    if missing := {"mail_list_emails", "mail_triage", "mail_save_draft"} - tools.keys():
+    if missing := NEEDED - tools.keys():
         raise RuntimeError(
             f"No {', '.join(sorted(missing))}. Check the token's scopes and Settings > Agents."
         )
@@ -51,9 +53,12 @@ async def triage(maho: Client, model: httpx2.AsyncClient) -> str:
     for _ in range(MOST_TURNS):
         request = {"model": MODEL, "messages": messages, "tools": offered}
         response = await model.post(f"{MODEL_URL}/chat/completions", json=request)
-        if not response.is_success:
-            raise RuntimeError(f"The model answered {response.status_code}: {response.text[:500]}")
-        message = response.json()["choices"][0]["message"]
+        try:
+            message = dict(response.raise_for_status().json()["choices"][0]["message"])
+        except (httpx2.HTTPStatusError, ValueError, LookupError, TypeError):
+            raise RuntimeError(
+                f"The model answered {response.status_code}: {response.text[:500]!r}"
+            ) from None
         messages.append(message)
         if not message.get("tool_calls"):
             return message.get("content") or ""
@@ -80,6 +85,8 @@ async def explain_refusal(response: httpx2.Response) -> None:
 
 
 async def main(token: str) -> str:
+    if not re.fullmatch(r"https://.+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", MAHO_URL):
+        raise RuntimeError("MAHO_URL must be https, or http on localhost, to keep the token off the network.")
     key = os.getenv("OPENAI_API_KEY")
     async with (
         httpx2.AsyncClient(headers={"Authorization": f"Bearer {key}"} if key else {}, timeout=600) as model,

@@ -22,7 +22,7 @@ EXAMPLE = [sys.executable, Path(__file__).parents[2] / "examples" / "triage.py"]
 
 
 class Model(HTTPServer):
-    """Its script yields a tool and its arguments and is sent the result, or yields its last words."""
+    """Its script yields a tool and its arguments and is sent the result, or its last words, or None."""
 
     def __init__(self, script):
         super().__init__(("127.0.0.1", 0), Completions)
@@ -33,6 +33,8 @@ class Model(HTTPServer):
         self.requests.append(request)
         last = request["messages"][-1]
         step = self.script.send(last["content"] if last["role"] == "tool" else None)
+        if step is None:
+            return None
         if isinstance(step, str):
             return {"role": "assistant", "content": step}
         name, arguments = step
@@ -54,7 +56,7 @@ class Completions(BaseHTTPRequestHandler):
         message = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
+        self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode() if message else b"<html>")
 
     def log_message(self, *_):
         pass
@@ -96,11 +98,11 @@ def answer_prompts(core, *, approve):
     return words
 
 
-def run(script, port, token):
+def run(script, port, token, host="localhost"):
     with Model(script) as model:
         threading.Thread(target=model.serve_forever, args=(0.02,), daemon=True).start()
         environment = {
-            "MAHO_URL": f"http://localhost:{port}",
+            "MAHO_URL": f"http://{host}:{port}/api/mcp",
             "MAHO_TOKEN": token,
             "OPENAI_BASE_URL": f"http://127.0.0.1:{model.server_port}/v1",
             "OPENAI_API_KEY": "model-key",
@@ -169,6 +171,18 @@ def test_the_model_hears_of_rejections_and_its_own_mistakes(core, mailbox):
     assert "made-up" in made_up
     assert rejected == "Not done: mail_typed_approval_denied"
     assert len(on_server(mailbox, "INBOX")) == 3
+
+
+def test_a_model_that_answers_no_json_is_reported(core):
+    _, token = core.tokens.create("triage", frozenset(Scope))
+    ran, _ = run((step for step in [None]), core.settings[HTTP_PORT], token)
+    assert (ran.returncode, ran.stderr) == (1, "The model answered 200: '<html>'\n")
+
+
+def test_the_token_goes_over_plain_http_only_to_localhost():
+    # This machine too, but not by a name that Maho answers to.
+    ran, _ = run(tidying(), free_port(), "maho_pat_x", host="127.1")
+    assert "must be https" in ran.stderr
 
 
 def test_a_bad_setup_is_explained_before_the_model_is_asked(core):
