@@ -15,6 +15,7 @@ from bridge.protocol import Json
 
 MCP_PATH = "/api/mcp"
 CONNECT_S = 3
+_REFUSALS_OF_A_GET = ("method_not_allowed", "foreign_host")
 
 
 class NotSent(OSError):
@@ -47,14 +48,15 @@ class Endpoint(NamedTuple):
     def post(self, path: str, body: Json, timeout_s: float | None = None) -> Reply:
         return Exchange(self).run("POST", path, json.dumps(body).encode(), timeout_s=timeout_s)
 
-    def is_served(self) -> bool:
-        """A forwarded port accepts connections even when nothing is behind it, so this asks for an answer."""
+    def require_maho(self) -> None:
+        """Raises NotSent unless Maho itself answers, and not another program or an empty forward."""
         try:
-            # With no token, it costs none of the token's requests.
+            # With no token, so a stranger learns none, and it costs none of the token's requests.
             reply = Exchange(Endpoint(self.url)).run("GET", MCP_PATH, timeout_s=CONNECT_S)
-        except OSError:
-            return False
-        return reply.status < HTTPStatus.INTERNAL_SERVER_ERROR
+        except OSError as error:
+            raise NotSent(error.strerror or str(error)) from error
+        if reply.body.get("error") not in _REFUSALS_OF_A_GET or "Maho" not in str(reply.body.get("message")):
+            raise NotSent("another program answers there")
 
 
 class Exchange:

@@ -23,8 +23,7 @@ _GREETINGS = ("initialize", "server/discover")
 
 def connect(endpoint: Endpoint, describe_offline: Callable[[], Offline]) -> socket.socket:
     """A link that ends when the browser goes away. Raises OSError while it is away."""
-    if not endpoint.is_served():
-        raise ConnectionRefusedError
+    endpoint.require_maho()
     ours, theirs = socket.socketpair()
     _in_background(_Gateway(endpoint, ours, describe_offline).serve)
     return theirs

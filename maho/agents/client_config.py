@@ -1,6 +1,7 @@
 """The configuration that connects each MCP client to a profile, and where it goes."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Callable
@@ -68,7 +69,11 @@ def _bridge(profile: Profile) -> list[str]:
 
 
 def _environment(profile: Profile) -> dict[str, str]:
-    return {"MAHO_HOME": str(profile.custom_home)} if profile.custom_home else {}
+    """Whatever says where the profile is. Without it, `--launch` would start a blank one."""
+    if profile.custom_home:
+        return {"MAHO_HOME": str(profile.custom_home)}
+    data_home = os.environ.get("XDG_DATA_HOME")
+    return {"XDG_DATA_HOME": data_home} if data_home else {}
 
 
 CLIENTS: Final = (

@@ -1,13 +1,14 @@
 """The `maho` command. Each subcommand is a module, imported only when it runs."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Final
 
 from helper.api.errors import MailError
-from maho.errors import MahoError
+from maho.errors import MahoError, UsageError
 from maho.profile.paths import Profile
 
 # The module and the summary. A module has `configure(parser)` and `run(profile, options)`.
@@ -33,6 +34,37 @@ def shared_options() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        try:
+            return _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            _flush_output()
+    except BrokenPipeError:  # As in `| head`.
+        return 1
+    except (MahoError, MailError, OSError) as error:
+        from maho.cli.terminal import inert
+
+        print(f"maho: {inert(str(error))}", file=sys.stderr)
+        return error.exit_status if isinstance(error, MahoError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _flush_output() -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _run(arguments: Sequence[str]) -> int:
+    try:
+        "".join(arguments).encode()
+    except UnicodeEncodeError:
+        raise UsageError("An argument is not valid UTF-8. Retype it, or rename the file.") from None
+
     # Taken out first, so that it may stand anywhere on the line.
     shared = shared_options()
     chosen, rest = shared.parse_known_args(arguments)
@@ -51,12 +83,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     command.configure(parser)
     options = parser.parse_args(rest)
-    try:
-        return int(command.run(Profile(chosen.profile), options))
-    except (MahoError, MailError) as error:
-        from maho.cli.terminal import inert
-
-        print(f"maho: {inert(str(error))}", file=sys.stderr)
-        return error.exit_status if isinstance(error, MahoError) else 1
-    except KeyboardInterrupt:
-        return 130
+    return int(command.run(Profile(chosen.profile), options))

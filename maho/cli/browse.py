@@ -14,6 +14,7 @@ from helper.api.logs import log_to
 from maho import __version__
 from maho.cli import COMMANDS
 from maho.errors import MahoError
+from maho.profile import login
 from maho.profile.lock import ProfileInUse, open_profile
 from maho.profile.paths import Profile
 from maho.profile.sockets import connect, is_served
@@ -59,6 +60,9 @@ def run_browser(
     """The caller holds the profile open."""
     from maho.ui import app
 
+    # A client's token is nothing for the helper or a password command to inherit.
+    for name in login.VARIABLES:
+        os.environ.pop(name, None)
     log_to(profile.log_file)
     profile.lock_file.write_text("" if has_display() else str(os.getpid()))
     return app.run(profile, url=url, headless=headless, on_started=on_started)

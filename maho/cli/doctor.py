@@ -12,13 +12,14 @@ from typing import Final, Literal, NamedTuple
 import keyring
 import msgspec
 
-from bridge.endpoint import Endpoint
+from bridge.endpoint import Endpoint, NotSent
 from bridge.protocol import Json
 from helper.api.errors import MailError
 from helper.api.reads import ListAccounts
 from maho import __version__
 from maho.agents.identity import STATUS_TOOL
-from maho.cli.client import Away, Client, HttpClient, SocketClient
+from maho.agents.tokens import PLACE as TOKENS_PLACE
+from maho.cli.client import Away, Client, Unanswered, client_with
 from maho.cli.offline import ask
 from maho.cli.terminal import one_line
 from maho.errors import MahoError
@@ -28,6 +29,8 @@ from maho.profile.settings import HTTP_ENABLED, HTTP_PORT, MAIL_ENABLED, READ_AL
 from maho.ui.display import has_display
 
 _LIBRARIES: Final = "PySide6.QtWebEngineWidgets, qasync, mcp, helper.service"
+_NONE: Final = f"Agents have none. Add one in {MAIL_ENABLED.place}."
+_NONE_FOR_TOKEN: Final = f"The token reaches none. Check its list of accounts in {TOKENS_PLACE}."
 
 
 class Finding(NamedTuple):
@@ -73,7 +76,7 @@ def _connection(profile: Profile) -> Iterator[Finding]:
     except MahoError as error:
         yield Finding("BROKEN", "token", str(error))
         return
-    client = HttpClient(login) if login else SocketClient(profile)
+    client = client_with(profile, login)
     status = None
     try:
         status = client.call(STATUS_TOOL["name"], {})
@@ -81,7 +84,8 @@ def _connection(profile: Profile) -> Iterator[Finding]:
     except Away as error:
         yield Finding("BROKEN", "browser", str(error) if login else "It isn't running. Start it with `maho`.")
     except MahoError as error:
-        yield Finding("BROKEN", "token" if login else "browser", str(error))
+        refused = login and not isinstance(error, Unanswered)
+        yield Finding("BROKEN", "token" if refused else "browser", str(error))
     if not login:
         yield from _on_this_machine(profile, client, status)
     elif status:
@@ -92,7 +96,7 @@ def _through_token(client: Client, status: Json) -> Iterator[Finding]:
     """That Maho may be on another machine, so nothing in the profile speaks for it."""
     yield _gate(status)
     if "mail_list_accounts" in status["tools"]:
-        yield from _accounts(client.call("mail_list_accounts", {})["accounts"])
+        yield from _accounts(client.call("mail_list_accounts", {})["accounts"], if_none=_NONE_FOR_TOKEN)
 
 
 def _on_this_machine(profile: Profile, client: Client, status: Json | None) -> Iterator[Finding]:
@@ -106,10 +110,11 @@ def _on_this_machine(profile: Profile, client: Client, status: Json | None) -> I
         yield _gate(status)
     if status and settings[HTTP_ENABLED]:
         url = f"http://localhost:{settings[HTTP_PORT]}"
-        if Endpoint(url).is_served():
+        try:
+            Endpoint(url).require_maho()
             yield Finding("ok", "http", f"{url} answers.")
-        else:
-            yield Finding("BROKEN", "http", f"{url} doesn't answer. Try another {HTTP_PORT.place}.")
+        except NotSent as error:
+            yield Finding("BROKEN", "http", f"No Maho at {url} ({error}). Try another {HTTP_PORT.place}.")
     try:
         if status and "mail_list_accounts" in status["tools"]:
             yield from _accounts(client.call("mail_list_accounts", {})["accounts"])
@@ -138,9 +143,9 @@ def _gate(status: Json) -> Finding:
     return Finding("ok", "gates", f"Open for {', '.join(status['tools'])}.")
 
 
-def _accounts(accounts: list[Json]) -> Iterator[Finding]:
+def _accounts(accounts: list[Json], if_none: str = _NONE) -> Iterator[Finding]:
     if not accounts:
-        yield Finding("BROKEN", "accounts", f"Agents have none. Add one in {MAIL_ENABLED.place}.")
+        yield Finding("BROKEN", "accounts", if_none)
     for account in accounts:
         if account["error"]:
             yield Finding("BROKEN", "accounts", f"{account['name']}: {account['error']}")

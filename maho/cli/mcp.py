@@ -8,17 +8,20 @@ from bridge.session import Offline
 from helper.api.limits import LIMITS
 from maho.agents import identity
 from maho.agents.preamble import LAUNCH_WAIT_S, preamble
-from maho.agents.scopes import Scope, scopes_named
-from maho.errors import MahoError, UsageError
+from maho.agents.scopes import Scope
+from maho.cli import lists
+from maho.errors import UsageError
 from maho.profile.login import Login, chosen_login
 from maho.profile.paths import Profile
 from maho.profile.sockets import connect, is_served
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--scopes", type=_scopes, metavar="A,B", help=f"only these of {', '.join(Scope)}")
     parser.add_argument(
-        "--accounts", type=_names, metavar="A,B", help="only these accounts: ids, addresses or names"
+        "--scopes", type=lists.scopes, metavar="A,B", help=f"only these of {', '.join(Scope)}"
+    )
+    parser.add_argument(
+        "--accounts", type=lists.names, metavar="A,B", help="only these accounts: ids, addresses or names"
     )
     parser.add_argument("--launch", action="store_true", help="start the browser if it isn't running")
 
@@ -48,7 +51,7 @@ def _over_socket(profile: Profile, options: argparse.Namespace) -> int:
 def _over_http(profile: Profile, options: argparse.Namespace, login: Login) -> int:
     from bridge import gateway
     from bridge.endpoint import Endpoint
-    from maho.cli.client import HttpClient, ensure_started, unreachable
+    from maho.cli.client import ensure_started, unreachable
 
     if options.scopes is not None or options.accounts is not None:
         raise UsageError(
@@ -56,7 +59,7 @@ def _over_http(profile: Profile, options: argparse.Namespace, login: Login) -> i
             " token has its own. Leave them out, or unset MAHO_TOKEN and run `maho mail logout`."
         )
     if options.launch:
-        ensure_started(profile, HttpClient(login))
+        ensure_started(profile, login)
     return relay.run(
         lambda: gateway.connect(Endpoint(*login), _offline),
         _offline,
@@ -69,15 +72,3 @@ def _offline() -> Offline:
     return Offline(
         identity.SERVER_INFO, identity.INSTRUCTIONS, identity.STATUS_TOOL, identity.STATUS_WHILE_AWAY
     )
-
-
-def _names(text: str) -> list[str]:
-    """An empty list allows nothing."""
-    return [name.strip() for name in text.split(",") if name.strip()]
-
-
-def _scopes(text: str) -> list[str]:
-    try:
-        return sorted(scopes_named(_names(text)))
-    except MahoError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

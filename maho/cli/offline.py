@@ -3,7 +3,7 @@
 import asyncio
 from typing import BinaryIO
 
-from helper.api.frames import PERSON, R_co, Request
+from helper.api.frames import PERSON, Audience, R_co, Request
 from maho.errors import MahoError
 from maho.profile.lock import open_profile
 from maho.profile.paths import Profile
@@ -11,11 +11,16 @@ from maho.profile.settings import MAIL_ENABLED
 from maho.supervisor.process import HelperProcess, OnProgress
 
 
-def ask(profile: Profile, request: Request[R_co], on_progress: OnProgress | None = None) -> R_co:
+def ask(
+    profile: Profile,
+    request: Request[R_co],
+    on_progress: OnProgress | None = None,
+    audience: Audience = PERSON,
+) -> R_co:
     async def exchange() -> R_co:
         helper = await HelperProcess.spawn(profile)
         try:
-            return await helper.ask(request, PERSON, on_progress)
+            return await helper.ask(request, audience, on_progress)
         finally:
             await helper.close()
 

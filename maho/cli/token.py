@@ -10,10 +10,14 @@ from typing import Final
 import msgspec
 
 from helper.api.errors import quoted
-from maho.agents.scopes import Scope, scopes_named
+from helper.api.frames import Audience
+from helper.api.reads import ListAccounts
+from maho.agents.scopes import Scope
 from maho.agents.tokens import PLACE, Tokens
+from maho.cli import lists
+from maho.cli.offline import ask
 from maho.cli.terminal import print_table
-from maho.errors import MahoError
+from maho.errors import MahoError, UsageError
 from maho.profile.lock import open_profile
 from maho.profile.paths import Profile
 from maho.profile.settings import HTTP_ENABLED, Settings
@@ -27,10 +31,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     verbs = parser.add_subparsers(required=True)
     create = verbs.add_parser("create", help="print a new token, while the profile is closed")
     create.set_defaults(verb=_create)
-    create.add_argument("--scopes", required=True, type=_scopes, metavar="A,B", help=", ".join(Scope))
+    create.add_argument("--scopes", required=True, type=lists.scopes, metavar="A,B", help=", ".join(Scope))
     create.add_argument("--name", default="Unnamed token", help="what prompts and Activity call it")
     create.add_argument(
-        "--accounts", type=_split, metavar="A,B", help="ids, addresses or names (default: all)"
+        "--accounts", type=lists.names, metavar="A,B", help="ids, addresses or names (default: all)"
     )
     create.add_argument("--days", type=_days, help="how long it lasts (default: until it is revoked)")
 
@@ -51,10 +55,23 @@ def run(profile: Profile, options: argparse.Namespace) -> int:
 def _create(profile: Profile, options: argparse.Namespace) -> None:
     expires = int(time.time()) + options.days * 86_400 if options.days else None
     with open_profile(profile, instead=PLACE):
-        _, secret = _tokens(profile).create(options.name, options.scopes, options.accounts, expires)
+        accounts = None if options.accounts is None else _account_ids(profile, options.accounts)
+        _, secret = _tokens(profile).create(options.name, options.scopes, accounts, expires)
     print(secret)
     if not Settings(profile.settings_file)[HTTP_ENABLED]:
         print(f"HTTP is off. Turn it on with `maho config set {HTTP_ENABLED.key} true`.", file=sys.stderr)
+
+
+def _account_ids(profile: Profile, names: list[str]) -> list[str]:
+    """A name could pass to another account later, and an id can't."""
+    if not names:
+        raise UsageError("--accounts names no account. Name some, or leave it out for all.")
+    ids: set[str] = set()
+    for name in names:
+        if not (called := ask(profile, ListAccounts(), audience=Audience((name,))).accounts):
+            raise MahoError(f"There is no account {quoted(name)}. `maho account list` shows them.")
+        ids.update(account.id for account in called)
+    return sorted(ids)
 
 
 def _list(profile: Profile, options: argparse.Namespace) -> None:
@@ -108,17 +125,6 @@ def _sync_browser(profile: Profile) -> None:
             link.recv(1)
         except TimeoutError:
             raise MahoError("Maho is running but doesn't answer. Quit it, then try again.") from None
-
-
-def _split(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
-
-
-def _scopes(text: str) -> frozenset[Scope]:
-    try:
-        return scopes_named(_split(text))
-    except MahoError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _days(text: str) -> int:

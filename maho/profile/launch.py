@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+from maho.profile import login
 from maho.profile.paths import DEFAULT, Profile
 
 
@@ -18,9 +19,10 @@ def command(profile: Profile, *arguments: str) -> list[str]:
 
 def launch(profile: Profile, *arguments: str) -> None:
     """Starts the profile's browser, or raises its window. It outlives this process."""
+    inherited = {name: value for name, value in os.environ.items() if name not in login.VARIABLES}
     browser = subprocess.Popen(
         command(profile, *arguments),
-        env={**os.environ, "MAHO_PROFILE": profile.name},
+        env={**inherited, "MAHO_PROFILE": profile.name},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -11,16 +11,22 @@ from maho.errors import MahoError, UsageError
 from maho.profile.paths import Profile
 
 DEFAULT_URL: Final = "http://localhost:8083"
+VARIABLES: Final = ("MAHO_TOKEN", "MAHO_URL")
+# The hosts that Maho answers to, and that plain http may carry a token to.
+LOOPBACK: Final = r"(?:localhost|127\.0\.0\.1|\[::1\])"
 
 _HOST: Final = r"[\w-]{1,63}(?:\.[\w-]{1,63})*|\[::1\]"
 _URL: Final = rf"(https?)://({_HOST})(?::(\d{{1,5}}))?((?:/[\w.~-]+)*?)(?:/api/mcp)?/?"
-_LOOPBACK: Final = r"localhost|127\.0\.0\.\d{1,2}|\[::1\]"
 _TOKEN: Final = r"[!-~]+"
 
 
 class Login(NamedTuple):
     url: str
     token: str
+
+    def is_for(self, port: int) -> bool:
+        """Whether it leads straight to that port of this machine."""
+        return bool(re.fullmatch(f"http://{LOOPBACK}:{port}", self.url))
 
 
 def chosen_login(profile: Profile) -> Login | None:
@@ -45,7 +51,7 @@ def checked_url(text: str) -> str:
     if not found or int(found[3] or 0) > 65535:
         raise UsageError(f"That is not an address of Maho. Give one like {DEFAULT_URL}.")
     scheme, host, port, path = found[1].lower(), found[2].lower(), found[3], found[4]
-    if scheme == "http" and not re.fullmatch(_LOOPBACK, host):
+    if scheme == "http" and not re.fullmatch(LOOPBACK, host):
         raise UsageError(
             f"Plain http would show the token to the network on its way to {quoted(host)}."
             " Forward a loopback port (ssh -L), or use https."

@@ -12,12 +12,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from maho.agents.callers import Caller
 from maho.agents.http.exchange import Refused
 from maho.agents.tokens import PLACE, Tokens
+from maho.profile.login import LOOPBACK
 from maho.profile.settings import HTTP_RATE_PER_MINUTE, Settings
 
 # Any port, since ssh and containers forward from ports of their own.
-_LOOPBACK: Final = r"(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?"
-_HOST: Final = re.compile(_LOOPBACK, re.IGNORECASE | re.ASCII)
-_ORIGIN: Final = re.compile(f"https?://{_LOOPBACK}", re.IGNORECASE | re.ASCII)
+_AUTHORITY: Final = rf"{LOOPBACK}(:\d{{1,5}})?"
+_HOST: Final = re.compile(_AUTHORITY, re.IGNORECASE | re.ASCII)
+_ORIGIN: Final = re.compile(f"https?://{_AUTHORITY}", re.IGNORECASE | re.ASCII)
 
 
 class LoopbackOnly:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 from typing import Final
 
@@ -12,6 +11,7 @@ from maho.agents.identity import STATUS_TOOL
 from maho.cli.client import GateClosed, client_for
 from maho.cli.mail import login, verbs
 from maho.cli.mail.pages import whole_result
+from maho.cli.mail.query_words import VerbParser
 from maho.cli.mail.showing import note, show
 from maho.errors import Refused
 from maho.profile.paths import Profile
@@ -25,7 +25,7 @@ _ADVICE: Final = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 done, 1 failed, 2 usage, 3 denied."
-    choices = parser.add_subparsers(required=True, metavar="VERB")
+    choices = parser.add_subparsers(required=True, metavar="VERB", parser_class=VerbParser)
 
     def add(name: str, summary: str, description: str = "") -> argparse.ArgumentParser:
         return choices.add_parser(name, help=summary, description=description or summary, allow_abbrev=False)
@@ -64,14 +64,9 @@ def _add_launch(parser: argparse.ArgumentParser) -> None:
 def run(profile: Profile, options: argparse.Namespace) -> int:
     try:
         status: int = options.act(profile, options)
-        sys.stdout.flush()
     except GateClosed as closed:
         advice = _ADVICE.get(closed.reason, "`maho doctor` says how to open this gate.")
         raise Refused(f"{closed.reason}. {advice}") from None
-    except BrokenPipeError:
-        # As in `| head`. Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     return status
 
 

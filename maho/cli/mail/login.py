@@ -93,7 +93,9 @@ def _revoke(login: Login) -> None:
 def _post(login: Login, path: str, body: Json) -> "Reply":
     from bridge.endpoint import Endpoint  # Every verb loads this module, and most need no HTTP.
 
+    endpoint = Endpoint(*login)
     try:
-        return Endpoint(*login).post(path, body, _ANSWER_S)
+        endpoint.require_maho()
+        return endpoint.post(path, body, _ANSWER_S)
     except OSError as error:
         raise MahoError(unreachable(login.url, error)) from None

@@ -10,6 +10,8 @@ from helper.api.limits import LIMITS
 from maho.agents.arguments import input_schema
 from maho.agents.catalogue import Tool
 from maho.cli.client import Client, RateLimited
+from maho.cli.mail.showing import note_cursor
+from maho.errors import MahoError
 
 _ROWS: Final = ("emails", "folders", "groups")
 _TEXTS: Final = ("body", "text")
@@ -49,9 +51,18 @@ def _rows(client: Client, tool: Tool, arguments: Json, room: int | None) -> Json
 def _arrivals(client: Client, tool: Tool, arguments: Json) -> Json:
     """A wait always has a next page. Unless it was given a time, it lasts until there is mail."""
     waiting = {"wait_s": LIMITS.wait_s, **arguments}
-    page = client.call(tool.name, waiting)
-    while not page["emails"] and "wait_s" not in arguments:
-        page = _go_on(client, tool, {**waiting, "cursor": page["next_cursor"]})
+    if not waiting["wait_s"]:
+        return client.call(tool.name, arguments)
+    # Has a cursor in hand before it waits, for whoever is cut off to go on from.
+    page = client.call(tool.name, {**arguments, "wait_s": 0})
+    try:
+        while not page["emails"]:
+            page = _go_on(client, tool, {**waiting, "cursor": page["next_cursor"]})
+            if "wait_s" in arguments:
+                break
+    except (MahoError, KeyboardInterrupt):
+        note_cursor(page["next_cursor"])
+        raise
     return page
 
 

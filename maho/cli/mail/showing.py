@@ -52,6 +52,10 @@ def note(text: str) -> None:
     print(one_line(text), file=sys.stderr)
 
 
+def note_cursor(cursor: str) -> None:
+    note(f"To go on from here, add --cursor={cursor}")
+
+
 def _show_table(result: Json, key: str) -> None:
     columns = [c for c in _COLUMNS[key] if any(row.get(c) is not None for row in result[key])]
     if not columns:
@@ -83,7 +87,7 @@ def _show_emails(result: Json) -> None:
         total = f"{result['total']:,}{'+' if result.get('total_capped') else ''}"
         note(f"{len(emails):,} of {total}. For more, add --limit N or --all.")
     elif result.get("next_cursor"):
-        note(f"To go on from here, add --cursor={result['next_cursor']}")
+        note_cursor(result["next_cursor"])
 
 
 def _email_row(email: Json) -> list[str]:

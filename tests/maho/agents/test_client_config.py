@@ -32,10 +32,15 @@ each_client = pytest.mark.parametrize("client", CLIENTS, ids=lambda client: clie
 @each_client
 def test_a_config_launches_the_default_profile_by_full_path(client, monkeypatch):
     monkeypatch.delenv("MAHO_HOME")
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
     server = READERS[client.name](client.config(Profile("default")))["maho"]
     assert Path(server["command"]).is_absolute()
     assert server["args"][-2:] == ["mcp", "--launch"]
     assert not server.get("env")
+    monkeypatch.setenv("XDG_DATA_HOME", "/data")
+    assert READERS[client.name](client.config(Profile("default")))["maho"]["env"] == {
+        "XDG_DATA_HOME": "/data"
+    }
 
 
 @each_client

@@ -2,6 +2,7 @@ import json
 
 from maho.agents.tokens import Tokens
 from maho.profile.lock import open_profile
+from tests.support.mails import mail, write_maildir
 from tests.support.transports import running_core
 
 
@@ -9,12 +10,16 @@ def listed(maho):
     return json.loads(maho.run("token", "list", "--json").stdout)["tokens"]
 
 
-def test_create_list_and_revoke(maho):
+def test_create_list_and_revoke(maho, tmp_path):
+    maho.run("import", write_maildir(tmp_path / "Work", {"INBOX": [mail()]}))
+    (account,) = json.loads(maho.run("account", "list", "--json").stdout)["accounts"]
     arguments = ("token", "create", "--scopes", "mail:read", "--name", "cron")
     first = maho.run(*arguments, "--accounts", "work", "--days", "2").stdout
     maho.run(*arguments)
+    assert "no account" in maho.run(*arguments, "--accounts", "work,typo@x", status=1).stderr
+    assert "names no account" in maho.run(*arguments, "--accounts", "", status=2).stderr
     token = Tokens(maho.profile.tokens_file).use(first.removesuffix("\n"))
-    assert (token.accounts, round((token.expires - token.created) / 86_400)) == (("work",), 2)
+    assert (token.accounts, round((token.expires - token.created) / 86_400)) == ((account["id"],), 2)
     assert token.id in maho.run("token", "list").stdout
     assert maho.files_holding(first.strip()) == []
     assert "Several tokens" in maho.run("token", "revoke", "cron", status=1).stderr

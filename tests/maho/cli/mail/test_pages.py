@@ -1,5 +1,7 @@
+import pytest
+
 from maho.agents.catalogue import TOOLS
-from maho.cli.client import RateLimited
+from maho.cli.client import RateLimited, Unanswered
 from maho.cli.mail.pages import whole_result
 
 
@@ -34,3 +36,11 @@ def test_a_wait_goes_on_from_its_cursor_unless_it_was_given_a_time():
     assert whole_result(client, TOOLS["mail_wait_for_email"], {}, 50) == pages[1]
     assert client.calls[1]["cursor"] == "c"
     assert whole_result(Scripted(*pages), TOOLS["mail_wait_for_email"], {"wait_s": 0}, 50) == pages[0]
+
+
+def test_a_wait_that_is_cut_off_prints_its_cursor(capsys):
+    client = Scripted({"emails": [], "next_cursor": "c"}, Unanswered(None, 1))
+    with pytest.raises(Unanswered):
+        whole_result(client, TOOLS["mail_wait_for_email"], {"wait_s": 30}, 50)
+    assert "--cursor=c" in capsys.readouterr().err
+    assert [call["wait_s"] for call in client.calls] == [0, 30]

@@ -30,6 +30,8 @@ def test_every_tool_has_a_verb_with_help(tool, capsys):
     [
         (["search", "--json", "from:ann", "lisbon"], {"query": "from:ann lisbon"}),
         (["search", "--account", "work", "--", "-is:read"], {"query": "-is:read", "account_id": "work"}),
+        (["search", "a", "--limit", "1", "subject:x", "--", "--b"], {"query": "a subject:x --b"}),
+        (["count", "-from:me", "OR", "--json", "-has:attachment"], {"query": "-from:me OR -has:attachment"}),
         (["flag", "a", "b", "--no-read"], {"email_ids": ["a", "b"], "read": False}),
         (["flag", "--add-labels", "x", "a"], {"email_ids": ["a"], "add_labels": ["x"]}),
         (["move", "--query", "is:bulk", "--target", "archive"], {"query": "is:bulk", "target": "archive"}),
