@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from helper.accounts.archives import bookkeeping
+from helper.accounts.archives.formats import open_lines
 from helper.accounts.archives.layout import Kind, Skipped, Source, survey
 from helper.accounts.archives.mbox import Entry, read_mbox, read_single
 from helper.accounts.roles import FolderPath, role_of_name
@@ -87,10 +88,11 @@ class Archive:
 
 
 def _entries(source: Source) -> Iterator[Entry]:
-    with source.path.open("rb") as file:
-        if source.kind is Kind.MBOX:
+    if source.kind is Kind.MBOX:
+        with open_lines(source.path) as file:
             yield from read_mbox(file)
-        else:
+    else:
+        with source.path.open("rb") as file:
             yield read_single(file, source.size)
 
 

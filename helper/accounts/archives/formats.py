@@ -1,11 +1,16 @@
 """Tells mail from other files by how they begin."""
 
+import io
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
 
 from helper.accounts.archives.mbox import HEADER_LINE, is_mbox, without_preamble
 from helper.api.limits import KIB
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 _HEAD_BYTES = 64 * KIB
 _END_OF_HEADERS = re.compile(rb"\n\r*\n")
@@ -26,6 +31,18 @@ _SIGNATURES: dict[bytes | tuple[bytes, ...], str] = {
 def read_head(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_HEAD_BYTES)
+
+
+def open_lines(path: Path) -> BinaryIO:
+    """The file, with LF for CR if that alone ends its lines."""
+    return path.open("rb") if b"\n" in read_head(path) else io.BufferedReader(_ReturnsAsLineFeeds(path))
+
+
+class _ReturnsAsLineFeeds(io.FileIO):
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        content = self.read(len(view := memoryview(buffer))).replace(b"\r", b"\n")
+        view[: len(content)] = content
+        return len(content)
 
 
 def why_not_mail(path: Path, head: bytes, expected: bool) -> str | None:

@@ -32,7 +32,7 @@ def without_preamble(content: bytes) -> bytes:
 
 
 def is_mbox(head: bytes) -> bool:
-    head = without_preamble(head)
+    head = without_preamble(head if b"\n" in head else head.replace(b"\r", b"\n"))
     line = _FROM_LINE.match(head)
     return bool(line and HEADER_LINE.match(head, line.end()))
 

@@ -52,6 +52,7 @@ SAVED_FORMS = {
     "cut.eml": entry(),
     "unescaped.mbox": FROM_LINE + MAIL,
     "windows.mbox": b"\xef\xbb\xbf\r\n" + entry().replace(b"\n", b"\r\n"),
+    "classic-mac.mbox": entry().replace(b"\n", b"\r"),
     "mutt": entry("Status: RO\nContent-Length: 9\nLines: 4\n"),
     "thunderbird": entry("X-Mozilla-Status: 0001\nX-Mozilla-Keys:   \n   \n", from_line=b"From \r\n"),
     "takeout.mbox": entry("X-GM-THRID: 1\nX-Gmail-Labels: Inbox,\n Opened\n"),
