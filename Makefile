@@ -19,6 +19,7 @@ test:
 
 bench:
 	@sh scripts/setup.sh bench
+	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks
 
 # Other projects' clients and checkers, against a running Maho. Needs Node 24.

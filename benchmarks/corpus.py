@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-HAM = Path(__file__).resolve().parents[2] / "shared" / "data" / "ham.tar.xz"
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+HAM = DATA / "ham.tar.xz"
 
 # At this pace a million mails still all lie in the past.
 FIRST_DATE = datetime(2015, 1, 1, tzinfo=UTC)
@@ -44,13 +45,18 @@ def _copy(original: _Original, pass_number: int, date: datetime) -> bytes:
 
 @cache
 def _read_originals() -> list[_Original]:
+    return sorted(map(_split, ham()))
+
+
+def ham() -> list[bytes]:
+    """The corpus as published."""
     if not HAM.exists():
         raise FileNotFoundError(
             f"{HAM} is missing. It is the ham of the SpamAssassin public corpus, as a tar of .eml files."
         )
     with tarfile.open(HAM) as archive:
         files = (archive.extractfile(member) for member in archive if member.name.endswith(".eml"))
-        return sorted(_split(file.read()) for file in files if file)
+        return [file.read() for file in files if file]
 
 
 def _split(raw: bytes) -> _Original:

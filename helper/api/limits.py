@@ -11,9 +11,17 @@ class Limits(NamedTuple):
     mail_bytes: int = 100 * MIB
     large_mail_bytes: int = 1 * MIB
     mime_parts: int = 1_000
+    mime_depth: int = 40
+    header_bytes: int = 1 * MIB
+    encoded_words: int = 2_000
     html_bytes: int = 5 * MIB
+    html_attributes: int = 500
+    alt_chars: int = 150
     body_chars: int = 2_000_000
     references: int = 100
+    otp_body_chars: int = 100_000
+    otp_prose_chars: int = 10_000
+    otp_links: int = 100
 
     # One query
     query_chars: int = 2_000
@@ -49,6 +57,7 @@ class Limits(NamedTuple):
     labels: int = 20
     recipients: int = 500
     attachments: int = 50
+    nested_mails: int = 5
     outgoing_bytes: int = 50 * MIB
     prompts_per_caller: int = 5
     prompts: int = 25

@@ -9,6 +9,7 @@ from fast_mail_parser import PyAddress
 from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import single_line
+from helper.message.claims import reports_dmarc_failure
 from helper.message.mime import Part
 from helper.message.model import Address, ParsedMail
 
@@ -16,6 +17,7 @@ _BRACKETED = re.compile(r"<([^<>]+)>")
 _LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
 _QUOTED_OR_COMMENT = re.compile(r'"[^"]*+"|\([^()]*+\)')
 _COMMENT = re.compile(r"\(([^()]*+)\)")
+_AUTHOR_THEN_DATE = re.compile(r">\s+of\s")
 _LIST_HEADERS = frozenset(
     f"list-{name}" for name in ("id", "unsubscribe", "subscribe", "post", "help", "owner", "archive")
 )
@@ -40,6 +42,8 @@ def read_envelope(top: Part, warnings: list[str]) -> ParsedMail:
         references=_references(top, warnings),
         list_id=list_ids[-1] if list_ids else "",
         bulk=_is_bulk(top),
+        # Servers add their headers on top, so any below the first may be the sender's own.
+        dmarc_failed=reports_dmarc_failure(header("authentication-results")),
     )
 
 
@@ -98,13 +102,21 @@ def _identifiers(header: str) -> list[str]:
 
 
 def _references(top: Part, warnings: list[str]) -> list[str]:
-    # Old mailers follow the id in In-Reply-To with its author's address, which would join unrelated threads.
-    parent = _identifiers(top.header("in-reply-to"))[:1]
+    parent = _parent(top.header("in-reply-to").strip())
     references = list(dict.fromkeys(_identifiers(top.header("references")) + parent))
     if len(references) > LIMITS.references:
         warnings.append(notices.TOO_MANY_REFERENCES)
         del references[1 : 1 - LIMITS.references]
     return references
+
+
+def _parent(in_reply_to: str) -> list[str]:
+    """Old mailers put the author's address before or after the id, where it would join unrelated threads."""
+    identifiers = _identifiers(in_reply_to)
+    if in_reply_to.startswith("<"):
+        return identifiers[:1]
+    is_only_author = len(identifiers) == 1 and _AUTHOR_THEN_DATE.search(in_reply_to)
+    return [] if is_only_author else identifiers[-1:]
 
 
 def _is_bulk(top: Part) -> bool:

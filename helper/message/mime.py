@@ -9,18 +9,11 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Final
 
 from fast_mail_parser import ParseError, PyMail, parse_email, parse_email_tree
 
-from helper.api.limits import LIMITS, MIB
+from helper.api.limits import LIMITS
 from helper.message import notices
-
-# Each level searches its whole content for boundaries, so depth multiplies the time.
-MAX_DEPTH: Final = 40
-MAX_HEADER_BYTES: Final = 1 * MIB
-# In one header field. The library searches to the field's end for the close of each.
-MAX_ENCODED_WORDS: Final = 2_000
 
 # Enough to pass the limits on text and HTML in any character set, so that their cuts are noticed.
 _MOST_TEXT_BYTES = 5 * max(LIMITS.html_bytes, LIMITS.body_chars)
@@ -130,7 +123,8 @@ def read_tree(raw: bytes, warnings: list[str]) -> Part:
         if not part.type.startswith("multipart/"):
             return
         for child in part.split():
-            if room == 0 or depth == MAX_DEPTH:
+            # Each level searches its whole content for boundaries, so depth multiplies the time.
+            if room == 0 or depth == LIMITS.mime_depth:
                 warnings.append(notices.TOO_MANY_PARTS)
                 return
             room -= 1
@@ -172,11 +166,12 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
 
 
 def _within_limits(head: bytes, warnings: list[str]) -> bytes:
-    if len(head) < 4 * MAX_ENCODED_WORDS:
+    if len(head) < 4 * LIMITS.encoded_words:
         return head
-    kept = head[:MAX_HEADER_BYTES]
-    if kept.count(b"=?") > MAX_ENCODED_WORDS:
-        fields = (field.split(b"=?")[: MAX_ENCODED_WORDS + 1] for field in header_fields(kept))
+    kept = head[: LIMITS.header_bytes]
+    # The library searches to the field's end for the close of each encoded word.
+    if kept.count(b"=?") > LIMITS.encoded_words:
+        fields = (field.split(b"=?")[: LIMITS.encoded_words + 1] for field in header_fields(kept))
         kept = b"".join(b"=?".join(pieces).removesuffix(b"\n") + b"\n" for pieces in fields)
     if len(kept) < len(head):
         warnings.append(notices.HEADERS_TOO_LARGE)

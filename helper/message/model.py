@@ -21,6 +21,13 @@ class Attachment(Struct, frozen=True):
     size: int
 
 
+class NamedLink(Struct, frozen=True, array_like=True):
+    """A link whose text names a domain."""
+
+    domain: str
+    address: str
+
+
 class ParsedMail(Struct, omit_defaults=True):
     subject: str = ""
     sender: Address | None = None
@@ -34,6 +41,8 @@ class ParsedMail(Struct, omit_defaults=True):
     references: list[str] = []
     list_id: str = ""
     bulk: bool = False
+    dmarc_failed: bool = False
     body: str = ""
+    named_links: list[NamedLink] = []
     attachments: list[Attachment] = []
     warnings: list[str] = []

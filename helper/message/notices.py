@@ -1,4 +1,4 @@
-"""What a reader is told about a mail that couldn't be given whole. None of it quotes the mail."""
+"""What a reader is told about a mail that is incomplete or may deceive. None of it quotes the mail."""
 
 from typing import Final
 
@@ -19,3 +19,7 @@ STYLES_TOO_LARGE: Final = "The style sheets are too complex to apply in full; hi
 HIDDEN_TEXT: Final = "Hidden text, which a person reading this mail wouldn't see, was removed."
 INVISIBLE_CHARACTERS: Final = "Invisible characters that can carry hidden text were removed."
 TEXT_ALTERNATIVE: Final = "The HTML shows no text, so this is the plain version, which a person may not see."
+
+DMARC_FAILED: Final = "The receiving server reports that this mail failed DMARC, so its sender may be forged."
+NAME_POSES: Final = "The sender's display name shows an address that the mail isn't from."
+LINK_MISLEADS: Final = "A link's text names one domain, but the link leads to another."

@@ -12,7 +12,7 @@ from helper.message.flowed import unflow
 from helper.message.html.sanitise import sanitised_html
 from helper.message.html.text import html_to_text
 from helper.message.mime import Part, read_tree
-from helper.message.model import ParsedMail
+from helper.message.model import NamedLink, ParsedMail
 
 
 def parse(raw: bytes) -> ParsedMail:
@@ -21,7 +21,7 @@ def parse(raw: bytes) -> ParsedMail:
     top = read_tree(raw, warnings)
     mail = read_envelope(top, warnings)
     shown = shown_parts(top)
-    mail.body = _body(shown, warnings) or _plain_version(top, shown, warnings)
+    mail.body = _body(shown, warnings, mail.named_links) or _plain_version(top, shown, warnings)
     mail.attachments = list_attachments(top, shown, warnings, has_text=bool(mail.body))
     mail.warnings = list(dict.fromkeys(warnings))
     return mail
@@ -38,8 +38,8 @@ def html_body(raw: bytes) -> str:
     )
 
 
-def _body(shown: list[Part], warnings: list[str]) -> str:
-    texts = [_readable(part, text, warnings) for part, text in _decoded(shown, warnings)]
+def _body(shown: list[Part], warnings: list[str], named_links: list[NamedLink]) -> str:
+    texts = [_readable(part, text, warnings, named_links) for part, text in _decoded(shown, warnings)]
     body = "\n\n".join(filter(None, texts))
     if len(body) > LIMITS.body_chars:
         warnings.append(notices.BODY_TOO_LONG)
@@ -51,7 +51,7 @@ def _plain_version(top: Part, shown: list[Part], warnings: list[str]) -> str:
     plain = shown_parts(top, prefer="text/plain")
     if plain == shown or notices.HIDDEN_TEXT in warnings:
         return ""
-    if body := _body(plain, warnings):
+    if body := _body(plain, warnings, []):
         warnings.append(notices.TEXT_ALTERNATIVE)
     return body
 
@@ -69,9 +69,9 @@ def _decoded(shown: list[Part], warnings: list[str]) -> Iterator[tuple[Part, str
         yield part, text
 
 
-def _readable(part: Part, text: str, warnings: list[str]) -> str:
+def _readable(part: Part, text: str, warnings: list[str], named_links: list[NamedLink]) -> str:
     if part.type == "text/html":
-        return html_to_text(text, warnings)
+        return html_to_text(text, warnings, named_links)
     text = visible_text(text, warnings)
     if "flowed" in part.header("content-type").lower():
         text = unflow(text, delete_space=part.parameter("delsp").lower() == "yes")

@@ -8,6 +8,7 @@ from helper.api.flags import Role
 from helper.api.limits import LIMITS, MIB
 from helper.api.reads import AttachmentRow, Email, GetEmail, Header, ListThread, Thread, ThreadEmail
 from helper.message.headers import parsed_headers, raw_headers
+from helper.message.impostors import sender_warnings
 from helper.message.model import ParsedMail
 from helper.message.parse import html_body
 from helper.message.quotes import QuoteRemover
@@ -185,6 +186,7 @@ def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
         ]
     else:
         warnings = parsed.warnings
+    warnings += sender_warnings(parsed)
     if not view.reader.folders_of(mail.key):
         warnings.append("This mail has just been deleted or moved on the server.")
     elif any(folder.id == mail.folder for folder in view.folders_with(Role.SPAM)):

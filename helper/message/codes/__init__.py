@@ -2,16 +2,12 @@
 
 import re
 import unicodedata
-from typing import Final
 
 from msgspec import Struct
 
+from helper.api.limits import LIMITS
 from helper.message.codes.candidates import likeliest_codes
 from helper.message.codes.links import sign_in_link
-
-# Mail that carries a code says so early. Link addresses, which can be long, count only towards the first.
-MAX_BODY_CHARS: Final = 100_000
-MAX_PROSE_CHARS: Final = 10_000
 
 _QUOTED_LINE = re.compile(r"\n>.*")
 _ADDRESS = re.compile(r"<?(?:https?://|mailto:|tel:|www\.)[!-;=?-~]++>?")
@@ -27,8 +23,9 @@ class Finding(Struct, frozen=True):
 
 
 def find_code(subject: str, body: str) -> Finding:
-    text = _QUOTED_LINE.sub("", f"{subject}\n{body[:MAX_BODY_CHARS]}")
-    prose = unicodedata.normalize("NFKC", _ADDRESS.sub("", text)[:MAX_PROSE_CHARS])
+    # Mail that carries a code says so early. Link addresses, which can be long, are not prose.
+    text = _QUOTED_LINE.sub("", f"{subject}\n{body[: LIMITS.otp_body_chars]}")
+    prose = unicodedata.normalize("NFKC", _ADDRESS.sub("", text)[: LIMITS.otp_prose_chars])
     codes = likeliest_codes(prose)
     if len(codes) > 1:
         return Finding(ambiguous=True)

@@ -69,6 +69,8 @@ class _Context:
         # İ alone grows when lowered, which would shift every position after it.
         self._text = text = prose.replace("İ", "i").lower()
         self._subject_end = text.find("\n")
+        # Those met so far as the number of an order or the like.
+        self._other_numbers: set[str] = set()
         self._is_sms = len(text) <= _SMS
         labels = [match.span() for match in words.CODE.finditer(text)]
         if not labels and self._is_sms and words.KEEP_SECRET.search(text):
@@ -81,11 +83,10 @@ class _Context:
     def evidence(self, code: str, start: int, end: int) -> _Evidence:
         before = self._text[max(start - _SAME_SENTENCE, 0) : start].rpartition("\n")[2]
         after = self._text[end : end + _SAME_SENTENCE].partition("\n")[0]
-        if (
-            _NOT_A_CODE.fullmatch(code)
-            or words.UNIT.match(after)
-            or words.NUMBERS_SOMETHING_ELSE.search(before)
-        ):
+        if words.NUMBERS_SOMETHING_ELSE.search(before):
+            self._other_numbers.add(code)
+            return _Evidence.NONE
+        if _NOT_A_CODE.fullmatch(code) or words.UNIT.match(after):
             return _Evidence.NONE
         lead, trail = self._gaps_to_labels(start, end)
         follows_label = lead is not None and _is_one_sentence(lead.rstrip())
@@ -105,10 +106,14 @@ class _Context:
             ends_sentence = not after[:2].strip(_DECORATION)
             return _first_of(stated=(is_announced and ends_sentence) or (is_named and " your " in after))
         is_to_enter = bool(words.ENTER.search(before) and words.AUTHENTICATION.search(before + after))
+        is_explained_below = is_alone and trail is not None and len(trail) <= _SAME_SENTENCE
+        is_beside_label = self._is_sms and (follows_label or precedes_label)
         return _first_of(
             stated=is_announced or is_named or bool(_GOOGLE_CODE.fullmatch(self._text, start, end)),
             set_apart=is_set_apart,
-            nearby=code.isdecimal() and (is_to_enter or (self._is_sms and (follows_label or precedes_label))),
+            nearby=code.isdecimal()
+            and code not in self._other_numbers
+            and (is_to_enter or is_explained_below or is_beside_label),
         )
 
     def _gaps_to_labels(self, start: int, end: int) -> tuple[str | None, str | None]:
@@ -123,7 +128,8 @@ class _Context:
         text, near = self._text, max(start - 30, 0)
         if words.OTHER_KIND_BEFORE.search(text, near, start) or words.OTHER_KIND_AFTER.match(text, end):
             return False
-        if words.LETS_IN.search(text, near, end + 30):
+        line = text[near:start].rpartition("\n")[2] + text[start : end + 30].partition("\n")[0]
+        if words.LETS_IN.search(line):
             return True
         passage = text[max(start - _SAME_PASSAGE // 2, 0) : end + _SAME_PASSAGE // 2]
         if words.OTHER_BUSINESS.search(f"{text[: self._subject_end][:_SAME_PASSAGE]} {passage}"):

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from itertools import islice
 
+from helper.api.limits import LIMITS
 from helper.message.codes import words
 
-_MAX_LINKS = 100
 _LEAD_CHARS = 300
 
 _LINK = re.compile(r"https?://[!#-;=?-~]++")
@@ -22,8 +22,10 @@ def sign_in_link(text: str) -> str:
     """The likeliest such link in `text`, whose first line is the subject, or ""."""
     subject = _folded(text.partition("\n")[0])
     subject_asks = bool(words.SIGN_IN_ACTION.search(subject)) and not words.NOT_SIGN_IN.search(subject)
+    if not subject_asks and words.OTHER_BUSINESS.search(subject):
+        return ""
     best, best_score, previous_end = "", 1, 0
-    for match in islice(_LINK.finditer(text), _MAX_LINKS):
+    for match in islice(_LINK.finditer(text), LIMITS.otp_links):
         lead = text[max(previous_end, len(subject), match.start() - _LEAD_CHARS) : match.start()]
         link, previous_end = match[0].rstrip(".,;:!?)]'*"), match.end()
         path = "/" + link.split("/", 3)[-1] if link.count("/") > 2 else ""

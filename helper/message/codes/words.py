@@ -12,7 +12,9 @@ def _any_of(*groups: str) -> re.Pattern[str]:
 _ONE_TIME = (
     r"\botp\b|\b2fa\b|\bmtan\b|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
     r"|einmal(?:passwort|kennwort)|одноразов\w+ парол|[验驗][证證][码碼]|校[验驗][码碼]|[动動][态態]密?[码碼]"
-    r"|認証番号|確認番号|ワンタイムパスワード|인증 ?번호"
+    r"|認証番号|確認番号|ワンタイムパスワード|인증 ?번호|tek kullanımlık şifre\w*|has[łl]o jednorazowe"
+    r"|jednorazowe has[łl]o|mot de passe à usage unique|contraseña de un solo uso|senha de uso único"
+    r"|password monouso|eenmalig wachtwoord|engångslösenord"
 )
 
 CODE = _any_of(
@@ -69,7 +71,7 @@ LETS_IN = _any_of(
 NUMBERS_SOMETHING_ELSE = _any_of(
     r"(?:\b(?:order|invoice|ticket|case|ref|reference|account|a/c|card|customer|member|transaction|tracking"
     r"|id|no|call|text|sms|dial|tel|phone|fax|ending(?: in| with)?|suite|box|port|line|version|build|commit"
-    r"|rfc|bug|copyright|rs|inr|usd|eur|bestellung|bestellnummer|kundennummer|commande|pedido|ordine"
+    r"|rfc|bug|pr|issue|copyright|rs|inr|usd|eur|bestellung|bestellnummer|kundennummer|commande|pedido|ordine"
     r"|заказ\w*)(?: (?:number|no|nr|id|us at|us on))?(?: is)?|注文番号|订单号?|尾号|주문 ?번호"
     r"|[©$€£¥₹])[ .:#]*$"
 )
@@ -86,16 +88,19 @@ ENTER = _any_of(
 )
 
 SIGN_IN_ACTION = _any_of(
-    r"\b(?:sign|log)(?: me)?.?in\b|magic link|verif(?:y|ication)|confirm|activate|validate|\breset\b|(?:new"
-    r"|set(?: your| a)?|change your) password|bestätig|anmelden|einloggen|zurücksetz|zurückzusetz|aktivier"
+    r"\b(?:sign|log)s?(?: me| you)?.?in\b|magic link|verif(?:y|ication)|confirm|activate|validate"
+    r"|\breset\b|(?:new|set(?: your| a)?|change your) password"
+    r"|bestätig|anmelden|einloggen|zurücksetz|zurückzusetz|aktivier"
     r"|v[eé]rifi|connecter|connexion|réinitialis|inicia\w* sesi[oó]n|restablec|redefini|entrar|conferma"
     r"|accedi|reimposta|bevestig|inloggen|bekräfta|återställ|potwierd|zaloguj|zresetuj|doğrula|sıfırla"
     r"|xác (?:minh|nhận)|подтверд|войти|сброс|восстанов|підтверд|[验驗][证證]|登[录錄入]|重[置設]|激活|認証"
     r"|ログイン|再設定|リセット|アドレス[をの]確認|인증|로그인|재설정|تأكيد|تحقق|إعادة تعيين|تسجيل الدخول"
-    r"|אימות|איפוס|सत्यापित|ยืนยัน"
+    r"|\b(?:activ(?:e[rz]|ar?|eer)|ativ(?:e|ar)|attiva)\b|активир|אימות|איפוס|सत्यापित|ยืนยัน"
 )
 NOT_SIGN_IN = _any_of(
     r"unsub|opt.?out|preferences|privacy|abmelden|abbestell|désinscri|désabonn|de baja|отпис|配信停止|退订"
     r"|수신 ?거부|(?:wasn.t|not) (?:you|me)\b|did(?:n.t| not) (?:request|make|ask)|disavow|revoke|cancel"
+    r"|pas (?:moi|vous)\b|war(?:st|en)? (?:ich|du|sie) nicht|no (?:fui|he sido)|não fui|non sono stat"
+    r"|это (?:был[аи]? )?не (?:я|вы)|不是[我你您]|心当たり"
     r"|\breport\b|\b(?:order|booking|appointment|attendance|delivery|invoice)\b"
 )

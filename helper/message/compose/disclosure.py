@@ -26,7 +26,6 @@ _CUT_SHORT: Final = {
     notices.HTML_TOO_LARGE,
 }
 _UNSEEN: Final = {notices.HIDDEN_TEXT, notices.INVISIBLE_CHARACTERS, notices.STYLES_TOO_LARGE}
-_NESTED_MAILS: Final = 5
 _WORD: Final = re.compile(r"\w+")
 
 
@@ -46,7 +45,7 @@ def disclose(raw: bytes, *, composed_here: bool) -> Disclosure:
 
 def _disclose(raw: bytes, composed_here: bool, depth: int) -> Disclosure:
     mail, top = parse(raw), read_tree(raw, [])
-    if _CUT_SHORT.intersection(mail.warnings) or depth > _NESTED_MAILS:
+    if _CUT_SHORT.intersection(mail.warnings) or depth > LIMITS.nested_mails:
         raise _too_much()
     warnings = [notice for notice in mail.warnings if notice not in _UNSEEN]
     if _UNSEEN.intersection(mail.warnings):

@@ -8,12 +8,13 @@ tags just closely enough to add up that work, and errs towards counting too much
 import re
 from typing import Final
 
+from helper.api.limits import LIMITS
+
 # Each allowance grows with the size of the HTML, up to a cap.
 SEARCH_STEPS_PER_CHAR: Final = 1_200
 MAX_SEARCH_STEPS: Final = 100_000_000
 COPIED_BYTES_PER_CHAR: Final = 100
 MAX_COPIED_BYTES: Final = 40_000_000
-MAX_ATTRIBUTES: Final = 500
 
 _NODE_BYTES = 150
 _TOKEN = re.compile(
@@ -41,7 +42,7 @@ def affordable_length(html: str) -> int:
 
     for token in _TOKEN.finditer(html):
         tag, name = token[0], (token[1] or "br").lower()
-        if len(tag) > 2 * MAX_ATTRIBUTES and len(_ATTRIBUTE.findall(tag)) > MAX_ATTRIBUTES:
+        if len(tag) > 2 * LIMITS.html_attributes and len(_ATTRIBUTE.findall(tag)) > LIMITS.html_attributes:
             return token.start()
         steps -= depth + len(elements) + 100 * len(formatting)
         if name in _NEVER_OPEN:

@@ -1,19 +1,21 @@
 """Writes the visible content of HTML as compact text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from selectolax.lexbor import LexborNode
 
+from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import single_line, visible_text
+from helper.message.claims import domain_in
 from helper.message.html.lines import MAX_MARKS, Lines, Table
 from helper.message.html.pictures import is_tracking_pixel
 from helper.message.html.visible import Attributes, load, walk
+from helper.message.model import NamedLink
 
 MAX_PREHEADER_CHARS: Final = 250
-MAX_ALT_CHARS: Final = 150
 
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _LISTS = frozenset(("ul", "ol", "menu", "dir"))
@@ -28,9 +30,11 @@ _WORD = re.compile(r"\w+")
 _MESSAGE_ID = re.compile(r"Message ID: <[^\s<>]{1,200}>")
 
 
-def html_to_text(html: str, warnings: list[str]) -> str:
+def html_to_text(html: str, warnings: list[str], named_links: list[NamedLink] | None = None) -> str:
     writer = _Writer(warnings)
     walk(load(html, warnings), writer)
+    if named_links is not None:
+        named_links += writer.named_links
     text = writer.lines.render()
     if writer.hides_more_than(text):
         warnings.append(notices.HIDDEN_TEXT)
@@ -43,11 +47,13 @@ class _Link:
     first_line: int
     is_seen: bool = False
     last_text: str = ""
+    texts: list[str] = field(default_factory=list)
 
 
 class _Writer:
     def __init__(self, warnings: list[str]) -> None:
         self.lines = Lines()
+        self.named_links: list[NamedLink] = []
         self._warnings = warnings
         self._tables: list[Table] = []
         self._links: list[_Link] = []
@@ -64,6 +70,8 @@ class _Writer:
             self.lines.add_preformatted(text)
         else:
             self.lines.pieces.append(text)
+        if self._links:
+            self._links[-1].texts.append(text)
         if text and not text.isspace():
             self._has_text = True
             if self._links:
@@ -82,6 +90,8 @@ class _Writer:
         return bool(words) and not words.issubset(_WORD.findall(text.lower()))
 
     def open(self, tag: str, attributes: Attributes) -> None:
+        if self._links and (tag in _BLOCKS or tag == "br"):
+            self._links[-1].texts.append(" ")
         if tag in _BLOCKS:
             self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
             self._open_block(tag, attributes)
@@ -100,6 +110,8 @@ class _Writer:
             link = self._links.pop()
             if link.is_seen and link.address and not _spells_out(link.last_text, link.address):
                 self.lines.add_address(link.address, link.first_line)
+            if domain := domain_in("".join(link.texts)):
+                self.named_links.append(NamedLink(domain, link.address))
 
     def _open_block(self, tag: str, attributes: Attributes) -> None:
         if tag in ("td", "th") and self._tables:
@@ -146,7 +158,7 @@ class _Writer:
         if self._links:
             self._links[-1].is_seen = True
         if alt := single_line(attributes.get("alt") or "", self._warnings):
-            self.lines.pieces.append(f" [{alt[:MAX_ALT_CHARS]}] ")
+            self.lines.pieces.append(f" [{alt[: LIMITS.alt_chars]}] ")
 
 
 def _spells_out(text: str, address: str) -> bool:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.quality.codes import expected_of, find_in, made_up_mails
 from helper.message.codes import Finding, find_code
 
 FOOTER = (
@@ -96,6 +97,11 @@ def test_never_guesses(subject, body, footer):
 )
 def test_finds_the_link_where_there_is_no_code(subject, body, link):
     assert find_code(subject, body.format(link) + FOOTER) == Finding(link=link)
+
+
+@pytest.mark.parametrize("case", made_up_mails(), ids=lambda case: case["subject"])
+def test_whole_mails_in_many_styles(case):
+    assert find_in(case) == expected_of(case)
 
 
 def test_a_code_comes_before_a_link():

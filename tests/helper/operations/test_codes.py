@@ -40,3 +40,9 @@ def test_spam_and_the_persons_own_mail_count_only_by_id(desk):
     desk.load({"Junk": [code_mail("135791")], "Sent": [code_mail("246802")]})
     assert "No mail has arrived" in desk.ask(ExtractOtp()).reason
     assert desk.ask(ExtractOtp(desk.one("in:spam").id)).code == "135791"
+
+
+def test_a_colour_in_html_is_no_code(desk):
+    html = '<style>p {color: #202123}</style><p style="color:#202123">Your verification code has expired.</p>'
+    desk.load({"INBOX": [mail("Verification code", html=html)]})
+    assert not desk.ask(ExtractOtp(email_id=desk.one("expired").id)).found

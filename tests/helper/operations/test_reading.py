@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helper.api import reads
+from helper.message import notices
 from helper.operations.paging import chars, text_that_fits
 from tests.support.mails import mail
 
@@ -91,3 +92,44 @@ def test_a_thread_id_survives_a_merge(desk):
     assert len(thread_ids) == 2
     desk.load({"INBOX": [mail("second", message_id="<b@t>", in_reply_to="<a@t>")]})
     assert [desk.ask(reads.ListThread(thread_id)).total for thread_id in thread_ids] == [3, 3]
+
+
+def test_sender_warnings_come_with_a_mail_and_its_thread(desk):
+    forged = mail(
+        "Forged",
+        html='<a href="https://other.example/">www.bank.example</a>',
+        sender='"help@bank.example" <x@other.example>',
+        authentication_results="mx.example.net; dmarc=fail",
+    )
+    desk.load({"INBOX": [forged]})
+    email_id = desk.one("forged").id
+    expected = [notices.DMARC_FAILED, notices.NAME_POSES, notices.LINK_MISLEADS]
+    assert desk.ask(reads.GetEmail(email_id)).warnings == expected
+    assert desk.ask(reads.ListThread(email_id=email_id)).emails[0].warnings == expected
+
+
+def test_damaged_mails_sync_with_the_rest_and_give_what_they_can(desk, mailbox):
+    for raw in (
+        b"Subject: base64\r\nContent-Transfer-Encoding: base64\r\n\r\nSGVs!bG8gd\r\n",
+        b"Subject: charset\r\nContent-Type: text/plain; charset=x-none\r\n\r\nHello\r\n",
+        mail("undated", "Hello", date=None),
+        mail("nameless", "Hello", message_id=None),
+        mail("sound", "Hello"),
+    ):
+        mailbox.append(raw)
+    desk.add(mailbox)
+    desk.synced()
+    emails = [desk.ask(reads.GetEmail(row.id)) for row in desk.search("hello")]
+    assert [email.body for email in emails] == ["Hello"] * 5
+    assert {email.subject for email in emails if email.warnings} == {"base64", "charset"}
+
+
+def test_a_thread_across_folders_has_each_mail_once(desk, mailbox):
+    question = mail("Lunch", message_id="<lunch@example.org>")
+    mailbox.append(mail("Re: Lunch", in_reply_to="<lunch@example.org>"), "Sent")
+    mailbox.append(question)
+    mailbox.append(question, "Archive")
+    desk.add(mailbox)
+    desk.synced()
+    thread = desk.ask(reads.ListThread(email_id=desk.one("in:inbox").id))
+    assert [email.subject for email in thread.emails] == ["Lunch", "Re: Lunch"]

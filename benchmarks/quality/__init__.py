@@ -1,0 +1,1 @@
+"""Scores how well mail is read. docs/quality.md has the method."""

@@ -1,0 +1,64 @@
+"""Subject, sender and attachments, against stalwart's expected parses."""
+
+import json
+from collections import Counter
+
+from benchmarks.corpus import DATA
+from helper.message.parse import parse
+
+
+def report():
+    files = sorted((DATA / "mime" / "stalwart").glob("*/*.eml"))
+    agreed, differences = Counter(), []
+    for file in files:
+        ours = _ours(parse(file.read_bytes()))
+        theirs = _theirs(json.loads(file.with_suffix(".json").read_bytes()))
+        for field, value in ours.items():
+            agreed[field] += value == theirs[field]
+            if value != theirs[field]:
+                name = f"{file.parent.name}/{file.stem}"
+                differences.append(f"- {name}, {field}: {value}, where stalwart has {theirs[field]}")
+    yield from (f"The {field}: {count} of {len(files)} agree." for field, count in agreed.items())
+    yield from differences
+
+
+def _ours(mail):
+    return {
+        "subject": mail.subject,
+        "sender": (mail.sender.name, mail.sender.address) if mail.sender else None,
+        "attachments": [(item.filename, item.type) for item in mail.attachments],
+    }
+
+
+def _theirs(message):
+    top = message["parts"][0]
+    senders = _header(top, "from").get("Address", {}).get("List")
+    return {
+        "subject": _subject(top),
+        "sender": (senders[0]["name"] or "", senders[0]["address"] or "") if senders else None,
+        "attachments": [_attachment(message["parts"][index]) for index in message["attachments"]],
+    }
+
+
+def _attachment(part):
+    kind = _header(part, "content_type").get("ContentType", {})
+    disposition = _header(part, "content_disposition").get("ContentType", {})
+    parameters = {
+        item["name"]: item["value"]
+        for header in (kind, disposition)
+        for item in header.get("attributes") or []
+    }
+    name = parameters.get("filename") or parameters.get("name") or ""
+    if inner := part["body"].get("Message"):
+        # Maho names an attached mail after its subject.
+        return name or f"{_subject(inner['parts'][0]) or 'mail'}.eml", "message/rfc822"
+    return name, f"{kind.get('c_type', 'text')}/{kind.get('c_subtype', 'plain')}"
+
+
+def _subject(part):
+    return " ".join(_header(part, "subject").get("Text", "").split())
+
+
+def _header(part, name):
+    value = next((header["value"] for header in part["headers"] if header["name"] == name), None)
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,36 @@
+"""Notes, while a mail is parsed, what `impostors` judges when it is read. Sync pays for this part alone."""
+
+import re
+import unicodedata
+
+_DOMAIN = re.compile(r"(?<![\w@./-])(?:https?://)?(?:[\w-]++\.)+[^\W\d_][\w-]++(?![\w.-]{0,64}@)")
+# Thai, Chinese and the like run straight into an address, with no space between.
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u109f\u2e80-\ud7ff]")
+_RESULT_TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+')
+_DMARC_FAILED = re.compile(r"(?:^|;)\s*+dmarc\s*+=\s*+fail\b", re.IGNORECASE)
+
+
+def comparable(text: str) -> str:
+    """Text in which domains and addresses can be found and compared."""
+    return _UNSPACED_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text).lower())
+
+
+def domain_in(text: str) -> str:
+    """The first thing like a domain in a link's text, with its scheme if it has one, or ""."""
+    found = _DOMAIN.search(comparable(text))
+    return found[0] if found else ""
+
+
+def reports_dmarc_failure(authentication_results: str) -> bool:
+    """Comments and quoted strings don't count: they repeat what the sender wrote."""
+    if "fail" not in authentication_results.lower():
+        return False
+    plain, depth, is_quoted = [], 0, False
+    for token in _RESULT_TOKEN.findall(authentication_results):
+        if token == '"' and not depth:
+            is_quoted = not is_quoted
+        elif token in ("(", ")") and not is_quoted:
+            depth = depth + 1 if token == "(" else max(depth - 1, 0)
+        elif not (depth or is_quoted):
+            plain.append(token)
+    return bool(_DMARC_FAILED.search("".join(plain)))
