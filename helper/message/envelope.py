@@ -17,7 +17,6 @@ _BRACKETED = re.compile(r"<([^<>]+)>")
 _LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
 _QUOTED_OR_COMMENT = re.compile(r'"[^"]*+"|\([^()]*+\)')
 _COMMENT = re.compile(r"\(([^()]*+)\)")
-_AUTHOR_THEN_DATE = re.compile(r">\s+of\s")
 _LIST_HEADERS = frozenset(
     f"list-{name}" for name in ("id", "unsubscribe", "subscribe", "post", "help", "owner", "archive")
 )
@@ -102,21 +101,13 @@ def _identifiers(header: str) -> list[str]:
 
 
 def _references(top: Part, warnings: list[str]) -> list[str]:
-    parent = _parent(top.header("in-reply-to").strip())
-    references = list(dict.fromkeys(_identifiers(top.header("references")) + parent))
+    # A reply may have several parents, and old mailers put the id after other text in brackets.
+    parents = _identifiers(top.header("in-reply-to"))
+    references = list(dict.fromkeys(_identifiers(top.header("references")) + parents))
     if len(references) > LIMITS.references:
         warnings.append(notices.TOO_MANY_REFERENCES)
         del references[1 : 1 - LIMITS.references]
     return references
-
-
-def _parent(in_reply_to: str) -> list[str]:
-    """Old mailers put the author's address before or after the id, where it would join unrelated threads."""
-    identifiers = _identifiers(in_reply_to)
-    if in_reply_to.startswith("<"):
-        return identifiers[:1]
-    is_only_author = len(identifiers) == 1 and _AUTHOR_THEN_DATE.search(in_reply_to)
-    return [] if is_only_author else identifiers[-1:]
 
 
 def _is_bulk(top: Part) -> bool:

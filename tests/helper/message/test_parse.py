@@ -194,17 +194,8 @@ def test_past_a_limit_the_mail_is_listed_with_a_warning(source, warning):
     assert len(mail.body) <= LIMITS.body_chars
 
 
-@pytest.mark.parametrize(
-    ("header", "references"),
-    [
-        ("<id@x>; from Ann <ann@x> on Monday", ["id@x"]),
-        ('Message from Ann <ann@x> of\n "Mon, 22 Jul 2002." <id@x>', ["id@x"]),
-        ('Message from Ann <ann@x> of "Mon, 22 Jul 2002."', []),
-        ("Your message of Monday <id@x> (Ann)", ["id@x"]),
-    ],
-)
-def test_an_authors_address_in_in_reply_to_is_no_reference(header, references):
-    assert read(f"In-Reply-To: {header}\n\n").references == references
+def test_every_id_in_in_reply_to_is_a_reference():
+    assert read("In-Reply-To: Your messages <a@x> of Monday and\n <b@x>\n\n").references == ["a@x", "b@x"]
 
 
 def test_too_many_references_keep_the_first_and_the_latest():
