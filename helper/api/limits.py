@@ -19,9 +19,20 @@ class Limits(NamedTuple):
     alt_chars: int = 150
     body_chars: int = 2_000_000
     references: int = 100
+    quote_search_bytes: int = 2_000_000
     otp_body_chars: int = 100_000
     otp_prose_chars: int = 10_000
     otp_links: int = 100
+
+    # Attachments
+    picture_bytes: int = 3 * MIB
+    unpacked_bytes: int = 200 * MIB
+    attached_mail_depth: int = 3
+    extraction_bytes: int = 512 * MIB
+    extraction_cpu_s: float = 15
+    mail_extraction_s: int = 60
+    extraction_wait_s: int = 25
+    concurrent_extractions: int = 2
 
     # One query
     query_chars: int = 2_000
@@ -57,6 +68,7 @@ class Limits(NamedTuple):
     labels: int = 20
     recipients: int = 500
     attachments: int = 50
+    filename_chars: int = 200
     nested_mails: int = 5
     outgoing_bytes: int = 50 * MIB
     prompts_per_caller: int = 5

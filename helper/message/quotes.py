@@ -4,10 +4,9 @@ import re
 import string
 from typing import Final
 
+from helper.api.limits import LIMITS
 from helper.message.attribution import is_only_heading, split_attribution, split_tail
 
-# How much earlier text one mail's quotes may be compared with. Past that, quotes are kept.
-SEARCH_BYTES: Final = 2_000_000
 # Shorter text may match an earlier mail by chance.
 TELLING_BYTES: Final = 16
 
@@ -35,7 +34,7 @@ class QuoteRemover:
         """`body` without what it quotes from the added bodies, nor the lines that introduce those quotes."""
         if not self._bodies:
             return body
-        self._budget = SEARCH_BYTES + 10 * len(body)
+        self._budget = LIMITS.quote_search_bytes + 10 * len(body)
         text = "\n" + body
         own, tail_heading, tail = split_tail(text)
         *pieces, last = _QUOTE_BLOCK.split(own)

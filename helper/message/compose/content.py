@@ -10,6 +10,7 @@ from typing import Final
 
 from markdown_it import MarkdownIt
 
+from helper.api.limits import LIMITS
 from helper.message.characters import single_line, visible_text
 from helper.message.compose.head import LINE_BYTES, crlf
 from helper.message.compose.model import Recipe
@@ -18,7 +19,6 @@ from helper.message.files import File
 MAIL_TYPE: Final = "message/rfc822"
 
 _POLICY: Final = SMTP.clone(cte_type="7bit")
-_FILENAME_CHARS: Final = 200
 _CHARSET: Final = re.compile(r"[\w.:-]{1,40}", re.ASCII)
 
 
@@ -65,7 +65,7 @@ def _text(text: str, subtype: str) -> bytes:
 
 
 def _attachment(file: File) -> bytes:
-    name = single_line(file.filename, []).replace("=?", "=_")[-_FILENAME_CHARS:] or "attachment"
+    name = single_line(file.filename, []).replace("=?", "=_")[-LIMITS.filename_chars :] or "attachment"
     part = MIMEPart(_POLICY)
     # MIME forbids encoding an attached mail, so one that SMTP can't carry goes as a plain file.
     if file.type == MAIL_TYPE and _fits_smtp(mail := crlf(file.content)):
