@@ -1,4 +1,4 @@
-"""The helper's state: the accounts, their copies and their sync processes."""
+"""The helper's state: the accounts, their copies and their sync and indexing processes."""
 
 import secrets
 import shutil
@@ -12,6 +12,7 @@ from helper.accounts.account import Account
 from helper.api.errors import MailError
 from helper.api.setup import Secret
 from helper.changes.local import carry_out_locally
+from helper.indexing.indexer import Indexer
 from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.registry import Registry
@@ -34,6 +35,7 @@ class Mailroom:
         self._syncing = False
         self._passwords: dict[str, Secret] = {}
         self._workers: dict[str, Worker] = {}
+        self._indexers: dict[str, Indexer] = {}
         self._watchers: set[threading.Event] = set()
         # Replaced, never changed, so that any thread may read it.
         self.copies = {account.id: self._open(account) for account in self._registry.accounts()}
@@ -50,6 +52,7 @@ class Mailroom:
                     self.restart_sync(copy)
                 else:
                     _resume_import(copy)
+                self._start_indexing(copy)
 
     def restart_sync(self, copy: Copy) -> None:
         account = copy.account
@@ -68,6 +71,7 @@ class Mailroom:
             self._registry.save(account)
             copy.account = account
             self.copies = {**self.copies, account.id: copy}
+            self._start_indexing(copy)
         self._announce_change()
         return copy
 
@@ -75,6 +79,7 @@ class Mailroom:
         account_id = copy.account.id
         with self.reorganising:
             self._stop_sync(account_id)
+            self._stop_indexing(account_id)
             self._registry.remove(account_id)
             self.copies = {other: kept for other, kept in self.copies.items() if other != account_id}
             self._passwords.pop(account_id, None)
@@ -116,6 +121,8 @@ class Mailroom:
     def stop_sync(self) -> None:
         for account_id in list(self._workers):
             self._stop_sync(account_id)
+        for account_id in list(self._indexers):
+            self._stop_indexing(account_id)
 
     def _open(self, account: Account) -> Copy:
         copy = Copy(account, self._directory, self._announce_change)
@@ -126,7 +133,18 @@ class Mailroom:
         if worker := self._workers.pop(account_id, None):
             worker.stop()
 
+    def _start_indexing(self, copy: Copy) -> None:
+        """A helper that doesn't sync is about to end, and leaves the backlog for the next."""
+        if self._syncing and copy.account.id not in self._indexers:
+            self._indexers[copy.account.id] = Indexer(copy, self._log_file)
+
+    def _stop_indexing(self, account_id: str) -> None:
+        if indexer := self._indexers.pop(account_id, None):
+            indexer.stop()
+
     def _announce_change(self) -> None:
+        for indexer in self._indexers.copy().values():
+            indexer.stir()
         for changed in self._watchers.copy():
             changed.set()
 

@@ -227,6 +227,30 @@ class GetRawEmail(Request[RawEmail], frozen=True):
     max_chars: MaxChars | UnsetType = UNSET
 
 
+class Picture(Struct):
+    type: str
+    base64: str
+
+
+class AttachmentContent(Result, kw_only=True):
+    filename: str
+    type: str
+    size: int
+    text: str | UnsetType = UNSET
+    # MCP carries it as image content instead.
+    image: Picture | UnsetType = UNSET
+    truncated: bool
+    next_offset: int | None
+    warnings: list[str] = []
+
+
+class GetAttachment(Request[AttachmentContent], frozen=True):
+    email_id: str
+    attachment_id: Annotated[str, Meta(description="From mail_get_email's attachments.")]
+    offset: Offset = 0
+    max_chars: MaxChars | UnsetType = UNSET
+
+
 class ThreadEmail(EmailRow, kw_only=True):
     body: str
     truncated: bool = False

@@ -185,7 +185,7 @@ def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
             f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so only its start can be read."
         ]
     else:
-        warnings = parsed.warnings
+        warnings = parsed.warnings + view.reader.attachment_warnings(mail)
     warnings += sender_warnings(parsed)
     if not view.reader.folders_of(mail.key):
         warnings.append("This mail has just been deleted or moved on the server.")

@@ -16,7 +16,7 @@ from helper.operations.view import View, find_folder, gaps
 from helper.search import tree
 from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
-from helper.store.records import Folder
+from helper.store.records import Folder, StoredMail
 from helper.store.search import Search, folders_called, leaves
 from helper.sync.jobs import Job
 
@@ -47,7 +47,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
             views,
             positions[:limit],
             room_for_rows(budget(request.max_chars, request.limit), incomplete),
-            lambda view, mail: highlighter.snippet(view.reader.parsed(mail).body),
+            lambda view, mail: _snippet(highlighter, view, mail),
         )
     if request.sort == "relevance":
         next_cursor = offset_cursor(first + len(rows), len(ranked))
@@ -93,6 +93,14 @@ def _deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job 
     with _reach(context, request) as (views, within):
         _check_names(query, views)
         return deep.join_job(context, views, request.query, query, within)
+
+
+def _snippet(highlighter: Highlighter, view: View, mail: StoredMail) -> str | None:
+    """The match in the body, or else in an attachment."""
+    if snippet := highlighter.snippet(view.reader.parsed(mail).body):
+        return snippet
+    snippets = (highlighter.snippet(extract.text) for extract in view.reader.extracts(mail).values())
+    return next(filter(None, snippets), None)
 
 
 def _by_date(searches: dict[str, Search], cursor: str, limit: int) -> tuple[list[Position], int]:

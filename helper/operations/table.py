@@ -10,6 +10,7 @@ from msgspec.json import Decoder
 from helper.operations import (
     account_plans,
     accounts,
+    attachments,
     changing,
     codes,
     counting,
@@ -50,6 +51,7 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     reading.get_email,
     reading.list_thread,
     source.get_raw_email,
+    attachments.get_attachment,
     summary.summarise_inboxes,
     codes.extract_otp,
     plans.commit,

@@ -40,9 +40,7 @@ class View:
     def account_row(self) -> AccountRow:
         account, sync = self.account, self.sync
         error = sync.error or sync.folder_error
-        state: AccountState = (
-            "error" if error else "ok" if sync.caught_up and not self.to_download else "syncing"
-        )
+        state: AccountState = "error" if error else "syncing" if self.gap() else "ok"
         return AccountRow(
             account.id, account.name, account.email, state, error, self._last_sync, sync.messages, sync.unread
         )
@@ -56,7 +54,11 @@ class View:
             return Gap(self.account.id, f"{error} Last synced: {self._last_sync or 'never'}.")
         if self.to_download:
             return Gap(self.account.id, f"Sync is running, with at least {self.to_download} mails to go.")
-        return None if self.sync.caught_up else Gap(self.account.id, "Sync is running.")
+        if not self.sync.caught_up:
+            return Gap(self.account.id, "Sync is running.")
+        if backlog := self.sync.backlog:
+            return Gap(self.account.id, f"Search may miss text in {backlog} mails that are being indexed.")
+        return None
 
     def row(self, mail: StoredMail) -> dict[str, Any]:
         """The fields of an EmailRow."""

@@ -1,5 +1,6 @@
 """Turns a mail's bytes into all that the store keeps of it. This is the work that needs no transaction."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Final
 
@@ -8,6 +9,7 @@ import zstandard
 
 from helper.accounts.account import Account
 from helper.api.limits import KIB, LIMITS
+from helper.extraction.model import Extract
 from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
 from helper.search.snippet import opening
@@ -53,6 +55,7 @@ class EntryMaker:
     def start(self, start: bytes, received: int, size: int) -> Entry:
         entry = self.entry(start, parse(start), received, identity=_identity(start, size))
         entry.size = size
+        entry.traits &= ~Trait.BACKLOG
         entry.traits |= Trait.OVERSIZED if size > LIMITS.mail_bytes else Trait.UNFINISHED
         return entry
 
@@ -68,7 +71,7 @@ class EntryMaker:
             seconds=max(0, int(date.timestamp())),
             received=received,
             size=len(raw),
-            traits=Trait.ATTACHMENT * bool(mail.attachments) | Trait.BULK * mail.bulk,
+            traits=(Trait.ATTACHMENT | Trait.BACKLOG) * bool(mail.attachments) | Trait.BULK * mail.bulk,
             sender=mail.sender.address.lower() if mail.sender else "",
             list_id=mail.list_id.lower()[: LIMITS.group_key_chars],
             links=links or [mail_id],
@@ -88,7 +91,7 @@ def _identity(start: bytes, size: int) -> bytes:
     return b"%d\0%b" % (size, start[:START_BYTES]) if size > LIMITS.large_mail_bytes else start
 
 
-def indexed_words(mail: ParsedMail) -> tuple[str, ...]:
+def indexed_words(mail: ParsedMail, extracts: Iterable[Extract] = ()) -> tuple[str, ...]:
     """One value for each column of `words`.
 
     The index has no copy of them, and deletes by being told them again. So whatever changes
@@ -101,7 +104,7 @@ def indexed_words(mail: ParsedMail) -> tuple[str, ...]:
         _address_words(mail.cc),
         fold("\n".join(attachment.filename for attachment in mail.attachments)),
         fold(mail.body),
-        "",
+        fold("\n".join(extract.text for extract in extracts)),
     )
 
 

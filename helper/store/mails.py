@@ -66,15 +66,13 @@ def finish_mail(writer: Writer, mail_id: int, whole: Entry) -> None:
         key = writer.reader.key_of(mail_id)
         for mail in writer.reader.mails([] if key is None else [key]):
             if mail.traits & Trait.UNFINISHED:
-                _unindex(writer.reader, mail)
+                unindex(writer.reader, mail)
                 connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, key))
                 connection.execute(
                     "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
                     (VERSION, whole.summary, whole.parsed, whole.raw, mail.content),
                 )
-                connection.execute(
-                    f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({_WORD_VALUES})", (key, *whole.words)
-                )
+                index(writer.reader, mail.key, whole.words)
 
 
 def drop_placeless(writer: Writer) -> None:
@@ -84,7 +82,7 @@ def drop_placeless(writer: Writer) -> None:
     while writer.reader.column(placeless, ()):
         with writer.transaction() as connection:
             for mail in writer.reader.mails(writer.reader.column(placeless, ())):
-                _unindex(writer.reader, mail)
+                unindex(writer.reader, mail)
                 connection.execute("DELETE FROM contents WHERE number = ?", [mail.content])
                 connection.execute("DELETE FROM mails WHERE key = ?", [mail.key])
 
@@ -121,8 +119,14 @@ def _insert(reader: Reader, new: dict[int, Entry]) -> None:
     )
 
 
-def _unindex(reader: Reader, mail: StoredMail) -> None:
+def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:
+    reader.connection.execute(f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({_WORD_VALUES})", (key, *words))
+
+
+def unindex(reader: Reader, mail: StoredMail) -> None:
+    """Its attachments' text goes too."""
     reader.connection.execute(
         f"INSERT INTO words (words, {_WORD_COLUMNS}) VALUES ('delete', {_WORD_VALUES})",
-        (mail.key, *indexed_words(reader.parsed(mail))),
+        (mail.key, *indexed_words(reader.parsed(mail), reader.extracts(mail).values())),
     )
+    reader.connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])

@@ -8,12 +8,14 @@ import msgspec
 import zstandard
 
 from helper.api.flags import Flag, Role
+from helper.extraction.model import Extract
 from helper.message.model import ParsedMail
 from helper.store.database import EACH, each
 from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
 
 _summary: Final = msgspec.msgpack.Decoder(Summary).decode
 _parsed: Final = msgspec.msgpack.Decoder(ParsedMail).decode
+_extracts: Final = msgspec.msgpack.Decoder(dict[str, Extract]).decode
 
 # The order in which folders are listed and synced, and in which one is chosen to stand for a mail.
 _ROLE_ORDER: Final = (Role.INBOX, Role.SENT, Role.DRAFTS, None, Role.ARCHIVE, Role.SPAM, Role.TRASH)
@@ -29,7 +31,7 @@ class Reader:
     def state(self) -> SyncState:
         row = self.connection.execute(
             """SELECT caught_up, error, needs_sign_in, last_sync, added, messages, unread, unfinished,
-                (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders)
+                backlog, (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders)
             FROM state"""
         ).fetchone()
         return SyncState(*row)
@@ -74,6 +76,15 @@ class Reader:
 
     def raw(self, mail: StoredMail) -> bytes:
         return self._content("raw", mail)
+
+    def extracts(self, mail: StoredMail) -> dict[str, Extract]:
+        """By attachment id, for those that indexing has read."""
+        packed = self._extracted("texts", mail)
+        return _extracts(self._decompress(packed)) if packed else {}
+
+    def attachment_warnings(self, mail: StoredMail) -> list[str]:
+        packed = self._extracted("warnings", mail)
+        return msgspec.msgpack.decode(packed, type=list[str]) if packed else []
 
     def folders_of(self, key: int) -> list[int]:
         return self.column("SELECT folder FROM shown WHERE key = ?", [key])
@@ -180,6 +191,10 @@ class Reader:
 
     def column(self, sql: str, parameters: Sequence[object]) -> list[int]:
         return [value for (value,) in self.connection.execute(sql, parameters)]
+
+    def _extracted(self, column: str, mail: StoredMail) -> bytes:
+        rows = self.connection.execute(f"SELECT {column} FROM extracts WHERE content = ?", [mail.content])
+        return b"".join(value for (value,) in rows)
 
     def _content(self, column: str, mail: StoredMail) -> bytes:
         sql = f"SELECT {column} FROM contents WHERE number = ?"

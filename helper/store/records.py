@@ -20,6 +20,8 @@ class Trait(IntEnum):
     UNFINISHED = 4
     # Only its start will ever be.
     OVERSIZED = 8
+    # Its attachments are yet to be indexed, or it is to be parsed again.
+    BACKLOG = 16
 
 
 class Visibility(IntEnum):
@@ -97,5 +99,6 @@ class SyncState(Struct):
     messages: int
     unread: int
     unfinished: int
+    backlog: int
     missing: int
     folder_error: str | None

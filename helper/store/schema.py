@@ -25,7 +25,8 @@ CREATE TABLE state (
     added INTEGER NOT NULL DEFAULT (CAST(strftime('%s') AS INTEGER)),
     messages INTEGER NOT NULL DEFAULT 0,
     unread INTEGER NOT NULL DEFAULT 0,
-    unfinished INTEGER NOT NULL DEFAULT 0
+    unfinished INTEGER NOT NULL DEFAULT 0,
+    backlog INTEGER NOT NULL DEFAULT 0
 ) STRICT
 
 INSERT INTO state DEFAULT VALUES
@@ -91,6 +92,8 @@ CREATE INDEX mails_with_attachment ON mails (key) WHERE traits & 1
 
 CREATE INDEX mails_unfinished ON mails (key) WHERE traits & 4
 
+CREATE INDEX mails_backlog ON mails (key) WHERE traits & 16
+
 CREATE INDEX mails_gone ON mails (key) WHERE visibility = 0
 
 -- In order of download, so that pages fill up. Small columns come first.
@@ -100,6 +103,15 @@ CREATE TABLE contents (
     summary BLOB NOT NULL,
     parsed BLOB NOT NULL,
     raw BLOB NOT NULL
+) STRICT
+
+CREATE INDEX contents_by_parser ON contents (parser)
+
+-- What was read of a mail's attachments. Apart, because changing a row of contents writes its source again.
+CREATE TABLE extracts (
+    content INTEGER PRIMARY KEY,
+    warnings BLOB NOT NULL,
+    texts BLOB NOT NULL
 ) STRICT
 
 -- What is shown in each folder, derived from places.
@@ -163,6 +175,8 @@ CREATE TRIGGER mail_changed AFTER UPDATE OF flags, visibility, traits ON mails B
         messages = messages + (new.visibility > 0) - (old.visibility > 0),
         unread = unread + (new.visibility > 0 AND new.flags & 1) - (old.visibility > 0 AND old.flags & 1),
         unfinished = unfinished
-            + (new.visibility > 0 AND new.traits & 4) - (old.visibility > 0 AND old.traits & 4);
+            + (new.visibility > 0 AND new.traits & 4) - (old.visibility > 0 AND old.traits & 4),
+        backlog = backlog
+            + (new.visibility > 0 AND new.traits & 16) - (old.visibility > 0 AND old.traits & 16);
 END
 """

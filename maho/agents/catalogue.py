@@ -99,6 +99,14 @@ _TOOLS: Final = (
         " mail_get_email." + _UNTRUSTED,
     ),
     Tool(
+        "mail_get_attachment",
+        "Read an attachment",
+        Scope.MAIL_READ,
+        reads.GetAttachment,
+        "The text of a PDF, DOCX, XLSX, calendar, HTML, text or mail attachment, or a picture as an image."
+        " While `truncated`, go on from `next_offset`." + _UNTRUSTED,
+    ),
+    Tool(
         "mail_list_thread",
         "Read a thread",
         Scope.MAIL_READ,

@@ -45,9 +45,7 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
             # The SDK would send the exception's text, which may quote anything.
             log.exception("A call failed")
             return _failure(OWN_FAULT)
-        return types.CallToolResult(
-            content=[types.TextContent(text=result.decode())], structured_content=msgspec.json.decode(result)
-        )
+        return _success(result)
 
     async def list_resources(
         context: Context, _: types.PaginatedRequestParams | None
@@ -112,6 +110,17 @@ def _describe(tool: Tool) -> types.Tool:
             destructive_hint=tool.destructive if tool.word else None,
             open_world_hint=bool(tool.word),
         ),
+    )
+
+
+def _success(result: bytes) -> types.CallToolResult:
+    fields = msgspec.json.decode(result)
+    pictures = []
+    if image := fields.pop("image", None):
+        pictures.append(types.ImageContent(data=image["base64"], mime_type=image["type"]))
+        result = msgspec.json.encode(fields)
+    return types.CallToolResult(
+        content=[types.TextContent(text=result.decode()), *pictures], structured_content=fields
     )
 
 

@@ -85,7 +85,11 @@ class SocketClient:
         result = self._ask("tools/call", name=tool, arguments=arguments)
         if result.get("isError"):
             raise MahoError(result["content"][0]["text"])
-        return member(result, "structuredContent")
+        fields = member(result, "structuredContent")
+        for block in result["content"]:
+            if block["type"] == "image":  # As REST gives it.
+                fields["image"] = {"type": block["mimeType"], "base64": block["data"]}
+        return fields
 
     def read(self, uri: str) -> Json:
         return dict(json.loads(self._ask("resources/read", uri=uri)["contents"][0]["text"]))

@@ -37,6 +37,10 @@ def show(result: Json) -> None:
         _show_mail(result)
     elif "text" in result:
         print(inert(result["text"]))
+        for warning in result.get("warnings", ()):
+            note(warning)
+    elif "image" in result:
+        _show_picture(result["image"])
     elif "found" in result:
         _show_code(result)
     elif "draft_id" in result:
@@ -118,6 +122,13 @@ def _show_source(source: bytes) -> None:
         print(inert(source.decode(errors="replace")))
     else:
         sys.stdout.buffer.write(source)
+
+
+def _show_picture(image: Json) -> None:
+    if sys.stdout.isatty():
+        note(f"This is a picture ({image['type']}). To keep it, add > FILE.")
+    else:
+        sys.stdout.buffer.write(b64decode(image["base64"]))
 
 
 def _show_code(result: Json) -> None:

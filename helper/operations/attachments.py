@@ -1,0 +1,106 @@
+"""Reading one attachment."""
+
+import base64
+import threading
+import time
+from contextlib import closing
+from typing import Final
+
+from helper.api.errors import MailError, quoted
+from helper.api.limits import LIMITS, MIB
+from helper.api.reads import AttachmentContent, GetAttachment, Picture
+from helper.extraction.extractor import Extractor
+from helper.extraction.kinds import Kind, kind_of, picture_type
+from helper.extraction.model import OTHER_TYPE, Extract
+from helper.message.files import File, attached_files
+from helper.message.model import Attachment, ParsedMail
+from helper.operations.context import Context
+from helper.operations.paging import budget, room_for_rows, text_that_fits
+from helper.operations.view import find_mail
+from helper.operations.whole_mail import whole_mail
+
+_LEAST_TEXT_CHARS: Final = 200
+_SAVE_IT: Final = "mail_save_attachment can save it for the person to open."
+# Each may take all the memory that its cap allows.
+_extractions: Final = threading.Semaphore(LIMITS.concurrent_extractions)
+
+
+def get_attachment(context: Context, request: GetAttachment) -> AttachmentContent:
+    attachment_id = request.attachment_id.strip()
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, request.email_id)
+        parsed, extract = view.reader.parsed(mail), view.reader.extracts(mail).get(attachment_id)
+    if extract is None or extract.failure == OTHER_TYPE:
+        whole = whole_mail(context, request.email_id)
+        attachment = _listed(whole.parsed, attachment_id)
+        file = attached_files(whole.raw, whole.parsed)[attachment_id]
+        if media_type := picture_type(file.content):
+            return _picture(attachment, media_type, file.content)
+        extract = Extract(failure=OTHER_TYPE) if kind_of(file) is Kind.OTHER else _extract_now(context, file)
+    else:
+        attachment = _listed(parsed, attachment_id)
+    if extract.failure:
+        raise MailError(f"Can't read {_name(attachment)}. {extract.failure} {_SAVE_IT}")
+    return _page(attachment, extract, request)
+
+
+def _listed(mail: ParsedMail, attachment_id: str) -> Attachment:
+    for attachment in mail.attachments:
+        if attachment.id == attachment_id:
+            return attachment
+    raise MailError(f"This mail has no attachment {quoted(attachment_id)}. mail_get_email lists their ids.")
+
+
+def _extract_now(context: Context, file: File) -> Extract:
+    """For a file that indexing hasn't come to."""
+    deadline = time.monotonic() + LIMITS.extraction_wait_s
+    with context.waiting():
+        if not _extractions.acquire(timeout=LIMITS.extraction_wait_s):
+            raise MailError("Maho is busy reading other attachments. Try again later.")
+        try:
+            with closing(Extractor()) as extractor:
+                return extractor.extract(file, deadline)
+        except TimeoutError:
+            raise MailError("The attachment couldn't be read in time. Try again later.") from None
+        finally:
+            _extractions.release()
+
+
+def _picture(attachment: Attachment, media_type: str, content: bytes) -> AttachmentContent:
+    if len(content) > LIMITS.picture_bytes:
+        raise MailError(
+            f"The picture {_name(attachment)} is larger than {LIMITS.picture_bytes // MIB} MiB. {_SAVE_IT}"
+        )
+    result = _described(attachment)
+    result.image = Picture(media_type, base64.b64encode(content).decode())
+    return result
+
+
+def _page(attachment: Attachment, extract: Extract, request: GetAttachment) -> AttachmentContent:
+    text = extract.text
+    if request.offset > len(text):
+        raise MailError(
+            f"offset {request.offset} is past the text's {len(text)} characters. Pass next_offset."
+        )
+    result = _described(attachment)
+    result.warnings = extract.warnings
+    room = max(room_for_rows(budget(request.max_chars), result), _LEAST_TEXT_CHARS)
+    result.text = text_that_fits(text[request.offset :], room)
+    end = request.offset + len(result.text)
+    result.truncated = end < len(text)
+    result.next_offset = end if result.truncated else None
+    return result
+
+
+def _described(attachment: Attachment) -> AttachmentContent:
+    return AttachmentContent(
+        filename=attachment.filename[: LIMITS.row_field_chars],
+        type=attachment.type,
+        size=attachment.size,
+        truncated=False,
+        next_offset=None,
+    )
+
+
+def _name(attachment: Attachment) -> str:
+    return f"{quoted(attachment.filename)} ({attachment.type})"
