@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Any, Final
 
-from icalendar import Calendar, vCalAddress, vDDDLists, vRecur
+from icalendar import Calendar, use_zoneinfo, vCalAddress, vDDDLists, vRecur
 
 _ENTRIES: Final = {"VEVENT": "Event", "VTODO": "Task", "VJOURNAL": "Note"}
 _FIELDS: Final = {
@@ -25,6 +25,7 @@ _FIELDS: Final = {
 
 
 def calendar_text(source: str) -> str:
+    use_zoneinfo()  # Forgets the zones that earlier files defined, which would win over this one's.
     blocks = []
     # As bytes, since the library may take a string for the path of a file.
     for calendar in Calendar.from_ical(source.encode(), multiple=True):

@@ -156,3 +156,13 @@ def test_any_bytes_give_clean_text_or_a_reason(start, rest):
     found = read(start + rest)
     assert not (found.text and found.failure)
     assert b"\0" not in found.text.encode()
+
+
+def test_the_time_zones_of_one_invitation_do_not_reach_the_next():
+    for offset in ("+0100", "-0500"):
+        zone = (
+            "BEGIN:VTIMEZONE\r\nTZID:Customized Time Zone\r\nBEGIN:STANDARD\r\nDTSTART:16010101T000000\r\n"
+            f"TZOFFSETFROM:{offset}\r\nTZOFFSETTO:{offset}\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\nBEGIN:VEVENT"
+        )
+        invitation = calendar("DTSTART;TZID=Customized Time Zone:20240701T100000")
+        assert f"T10:00:00{offset[:3]}:00" in read(invitation.replace(b"BEGIN:VEVENT", zone.encode())).text
