@@ -25,7 +25,8 @@ _FIELDS: Final = {
 
 
 def calendar_text(source: str) -> str:
-    use_zoneinfo()  # Forgets the zones that earlier files defined, which would win over this one's.
+    # Forgets the zones that earlier files defined, which would win over this one's.
+    use_zoneinfo()  # type: ignore[no-untyped-call]
     blocks = []
     # As bytes, since the library may take a string for the path of a file.
     for calendar in Calendar.from_ical(source.encode(), multiple=True):
