@@ -9,6 +9,7 @@ from fast_mail_parser import PyAddress
 from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import single_line
+from helper.message.claims import reports_dmarc_failure
 from helper.message.mime import Part
 from helper.message.model import Address, ParsedMail
 
@@ -40,6 +41,8 @@ def read_envelope(top: Part, warnings: list[str]) -> ParsedMail:
         references=_references(top, warnings),
         list_id=list_ids[-1] if list_ids else "",
         bulk=_is_bulk(top),
+        # Servers add their headers on top, so any below the first may be the sender's own.
+        dmarc_failed=reports_dmarc_failure(header("authentication-results")),
     )
 
 
@@ -98,9 +101,9 @@ def _identifiers(header: str) -> list[str]:
 
 
 def _references(top: Part, warnings: list[str]) -> list[str]:
-    # Old mailers follow the id in In-Reply-To with its author's address, which would join unrelated threads.
-    parent = _identifiers(top.header("in-reply-to"))[:1]
-    references = list(dict.fromkeys(_identifiers(top.header("references")) + parent))
+    # A reply may have several parents, and old mailers put the id after other text in brackets.
+    parents = _identifiers(top.header("in-reply-to"))
+    references = list(dict.fromkeys(_identifiers(top.header("references")) + parents))
     if len(references) > LIMITS.references:
         warnings.append(notices.TOO_MANY_REFERENCES)
         del references[1 : 1 - LIMITS.references]

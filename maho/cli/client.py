@@ -103,7 +103,11 @@ class SocketClient:
         result = self._ask("tools/call", _patience_s(tool), name=tool, arguments=arguments)
         if result.get("isError"):
             raise MahoError(result["content"][0]["text"])
-        return member(result, "structuredContent")
+        fields = member(result, "structuredContent")
+        for block in result["content"]:
+            if block["type"] == "image":  # As REST gives it.
+                fields["image"] = {"type": block["mimeType"], "base64": block["data"]}
+        return fields
 
     def read(self, uri: str) -> Json:
         return dict(json.loads(self._ask("resources/read", _READ_S, uri=uri)["contents"][0]["text"]))

@@ -194,6 +194,10 @@ def test_past_a_limit_the_mail_is_listed_with_a_warning(source, warning):
     assert len(mail.body) <= LIMITS.body_chars
 
 
+def test_every_id_in_in_reply_to_is_a_reference():
+    assert read("In-Reply-To: Your messages <a@x> of Monday and\n <b@x>\n\n").references == ["a@x", "b@x"]
+
+
 def test_too_many_references_keep_the_first_and_the_latest():
     references = read("References: " + " ".join(f"<{n}@x>" for n in range(500)) + "\n\n").references
     assert (len(references), references[0], references[-1]) == (LIMITS.references, "0@x", "499@x")
