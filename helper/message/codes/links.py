@@ -15,6 +15,9 @@ _ACTION_IN_ADDRESS = re.compile(
 )
 _PIECE = re.compile(r"(?:[?&]([\w-]{1,30})=)?([\w%.~+-]+)")
 _SECRET_NAME = re.compile(r"token|code|key|otp|ticket|secret|nonce", re.IGNORECASE)
+_TRACKING_NAME = re.compile(r"utm_|mc_|_hs|mkt_|ck_|ml_|vero_|trk|\w+clid$")
+_ARTICLE = re.compile(r"/(?:articles?|help|hc|faqs?|kb|blog|docs)/")
+_SENTENCE = re.compile(r"(?<=[.!])\s|。")
 _RANDOM = re.compile(r"\d[A-Za-z]|[a-z][A-Z]+[a-z]{1,2}[A-Z]")
 
 
@@ -33,7 +36,7 @@ def sign_in_link(text: str) -> str:
             continue
         lead = _folded(lead).rstrip(" \n<([")
         label = lead.rpartition("\n\n")[2] if text[match.start() - 1] == "\n" else lead.rpartition("\n")[2]
-        if words.NOT_SIGN_IN.search(f"{label[-80:]} {path.lower()}"):
+        if words.NOT_SIGN_IN.search(f"{_after_advice_to_ignore(label)[-80:]} {path.lower()}"):
             continue
         # Any two of the three: a newsletter's tracked "Log in" link has only the one.
         in_label = bool(words.SIGN_IN_ACTION.search(label))
@@ -46,11 +49,20 @@ def sign_in_link(text: str) -> str:
 
 def _carries_secret(path: str) -> bool:
     """Whether the address holds something that only this mail's reader has."""
+    # The long name of an article is the same for everyone.
+    is_article = _ARTICLE.search(path)
     return any(
         (len(value) >= 6 and _SECRET_NAME.search(name))
-        or (len(value) >= 12 and not name.startswith("utm_") and _RANDOM.search(value))
+        or (len(value) >= 12 and not is_article and _RANDOM.search(value))
         for name, value in _PIECE.findall(path)
+        if not _TRACKING_NAME.match(name)
     )
+
+
+def _after_advice_to_ignore(label: str) -> str:
+    """Drops "If you didn't ask for this, ignore it.", where another sentence leads to the link."""
+    *earlier, last = _SENTENCE.split(label)
+    return " ".join([*(sentence for sentence in earlier if not words.IGNORE_THIS.search(sentence)), last])
 
 
 def _folded(text: str) -> str:

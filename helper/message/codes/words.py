@@ -58,9 +58,13 @@ OTHER_KIND_AFTER = _any_of(rf" (?:d[eiou] |d'|of )?(?:{_OTHER_KIND})(?![a-z])")
 
 # Subjects under which a code is something else, unless the words next to it say that it lets someone in.
 OTHER_BUSINESS = _any_of(
-    r"\d ?%|% ?\d|\$\d|checkout|discount|coupon|promo|free shipping|booking|reservation|flight|itinerary"
-    r"|hotel|meeting|webinar|dial.in|rabatt|gutschein|réduction|descuento|desconto|sconto|скидк|割引"
-    r"|クーポン|优惠|할인"
+    r"\d ?%|% ?\d|\$\d|checkout|discount|coupon|promo|free shipping|booking(?!\.com)|reservation"
+    r"|flight|itinerary|hotel|meeting|webinar|dial.in|rabatt|gutschein|réduction|descuento|desconto|sconto"
+    r"|скидк|割引|クーポン|优惠|할인"
+)
+# The same, for words too common in a body or its footer to count there.
+PURCHASE = _any_of(
+    r"\b(?:(?<!in )order|tickets?|receipt|purchase|trip|parcel|appointment|bestellung|commande|pedido)\b"
 )
 LETS_IN = _any_of(
     _ONE_TIME,
@@ -75,6 +79,17 @@ NUMBERS_SOMETHING_ELSE = _any_of(
     r"|заказ\w*)(?: (?:number|no|nr|id|us at|us on))?(?: is)?|注文番号|订单号?|尾号|주문 ?번호"
     r"|[©$€£¥₹])[ .:#]*$"
 )
+CONTACT = _any_of(r"\b(?:(?:contact|call|reach|text|phone) us(?: at| on)?|call|dial|hotline)$")
+# What a code is for, ending where the code itself is due.
+PURPOSE = _any_of(
+    r"\b(?:for|to|into|access|verify|confirm) (?:your|the|this) (?:\S+ ){0,2}"
+    r"(?:account|id|order|card|transaction)(?: is:?|:) *$",
+    r"\b(?:verify|confirm) your phone(?: number)?(?: is:?|:) *$",
+)
+POINTS_FORWARD = _any_of(r"\b(?:following|below|here(?: is|.s)|(?:enter|use|type|copy|paste) th(?:is|e))\b")
+MERE_MENTION = _any_of(
+    r"\b(?:(?:was|were|been) (?:used|sent|entered|changed)|will (?:now )?(?:need|be asked)|never ask)\b"
+)
 UNIT = _any_of(r" ?(?:%|[$€£円元원年]|(?:usd|eur|points|miles|minutes|seconds|lines|bytes|times|px|руб)\b)")
 
 IS = _any_of(
@@ -83,6 +98,7 @@ IS = _any_of(
 IS_YOUR = _any_of(
     r"\W*(?:(?:is|as|ist|est|es|é|è|är|er|to|je|adalah|l[àa]|это|ваш|هو|הוא)\b|[-—–(是为為がはを])"
 )
+YOUR_CODE_IS = _any_of(r"\byour (?:\S+ )?code is:? *$")
 ENTER = _any_of(
     r"\b(?:enter|use|type|input|ingres[ae]|introduce|digite|saisissez|entrez|inserisci|введите)\W+$"
 )
@@ -97,10 +113,12 @@ SIGN_IN_ACTION = _any_of(
     r"|ログイン|再設定|リセット|アドレス[をの]確認|인증|로그인|재설정|تأكيد|تحقق|إعادة تعيين|تسجيل الدخول"
     r"|\b(?:activ(?:e[rz]|ar?|eer)|ativ(?:e|ar)|attiva)\b|активир|אימות|איפוס|सत्यापित|ยืนยัน"
 )
+# Advice to do nothing, which is about no link.
+IGNORE_THIS = _any_of(r"ignor|disregard|negeer|игнор|無視|忽略|무시")
 NOT_SIGN_IN = _any_of(
     r"unsub|opt.?out|preferences|privacy|abmelden|abbestell|désinscri|désabonn|de baja|отпис|配信停止|退订"
     r"|수신 ?거부|(?:wasn.t|not) (?:you|me)\b|did(?:n.t| not) (?:request|make|ask)|disavow|revoke|cancel"
     r"|pas (?:moi|vous)\b|war(?:st|en)? (?:ich|du|sie) nicht|no (?:fui|he sido)|não fui|non sono stat"
     r"|это (?:был[аи]? )?не (?:я|вы)|不是[我你您]|心当たり"
-    r"|\breport\b|\b(?:order|booking|appointment|attendance|delivery|invoice)\b"
+    r"|\breport\b|\b(?:order|booking(?!\.com)|appointment|attendance|delivery|invoice)\b"
 )

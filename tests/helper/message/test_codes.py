@@ -46,6 +46,19 @@ CODES = [
     ("", "आपका सत्यापन कोड 660912 है", "660912"),
     ("", "รหัสยืนยันของคุณคือ 509312", "509312"),
     ("", "Mã xác minh của bạn là 318402", "318402"),
+    ("", "Your OTP for your account is 482913.", "482913"),
+    ("", "Use this verification code to sign in to your account: 482913", "482913"),
+    ("", "The verification code for your Apple ID is 482913.", "482913"),
+    ("", "Your OTP for your order: 55512345 is 9041", "9041"),
+    ("", "Use this code to verify your phone number:\n\n482913", "482913"),
+    ("Your code", "Verify your account\n\n482913", "482913"),
+    ("Your order", "Your verification code is 482913.", "482913"),
+    ("", "Your verification code is\n\n4\n\n8\n\n2\n\n9\n\n1\n\n3\n\nExpires soon", "482913"),
+    ("Sign in", "Enter this code to sign in\n\n2024\n\nIt expires soon.", "2024"),
+    ("Verify", "Your code is 482913.Do not share it.", "482913"),
+    ("", "Your Acme code is: 71KQ40", "71KQ40"),
+    ("", "OTP-482913 is your login code", "482913"),
+    ("", "Copy and paste this temporary login code:\n\nkbsf-wolpa-ritz-nuba", "kbsf-wolpa-ritz-nuba"),
 ]
 
 NOT_CODES = [
@@ -66,6 +79,19 @@ NOT_CODES = [
     ("Weekly news", f"Log in <https://click.acme.test/{TOKEN}>"),
     ("Sorry to see you go", f"Confirm that you want to unsubscribe: https://acme.test/confirm/{TOKEN}"),
     ("New sign-in", "You can reset your password at https://acme.test/account/reset"),
+    ("Your order is confirmed", "Thanks! Your confirmation code is 88213409."),
+    ("Your train ticket", "Confirmation code: HX7K2P"),
+    ("Alert", "A verification code was used to sign in.\n\nDevice\n\niPhone15"),
+    ("Alert", "A verification code was sent for your account: 40012345"),
+    ("Alert", "Never share your OTP, your account number is 40012345."),
+    ("Alert", "We sent a verification code to your phone. If this was not you, contact us at:\n\n0800 1234"),
+    ("Your login code", "It follows by text message.\n\nCustomer number\n\n40012345"),
+    ("Two-factor", "You will now need a verification code to sign in.\n\nAcme\n1 Main St\nSalem\n62704"),
+    ("We miss you", "Use code SWEET25 in the app."),
+    ("Code review", "The code is python3 only now."),
+    ("Login", "The login code is now up-to-date, see the end-user-guide."),
+    ("Your weekly digest", "Log in <https://a.test/login?mc_eid=a1b2c3d4e5f6a7>"),
+    ("Reset your password", f"Didn't request this? Tell us: https://a.test/r?token={TOKEN}"),
 ]
 
 
@@ -93,6 +119,17 @@ def test_never_guesses(subject, body, footer):
         ("Reset your password", "Go to {}.", f"https://a.test/reset/{TOKEN}"),
         ("Passwort zurücksetzen", "Jetzt zurücksetzen <{}>", f"https://a.test/r?t={TOKEN}"),
         ("パスワードの再設定", "こちらから再設定してください。\n{}", f"https://a.test/p/{TOKEN}"),
+        (
+            "Verify your email",
+            "How to verify <https://a.test/articles/360012ab3456-verify-email>\n\nVerify email <{}>",
+            f"https://a.test/verify?token={TOKEN}",
+        ),
+        (
+            "Reset your password",
+            "If you didn't request this, ignore this mail. Otherwise use this link:\n{}",
+            f"https://a.test/reset?token={TOKEN}",
+        ),
+        ("Your Booking.com sign-in link", "Sign in <{}>", f"https://a.test/magic?token={TOKEN}"),
     ],
 )
 def test_finds_the_link_where_there_is_no_code(subject, body, link):
