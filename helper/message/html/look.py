@@ -12,6 +12,8 @@ FAINTEST_OPACITY: Final = 0.05
 # The largest difference in red, green or blue, out of 255, at which text merges with its background.
 SAME_COLOUR_DISTANCE: Final = 8
 OFF_SCREEN_PIXELS: Final = -900
+# Text pulled up this far may lie on the element before it.
+OVERLAP_PIXELS: Final = -8
 
 DEFAULT_FONT_PIXELS: Final = 16.0
 _BACKGROUND_WORD = re.compile(r"[^\s(]++(?:\([^()]*+\))?")
@@ -20,6 +22,15 @@ _FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]++[a-z%]++)(?=[\s/]|$)")
 _NO_AREA = re.compile(
     r"rect\((?:\s*+[01](?:px)?[\s,]*+){4}\)|inset\(\s*+(?:[5-9]\d|100)%\s*+\)|circle\(0(?:px|%)?\)|scale[xy]?\(0\)"
 )
+_TRANSLATION = re.compile(r"translate(?:[xy]|3d)?\(([^()]*+)\)")
+_OPACITY_FILTER = re.compile(r"opacity\(([^()]*+)\)")
+_CLIPPING = frozenset(("hidden", "clip", "auto", "scroll"))
+_TAG_STYLES = {
+    "pre": "white-space:pre;",
+    "mark": "color:black;background:yellow;",
+    "button": "color:buttontext;font-size:medium;",
+    "input": "color:fieldtext;font-size:medium;",
+}
 _INLINE = frozenset("a b em font i small span strong u".split())  # noqa: SIM905
 # A table's parts grow to fit their content whatever size they are given.
 _GROWS_TO_FIT = frozenset("table tbody tr td th".split())  # noqa: SIM905
@@ -78,21 +89,19 @@ def styled(parent: Look, tag: str, style: str) -> Look | None:
 
 def implied_style(tag: str, attributes: Mapping[str, str | None]) -> str:
     """What an element's name and old-style attributes mean in CSS, to go before its `style`."""
-    style = ""
+    style = _TAG_STYLES.get(tag, "")
     if tag == "a":
         style = "color:linktext;" if "href" in attributes else ""
     elif tag == "font":
         style = _colour_style("color", attributes.get("color"))
         style += "font-size:medium;" if "size" in attributes else ""
-    elif tag == "pre":
-        style = "white-space:pre;"
     elif tag == "body":
         style = _colour_style("color", attributes.get("text"))
     if "bgcolor" in attributes:
         style += _colour_style("background-color", attributes["bgcolor"])
-    if "background" in attributes:
+    if "background" in attributes or tag.startswith("v:"):
         style += "background-image:url();"
-    if "hidden" in attributes:
+    if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
         style += "display:none;"
     return style
 
@@ -103,16 +112,14 @@ def _colour_style(name: str, value: str | None) -> str:
 
 
 def _is_removed(tag: str, declared: dict[str, str]) -> bool:
-    def at_most(pixels: float, *names: str, percent_of: float = 1_000) -> bool:
+    def at_most(pixels: float, *names: str) -> bool:
         values = (declared[name] for name in names if name in declared)
-        lengths = (css.pixels(value, percent_of if value[-1] == "%" else 16) for value in values)
+        lengths = (css.pixels(value, 1_000 if value[-1] == "%" else 16) for value in values)
         return any(length is not None and length <= pixels for length in lengths)
 
-    if declared.get("display") == "none" or at_most(FAINTEST_OPACITY, "opacity", percent_of=1):
+    if declared.get("display") == "none" or _is_faded(declared) or _is_moved_away(declared):
         return True
     if any(_NO_AREA.match(declared[name]) for name in ("clip", "clip-path", "transform") if name in declared):
-        return True
-    if declared.get("position", "static") != "static" and at_most(OFF_SCREEN_PIXELS, "left", "top"):
         return True
     is_box = tag not in _INLINE or declared.get("display", "inline") != "inline"
     if at_most(OFF_SCREEN_PIXELS, "margin-left") or (
@@ -120,7 +127,7 @@ def _is_removed(tag: str, declared: dict[str, str]) -> bool:
     ):
         return True
     return (
-        any(declared.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y"))
+        any(_CLIPPING.intersection(declared.get(f"overflow{axis}", "").split()) for axis in ("", "-x", "-y"))
         and (is_box or declared.get("position") == "absolute")
         and tag not in _GROWS_TO_FIT
         and all(
@@ -128,6 +135,29 @@ def _is_removed(tag: str, declared: dict[str, str]) -> bool:
         )
         and at_most(1, "height", "max-height", "width", "max-width")
     )
+
+
+def _is_faded(declared: dict[str, str]) -> bool:
+    if declared.get("animation-name", declared.get("animation", "none")) != "none":
+        return False
+    values = [declared.get("opacity", ""), *_OPACITY_FILTER.findall(declared.get("filter", ""))]
+    opacities = (css.pixels(value.strip(), 1) for value in values)
+    return any(opacity is not None and opacity <= FAINTEST_OPACITY for opacity in opacities)
+
+
+def _is_moved_away(declared: dict[str, str]) -> bool:
+    """Whether it lies off the left or top, where no scrolling reaches."""
+    moves = ",".join(_TRANSLATION.findall(declared.get("transform", ""))).split(",")
+    shifts = [_offset(move.strip()) for move in moves if "%" not in move]
+    if declared.get("position", "static") != "static":
+        shifts += (_offset(declared.get(side, "")) for side in ("left", "top"))
+        # These count from the far edge, about a window away.
+        shifts += (1_000 - _offset(declared.get(side, "")) for side in ("right", "bottom"))
+    return min(shifts, default=0) <= OFF_SCREEN_PIXELS
+
+
+def _offset(value: str) -> float:
+    return css.pixels(value, 1_000 if value.endswith("%") else 16) or 0
 
 
 def _font_pixels(value: str, parent: Look) -> float:
@@ -150,7 +180,8 @@ def _has_unknown_backdrop(declared: dict[str, str]) -> bool:
     """Whether the text may lie on a picture, an outline, or some element other than its parent."""
     return (
         declared.get("background-image", "none") != "none"
+        or any(picture in declared.get("background", "") for picture in ("url(", "gradient("))
         or declared.get("text-shadow", "none") != "none"
         or declared.get("position") in ("absolute", "fixed")
-        or declared.get("margin-top", "").startswith("-")
+        or _offset(declared.get("margin-top", "")) <= OVERLAP_PIXELS
     )

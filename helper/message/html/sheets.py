@@ -2,30 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from helper.message import notices
-from helper.message.html import css
+from helper.message.html.rules import rules_in
 
-WINDOW_PIXELS: Final = 1_000
 # A step is about one element tested against one simple selector.
 STEPS_PER_CHAR: Final = 200
 MAX_STEPS: Final = 30_000_000
 
 _STEPS_PER_MATCH = 30
-_BLOCK_EDGE = re.compile(r"([{}])")
-_AFFECTS_VISIBILITY = re.compile(
-    r"display|visibility|opacity|color|background|font(?:-size)?\s*:|overflow|position|clip|indent|transform"
-    r"|(?:height|width)\s*:\s*[01](?![\d.])|-\d{3}|white-space|\\",
-    re.IGNORECASE,
-)
-_WIDTH_CONDITION = re.compile(r"\(\s*(min|max)(?:-device)?-width\s*:\s*([\w.]+)\s*\)")
-_MEDIA_WORDS = frozenset(("only", "screen", "all", "and"))
 _SELECTOR_STEP = re.compile(r"\s*+([>+~]?)\s*+((?:\[[^\[\]]*+\]|[^\s>+~])++)")
-# Selectors with arguments can take the library quadratic time or worse, except for a simple :not().
 _SIMPLE_NOT = re.compile(r":not\([\w.#-]+\)")
 
 
@@ -39,11 +28,10 @@ def inline_sheets(document: LexborHTMLParser, html: str, warnings: list[str]) ->
     rules = [
         rule
         for sheet in document.tags("style")
-        if _applies(sheet.attributes.get("media") or "")
-        for rule in _rules(sheet.text())
+        for rule in rules_in(sheet.text(), sheet.attributes.get("media") or "")
     ]
     try:
-        for selector, style in sorted(rules, key=lambda rule: _specificity(rule[0])):
+        for _, selector, style in sorted(rules, key=lambda rule: _specificity(rule.written)):
             for node in matcher.select(selector):
                 matcher.spend(5 * len(style))
                 styles[node].append(style)
@@ -51,37 +39,6 @@ def inline_sheets(document: LexborHTMLParser, html: str, warnings: list[str]) ->
         warnings.append(notices.STYLES_TOO_LARGE)
     for node, inherited in styles.items():
         node.attrs["style"] = ";".join([*inherited, node.attrs.get("style") or ""])
-
-
-def _rules(sheet: str) -> Iterator[tuple[str, str]]:
-    """Each selector, with its declarations, of the rules that apply and can change what is seen."""
-    pieces = _BLOCK_EDGE.split(css.without_comments(sheet).replace("<!--", " ").replace("-->", " "))
-    # The selectors of each open block: "" for a media query that applies, None where nothing does.
-    blocks: list[str | None] = [""]
-    for text, edge in zip(pieces[::2], [*pieces[1::2], "}"], strict=True):
-        if edge == "{":
-            prelude = text.rpartition(";")[2].strip()
-            if blocks[-1] != "":
-                blocks.append(None)
-            elif prelude.startswith("@"):
-                blocks.append("" if prelude[:6].lower() == "@media" and _applies(prelude[6:]) else None)
-            else:
-                blocks.append(prelude)
-        elif len(blocks) > 1 and (selectors := blocks.pop()) and _AFFECTS_VISIBILITY.search(text):
-            for selector in selectors.split(","):
-                yield selector.strip(), text
-
-
-def _applies(media: str) -> bool:
-    return any(
-        _MEDIA_WORDS.issuperset(_WIDTH_CONDITION.sub(_drop_if_met, query).split())
-        for query in media.lower().split(",")
-    )
-
-
-def _drop_if_met(condition: re.Match[str]) -> str:
-    is_wider = (css.pixels(condition[2]) or 0) <= WINDOW_PIXELS
-    return " " if is_wider == (condition[1] == "min") else condition[0]
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:

@@ -1,8 +1,7 @@
 """Writes the visible content of HTML as compact text."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Final
+from functools import cache
 
 from selectolax.lexbor import LexborNode
 
@@ -10,12 +9,13 @@ from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import single_line, visible_text
 from helper.message.claims import domain_in
+from helper.message.html import inline
+from helper.message.html.alarm import HiddenText
+from helper.message.html.layout import Layout, layout_of
 from helper.message.html.lines import MAX_MARKS, Lines, Table
 from helper.message.html.pictures import is_tracking_pixel
 from helper.message.html.visible import Attributes, load, walk
 from helper.message.model import NamedLink
-
-MAX_PREHEADER_CHARS: Final = 250
 
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _LISTS = frozenset(("ul", "ol", "menu", "dir"))
@@ -25,9 +25,7 @@ _BLOCKS = (_PARAGRAPHS | _LISTS).union(
     "legend li main nav option section summary table td textarea th tr".split()
 )
 _NOT_AN_ADDRESS = ("#", "javascript:", "vbscript:", "data:", "cid:")
-_WORD = re.compile(r"\w+")
-# GitHub ends every notification with one, to stop Gmail from folding the footer away.
-_MESSAGE_ID = re.compile(r"Message ID: <[^\s<>]{1,200}>")
+_STRUCK = frozenset(("del", "s", "strike"))
 
 
 def html_to_text(html: str, warnings: list[str], named_links: list[NamedLink] | None = None) -> str:
@@ -36,7 +34,7 @@ def html_to_text(html: str, warnings: list[str], named_links: list[NamedLink] | 
     if named_links is not None:
         named_links += writer.named_links
     text = writer.lines.render()
-    if writer.hides_more_than(text):
+    if writer.hidden_text.says_more_than(text):
         warnings.append(notices.HIDDEN_TEXT)
     return text
 
@@ -59,39 +57,40 @@ class _Writer:
         self._links: list[_Link] = []
         # The next number of each open list; None for bullets.
         self._lists: list[int | None] = []
-        self._has_text = False
-        self._preheader: list[str] = []
-        self._hidden: list[str] = []
+        self.hidden_text = HiddenText()
+        self._layout_of = cache(layout_of)
+        # One for each open element.
+        self._layouts = [Layout()]
+        # Whether the next text starts another box, or a superscript.
+        self._is_apart = False
+        self._is_raised = False
 
     def text(self, text: str, keeps_lines: bool) -> None:
         if not (text.isascii() and text.isprintable()):
             text = visible_text(text, self._warnings)
+        has_words = bool(text) and not text.isspace()
+        written = self._typeset(text) if has_words else text
         if keeps_lines:
-            self.lines.add_preformatted(text)
+            self.lines.add_preformatted(written)
         else:
-            self.lines.pieces.append(text)
+            self.lines.pieces.append(written)
         if self._links:
             self._links[-1].texts.append(text)
-        if text and not text.isspace():
-            self._has_text = True
+        if has_words:
+            self.hidden_text.note_visible(text)
             if self._links:
                 self._links[-1].is_seen = True
                 self._links[-1].last_text = text
 
     def hidden(self, node: LexborNode) -> None:
-        if not _MESSAGE_ID.fullmatch(node.text()):
-            (self._hidden if self._has_text else self._preheader).append(node.text(separator=" "))
-
-    def hides_more_than(self, text: str) -> bool:
-        """Whether anything was hidden besides an inbox preview line and repeats of visible words."""
-        preheader = " ".join(_WORD.findall(single_line(" ".join(self._preheader), [])))
-        is_preview = text and len(preheader) <= MAX_PREHEADER_CHARS
-        words = set(_WORD.findall(" ".join([*self._hidden, "" if is_preview else preheader]).lower()))
-        return bool(words) and not words.issubset(_WORD.findall(text.lower()))
+        self.hidden_text.note_hidden(node)
 
     def open(self, tag: str, attributes: Attributes) -> None:
+        layout = self._enter_layout(tag, attributes.get("style") or "")
         if self._links and (tag in _BLOCKS or tag == "br"):
             self._links[-1].texts.append(" ")
+        if layout.is_block:
+            self.lines.end_line()
         if tag in _BLOCKS:
             self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
             self._open_block(tag, attributes)
@@ -103,6 +102,9 @@ class _Writer:
             self._add_picture(attributes)
 
     def close(self, tag: str) -> None:
+        layout = self._layouts.pop()
+        self._is_apart |= layout.is_spaced
+        self._is_raised &= tag != "sup"
         if tag in _BLOCKS:
             self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
             self._close_block(tag)
@@ -112,6 +114,32 @@ class _Writer:
                 self.lines.add_address(link.address, link.first_line)
             if domain := domain_in("".join(link.texts)):
                 self.named_links.append(NamedLink(domain, link.address))
+        if layout.is_block:
+            self.lines.end_line()
+
+    def _enter_layout(self, tag: str, style: str) -> Layout:
+        parent, layout = self._layouts[-1], self._layout_of(style)
+        if tag == "img":
+            layout = Layout()
+        elif parent.spaces_children:
+            layout = layout._replace(is_block=False, is_spaced=True)
+        if parent.is_struck or tag in _STRUCK:
+            layout = layout._replace(is_struck=True)
+        self._layouts.append(layout)
+        self._is_apart |= layout.is_spaced
+        self._is_raised |= tag == "sup"
+        return layout
+
+    def _typeset(self, text: str) -> str:
+        pieces, joint = self.lines.pieces, ""
+        if pieces and self._is_raised:
+            joint = inline.raising_mark("".join(pieces[-3:]), text)
+        if pieces and self._is_apart and not joint:
+            joint = inline.gap_between(pieces[-1].strip(), text)
+        if joint:
+            pieces.append(joint)
+        self._is_apart = self._is_raised = False
+        return inline.struck(text) if self._layouts[-1].is_struck else text
 
     def _open_block(self, tag: str, attributes: Attributes) -> None:
         if tag in ("td", "th") and self._tables:

@@ -1,5 +1,6 @@
 """Walks an HTML document, showing a reader only what a person would see."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Protocol
@@ -7,8 +8,10 @@ from typing import Protocol
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from helper.message import notices
+from helper.message.html.base import resolve_links
 from helper.message.html.look import DEFAULT_FONT_PIXELS, Look, implied_style, styled
 from helper.message.html.nesting import affordable_length
+from helper.message.html.pictures import is_too_small_for_text
 from helper.message.html.sheets import inline_sheets
 
 Attributes = Mapping[str, str | None]
@@ -16,6 +19,9 @@ Attributes = Mapping[str, str | None]
 NEVER_SHOWN = frozenset(
     "head style script title template iframe noembed noframes datalist desc metadata rp xml".split()  # noqa: SIM905
 )
+# Outlook's backgrounds and buttons open in a comment, just before the text that lies on them.
+_VML_SHAPE = re.compile(r"<v:(?:rect|roundrect|fill|image|background)", re.IGNORECASE)
+_INPUTS_WITHOUT_TEXT = frozenset("hidden password checkbox radio image file range color".split())  # noqa: SIM905
 
 
 class Reader(Protocol):
@@ -37,6 +43,7 @@ def load(html: str, warnings: list[str]) -> LexborHTMLParser:
         html = html[:length]
     document = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     inline_sheets(document, html, warnings)
+    resolve_links(document)
     return document
 
 
@@ -61,17 +68,32 @@ def walk(document: LexborHTMLParser, reader: Reader) -> None:
                 reader.hidden(node)
             else:
                 reader.text(text, look.keeps_lines)
+        elif tag == "-comment" and _VML_SHAPE.search(node.html or ""):
+            look = look._replace(background=None)
+            hides_text = look.hides_text()
         elif tag[0] != "-" and tag not in NEVER_SHOWN:
             attributes = node.attributes
             style = table_style if tag == "table" else ""
-            if attributes or tag == "pre":
-                style += implied_style(tag, attributes) + (attributes.get("style") or "")
+            style += implied_style(tag, attributes) + (attributes.get("style") or "")
             own_look, own_hides_text = restyle(look, tag, style) if style else (look, hides_text)
             if own_look is None or (own_look.is_invisible and tag == "img"):
                 reader.hidden(node)
             else:
+                if (
+                    tag == "img"
+                    and "alt" in attributes
+                    and (own_hides_text or is_too_small_for_text(attributes))
+                ):
+                    del node.attrs["alt"], attributes["alt"]
                 reader.open(tag, attributes)
+                if tag == "input" and not own_hides_text:
+                    reader.text(_shown_value(attributes), keeps_lines=False)
                 ancestors.append((node, tag, look, hides_text))
                 node, look, hides_text = node.first_child, own_look, own_hides_text
                 continue
         node = node.next
+
+
+def _shown_value(field: Attributes) -> str:
+    is_shown = (field.get("type") or "").lower() not in _INPUTS_WITHOUT_TEXT
+    return f" {field.get('value') or ''} " if is_shown else ""

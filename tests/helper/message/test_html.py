@@ -27,6 +27,20 @@ def read(html):
         ('<a href="https://x.test"><img src=a alt=Logo></a>', "[Logo] <https://x.test>"),
         ('<a href="javascript:go()">Go</a><img src=a width=1 height=1 alt=pixel>', "Go"),
         ("<title>T</title><script>s</script><!-- c -->Text", "Text"),
+        ('<b style="display:block">482913</b><b style="display:block">Expires</b>', "482913\nExpires"),
+        ('<div style="display:flex"><b>Subtotal</b><b>49.00</b></div>', "Subtotal 49.00"),
+        ('<b style="display:inline-block;padding:8px">Women</b><b>Men</b>', "Women Men"),
+        ('(<b style="padding:0 4px">a b</b>), <b style="margin:9px 0">t</b>wo', "(a b), two"),
+        ("".join(f'<b style="padding:8px">{digit}</b>' for digit in "4829"), "4829"),
+        ("$19<sup>99</sup> 10<sup>6</sup> 1<sup>st</sup> A<sup>®</sup>", "$19.99 10^6 1st A®"),
+        (
+            '<del>Monday </del>Tuesday <b style="text-decoration:line-through">9</b>',
+            "~~Monday~~ Tuesday ~~9~~",
+        ),
+        ('Code<input value="482913"><input type=hidden value=token>', "Code 482913"),
+        ('<p style="font-size:0"><a href="https://x.test"><img alt=secret></a>', "<https://x.test>"),
+        ('<a href="https://x.test"><img width=3 height=3 alt=secret></a>', "<https://x.test>"),
+        ('<base href="https://x.test/a/"><a href=b>Go</a> <a href="#c">Up</a>', "Go <https://x.test/a/b> Up"),
     ],
 )
 def test_compact_text(html, text):
@@ -53,6 +67,16 @@ def test_compact_text(html, text):
         "<style>div > .a b, i {display:none}</style><div><p class=a><u><b>secret</b></u></div>",
         "<style>#a {display:none} .b {display:block}</style><p id=a class=b>secret</p>",
         "<style>@media screen and (min-width:1px) {p ~ p {color:white}}</style><p>secret</p>",
+        '<p style="color:#fff;margin-top:-1px">secret</p>',
+        '<p style="max-height:0;overflow:auto">secret</p>',
+        '<p style="height:0;overflow:hidden hidden">secret</p>',
+        '<p style="position:absolute;right:9999px">secret</p>',
+        '<p style="transform:translateX(-9999px)">secret</p>',
+        '<p style="filter:opacity(0)">secret</p>',
+        "<dialog>secret</dialog>",
+        "<style>@media (prefers-color-scheme: light) {b {display:none}}</style><b>secret</b>",
+        "<style>@media print {b {display:block}}</style><b hidden>secret</b>",
+        "<style>@media (max-width:1px) {b {display:block}}</style><b hidden>secret</b>",
     ],
 )
 def test_hidden_text_is_removed_with_a_warning(hidden):
@@ -78,6 +102,15 @@ def test_hidden_text_is_removed_with_a_warning(hidden):
         "<style>@media (max-width:600px) {p {display:none}} @media print {p {display:none}}</style><p>Seen",
         "<style>@media (prefers-color-scheme:dark) {p {color:#fff}} p:hover {opacity:0}</style><p>Seen",
         '<p aria-hidden="true" style="mso-hide:all">Seen</p>',
+        '<p style="background:url(h.jpg);background-color:#fff;color:#fff">Seen',
+        '<p style="background:linear-gradient(red,blue);background-color:transparent;color:#fff">Seen',
+        "<style>p {display:none} p:first-of-type {display:block}</style><p>Seen",
+        "<style>td {color:#fff} tr:nth-child(2n+1) {background:#123}</style><table><tr><td>Seen",
+        "<style>p {display:none} @supports (display:grid) {p {display:block}}</style><p>Seen",
+        "<style>p {opacity:0} @media (-webkit-min-device-pixel-ratio:0) {p {opacity:1}}</style><p>Seen",
+        "<style>p:nth-child(2), :is(a, p, b) {display:none;background:#000}</style><p>Seen",
+        '<p style="opacity:0;animation:appear 1s forwards">Seen',
+        '<div><!--[if mso]><v:rect><v:fill src="h.jpg"/><![endif]--><p style="color:#fff">Seen',
     ],
 )
 def test_visible_text_is_kept(html):
@@ -87,6 +120,29 @@ def test_visible_text_is_kept(html):
 def test_a_preheader_and_a_mobile_copy_raise_no_alarm():
     preheader = '<div style="display:none">This week only' + "&#847;&zwnj;&nbsp;" * 200 + "</div>"
     assert read(f"{preheader}<p>Big sale</p><p hidden>Big sale</p>") == ("Big sale", [])
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>@media (max-width:600px) {b {display:block!important}}</style>Sale<b hidden>Get the app</b>",
+        "<p>View in <b>browser</b><p hidden>This week only<p>Sale",
+        "Sale<p hidden><b>&#9776;</b> Menu",
+        'Sale<p style="color:#fff">_',
+    ],
+)
+def test_ordinary_hidden_furniture_raises_no_alarm(html):
+    text, warnings = read(html)
+    assert (text.removeprefix("View in browser").strip(), warnings) == ("Sale", [])
+
+
+def test_much_text_for_phones_alone_raises_the_alarm():
+    sheet = "<style>@media (max-width:600px) {b {display:block}}</style>"
+    assert read(f"{sheet}Hello<b hidden>{'x' * 300}") == ("Hello", [notices.HIDDEN_TEXT])
+
+
+def test_sanitised_html_has_no_hidden_alt_text():
+    assert "secret" not in sanitised_html('<p style="font-size:0"><img alt=secret>')
 
 
 def test_long_hidden_text_is_no_preheader():
