@@ -14,6 +14,9 @@ _QUOTE_BLOCK = re.compile(r"((?:\n {0,4}>.*)(?:\n+ {0,4}>.*)*)")
 _PARAGRAPH = re.compile(r"((?:\n[> \t]*+[^\n]++)++)")
 _LINK_ADDRESS = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*+>")
 _FORMATTING = (string.whitespace + string.punctuation).encode()
+# Punctuation that says something: that of a number, and what can be an answer by itself.
+_TELLING_MARK = re.compile(r"[-.,:/$](?=\d)|[?!+%]|[:;]-?[()]")
+_TO_FULL_WIDTH = {ord(mark): ord(mark) + 0xFEE0 for mark in string.punctuation}
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){2,}")
 
 
@@ -100,6 +103,7 @@ class QuoteRemover:
 
 def _essence(text: str) -> bytes:
     """Text without what quoting changes: wrapping, quote marks, emphasis and link addresses."""
-    return (
-        _LINK_ADDRESS.sub("", text).replace("\xa0", "").encode(errors="ignore").translate(None, _FORMATTING)
-    )
+    text = _LINK_ADDRESS.sub("", text).replace("\xa0", "")
+    # Outside ASCII, these marks outlast the removal of the others.
+    text = _TELLING_MARK.sub(lambda mark: mark[0].translate(_TO_FULL_WIDTH), text)
+    return text.encode(errors="ignore").translate(None, _FORMATTING)

@@ -28,6 +28,8 @@ def strip(body, *earlier):
     [
         f"On Tue, 4 Mar 2025 at 10:00, Ann <a@x.test> wrote:\n{quoted(EARLIER, 20)}",
         f"On Tue, 4 Mar 2025 at 10:00, Ann Lee <\na@x.test> wrote:\n\n{quoted(EARLIER)}",
+        f"Le mar. 4 mars 2025 à 10:00, Ann <a@x.test> a écrit :\n{quoted(EARLIER)}",
+        f"Quoting Ann Lee <a@x.test>:\n{quoted(EARLIER)}",
         f"Am 04.03.25 um 10:00 schrieb Ann:\n{quoted(EARLIER)}",
         f"2025年3月4日(火) 10:00 Ann <a@x.test>:\n{quoted(EARLIER)}",
         quoted(f"-----Original Message-----\nFrom: Ann\nSent: Tuesday\nTo: Bo\n\n{EARLIER}"),
@@ -70,8 +72,33 @@ def test_an_altered_line_of_a_quote_stays():
     assert strip(body, EARLIER) == "Agreed.\n\n> Can you send the report before Monday? The board wants it."
 
 
-def test_the_authors_own_lead_in_stays():
-    assert strip("About this:\n> who books the room?\nI do.", EARLIER) == "About this:\nI do."
+@pytest.mark.parametrize(
+    "line",
+    [
+        "About this:",
+        "Legal said no to this one:",
+        "LEGAL SAID NO:",
+        "Please send the answer to carol@example.org, not me:",
+        "Ann, on Monday at 10:00 in 2027 we must fix this:",
+        "On 4 March 2025 we refused what you wrote:",
+        "On reflection I object to what you wrote:",
+    ],
+)
+@pytest.mark.parametrize("mark", ["> ", ""])
+def test_the_authors_own_lead_in_stays(line, mark):
+    assert strip(f"{line}\n{mark}who books the room?", EARLIER).startswith(line)
+
+
+@pytest.mark.parametrize("altered", ["15.00 EUR at 3.5%", "-1,500 EUR at 3.5%", "-15.00 EUR at 35%"])
+def test_an_altered_number_stays(altered):
+    body = f"Agreed.\n\n> The balance is {altered}."
+    assert strip(body, "The balance is -15.00 EUR at 3.5%.") == body
+
+
+@pytest.mark.parametrize("answer", [" ???", " :(", "\n\n+"])
+def test_an_answer_of_punctuation_stays(answer):
+    tail = EARLIER.replace("room?", f"room?{answer}")
+    assert answer in strip(f"See below.\n\nFrom: Ann\nSent: Tuesday\nTo: Bo\n\n{tail}", EARLIER)
 
 
 WORDS = st.lists(st.text("abcé会", min_size=1), min_size=1).map(" ".join)
