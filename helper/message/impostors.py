@@ -20,12 +20,19 @@ _GATEWAY = re.compile(
     r"https://(?:\w+\.safelinks\.protection\.outlook\.com/[\w/-]*\?url=|urldefense\.com/v3/__"
     r"|www\.google\.com/url\?q=)([^&]+)"
 )
+# Proofpoint's older form writes % as - and / as _.
+_PROOFPOINT_V2 = re.compile(r"https://urldefense\.(?:proofpoint\.)?com/v2/url\?u=([^&]+)")
+_PROOFPOINT_V2_MARKS = str.maketrans("-_", "%/")
+# Mimecast shows only the destination's domain.
+_MIMECAST = re.compile(r"https://(?:[\w-]++\.)+mimecast(?:protect)?\.com/s/[\w-]++\?domain=([^&]+)")
 _COUNTS_CLICKS = re.compile(
     r"click|track|redir|\b(?:links?|trk|lnk|clk|ct|url\d*)\b|/(?:[a-z]|go|out|cl0)[/?]"
     r"|[=/?]https?(?::|%3a)|(?=[a-z]{0,19}\d)\w{20}"
 )
 # Written bare, these end the name of a file or a technology more often than that of a site.
-_NOT_A_SITE = re.compile(r"\.(?:md|py|sh|rs|pl|pm|cc|so|ps|tf|mk|am|ac|zip|mov|java)$|^(?:asp|ado|vb)\.net$")
+_NOT_A_SITE = re.compile(
+    r"\.(?:md|py|sh|rs|pl|pm|cc|so|ps|tf|mk|am|ac|zip|mov|java|name)$|^(?:(?:asp|ado|vb)\.net|socket\.io)$"
+)
 _RESERVED_SUFFIXES = (".example", ".test")
 
 
@@ -55,8 +62,7 @@ def _mailbox(address: str) -> tuple[str, str]:
 
 
 def _misleads(link: NamedLink, mail: ParsedMail, is_newsletter: bool) -> bool:
-    wrapped = _GATEWAY.match(link.address)
-    target = _WEB_ADDRESS.match(unquote(wrapped[1]) if wrapped else link.address)
+    target = _WEB_ADDRESS.match(_destination(link.address))
     if target is None or not _is_site(link.domain):
         return False
     named = _registrable(link.domain.rpartition("/")[2])
@@ -67,6 +73,16 @@ def _misleads(link: NamedLink, mail: ParsedMail, is_newsletter: bool) -> bool:
     may_count_clicks = (is_newsletter or is_own) and not mail.dmarc_failed
     is_disguised = f"{named}." in host or host[-1:].isdigit()
     return is_disguised or not (may_count_clicks and _COUNTS_CLICKS.search(host + rest))
+
+
+def _destination(address: str) -> str:
+    if wrapped := _GATEWAY.match(address):
+        return unquote(wrapped[1])
+    if wrapped := _PROOFPOINT_V2.match(address):
+        return unquote(wrapped[1].translate(_PROOFPOINT_V2_MARKS))
+    if wrapped := _MIMECAST.match(address):
+        return f"//{wrapped[1]}"
+    return address
 
 
 def _is_site(domain: str) -> bool:

@@ -10,6 +10,8 @@ BULK = "List-Unsubscribe: <https://news.example/leave>\n"
 LIST = "List-Id: <talk.lists.example>\n"
 TRACKER = "https://u1.ct.mailer.example/ls/click?upn=abc"
 GATEWAY = "https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2F{}%2F&data=1"
+PROOFPOINT = "https://urldefense.proofpoint.com/v2/url?u=http-3A__{}_a&d=DwM"
+MIMECAST = "https://protect-us.mimecast.com/s/abcDEF?domain={}"
 
 
 def warnings(headers="", html="Hello", sender="Ann <ann@news.example>"):
@@ -64,7 +66,7 @@ def test_a_name_that_poses_as_another_address(sender, headers, poses):
         ("bank.com", "https://other.example/bank.com/login", BULK),
         ("bank.com", "https://bank.com.other.example/click", BULK),
         ("bank.com", "http://192.0.2.1/click", BULK),
-        ("bank.com", GATEWAY.format("other.example"), ""),
+        *(("bank.com", form.format("other.example"), "") for form in (GATEWAY, PROOFPOINT, MIMECAST)),
         ("news.example", TRACKER, BULK + "Authentication-Results: mx; dmarc=fail\n"),
     ],
 )
@@ -86,7 +88,9 @@ def test_a_link_that_names_another_domain(text, address, headers):
         ("<span hidden>bank.com</span>Offers", "https://shop.com/", ""),
         ("shop.com", TRACKER, BULK),
         ("https://news.example/reset", TRACKER, ""),
-        ("shop.com", GATEWAY.format("shop.com"), ""),
+        *(("www.shop.com", form.format("shop.com"), "") for form in (GATEWAY, PROOFPOINT, MIMECAST)),
+        ("Fix user.name lookup", "https://code.example/a", ""),
+        ("Socket.IO docs", "https://code.example/a", ""),
     ],
 )
 def test_honest_links_raise_no_alarm(text, address, headers):
