@@ -36,6 +36,9 @@ _UNSPACED = re.compile(
     "\u1100-\u11ff\uac00-\ud7a3"  # Hangul
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"  # Han
 )
+# These end a phrase too, except within a number or a time. NFKC would make ASCII separators of them.
+_WIDE_STOP = re.compile("[，！？；：]")
+_WIDE_STOP_IN_NUMBER = re.compile(r"[，：](?<=\d.)(?=\d)")
 # Letters that Unicode doesn't take apart, and apostrophes that it counts as letters.
 _RESPELT = {
     "ø": "o",
@@ -46,6 +49,8 @@ _RESPELT = {
     "ı": "i",
     "æ": "ae",
     "œ": "oe",
+    "\u0643": "\u06a9",  # Arabic and Persian keyboards give different kafs
+    "\u064a": "\u06cc",  # and yehs.
     "ʼ": "'",
     "ʻ": "'",
 }
@@ -59,6 +64,8 @@ _NON_ASCII_RUN = re.compile(r"[^\x00-\x7f][^a-zA-Z]{0,100}" + _SYLLABLE_TAIL.pat
 def fold(text: str) -> str:
     """`text` without case, accents or invisible characters, and with its words set apart for TOKENIZER."""
     if not text.isascii():
+        # Either way a stop folds to three characters, so offsets hold wherever the text is cut.
+        text = _WIDE_STOP.sub("、", _WIDE_STOP_IN_NUMBER.sub("   ", text))
         text = _NON_ASCII_RUN.sub(_fold_run, text)
     return text.lower().replace("+", " + ").replace("#", " # ")
 

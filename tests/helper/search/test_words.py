@@ -45,6 +45,9 @@ def finds(folded, match):
         ("यह किताब है", "किताब"),
         ("พรุ่งนี้มีประชุมตอนเช้า", "ประชุม"),
         ("مَرْحَبـــًا ٢٠٢٤", "مرحبا 2024"),
+        ("كتاب علي", "کتاب علی"),
+        ("社会，议论", "社会，议论"),
+        ("上午10：30", "10:30"),
         ("שָׁלוֹם", "שלום"),
     ],
 )
@@ -57,7 +60,7 @@ def test_found(text, query):
     [
         ("plain C", "c++"),
         ("C++", "c#"),
-        ("开会。议程", "会议"),
+        *((f"社会{stop}议论", "会议") for stop in "、。，！？；："),
         ("किताब", "कि"),
         ("काम", "कम"),
         ("ガイド", "カイト"),
@@ -80,7 +83,7 @@ def test_case_never_matters():
         assert fold(letter.upper()) == fold(letter.lower()), hex(ord(letter))
 
 
-@given(st.lists(st.sampled_from([*"aZ +#é会ß™\u200b\u0301", "ｶﾞ", "\u1112\u116c"])).map("".join))
+@given(st.lists(st.sampled_from([*"aZ1： +#é会ß™\u200b\u0301", "ｶﾞ", "\u1112\u116c"])).map("".join))
 def test_an_offset_leads_back_to_the_original(before):
     text = f"{before} Needle {before}"
     assert offset_before_folding(text, fold(text).index("needle")) == text.index("Needle")
