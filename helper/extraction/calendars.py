@@ -20,6 +20,7 @@ _FIELDS: Final = {
     "ORGANIZER": "Organiser",
     "ATTENDEE": "Attendee",
     "URL": "Link",
+    "X-GOOGLE-CONFERENCE": "Call",
     "DESCRIPTION": "Description",
 }
 
@@ -38,14 +39,16 @@ def calendar_text(source: str) -> str:
 
 def _lines(entry: Any) -> Iterator[str]:
     yield f"{_ENTRIES[entry.name]}: {entry.get('SUMMARY', '')}"
+    # The file names the day after the last, though some programs repeat the first.
+    ends_later = getattr(entry.get("DTEND"), "dt", None) != getattr(entry.get("DTSTART"), "dt", None)
     for name, label in _FIELDS.items():
         values = entry.get(name, [])
         for value in values if isinstance(values, list) else [values]:
-            if text := _spelt(value, is_end=name == "DTEND").strip():
+            if text := _spelt(value, is_day_after=name == "DTEND" and ends_later).strip():
                 yield f"{label}: {text}"
 
 
-def _spelt(value: Any, *, is_end: bool = False) -> str:
+def _spelt(value: Any, *, is_day_after: bool = False) -> str:
     if isinstance(value, vCalAddress):
         answer = value.params.get("PARTSTAT", "").lower()
         return f"{value.name} <{value.email}>" + f" ({answer})" * bool(answer)
@@ -59,7 +62,6 @@ def _spelt(value: Any, *, is_end: bool = False) -> str:
         case datetime() as moment:
             return f"{moment.isoformat()} {value.params.get('TZID', '')}"
         case date() as day:
-            # The file names the day after the last.
-            return f"{day - timedelta(days=is_end)} (all day)"
+            return f"{day - timedelta(days=is_day_after)} (all day)"
         case other:
             return str(other)

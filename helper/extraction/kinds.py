@@ -10,6 +10,7 @@ from helper.message.files import File
 UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 _START_BYTES: Final = 4_096
+_HEADER_BYTES: Final = 65_536
 _PICTURES: Final = {
     "image/png": re.compile(rb"\x89PNG\r\n"),
     "image/jpeg": re.compile(rb"\xff\xd8\xff"),
@@ -21,7 +22,11 @@ _OLE: Final = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED_PACKAGE: Final = "EncryptedPackage".encode("utf-16-le")
 _BINARY: Final = re.compile(rb"[\x00-\x06\x10-\x19]")
 _HTML: Final = re.compile(rb"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b")
-_MAIL: Final = re.compile(rb"(received|return-path|delivered-to|mime-version|message-id):")
+# A header that only mail has, and later in the same block a sender's address.
+_MAIL: Final = re.compile(
+    rb"(received|return-path|delivered-to|mime-version|message-id):.*+\n"
+    rb"((?:[\w-]++:|[ \t]).*+\n)*?from:.*(\n[ \t].*)?@"
+)
 
 
 class Kind(Enum):
@@ -65,6 +70,6 @@ def kind_of(file: File) -> Kind:
         return Kind.CALENDAR
     if claims("html", ".html", ".htm", ".xhtml") or _HTML.match(start):
         return Kind.HTML
-    if claims("message/global", ".eml") or _MAIL.match(start):
+    if claims("message/global", ".eml") or _MAIL.match(file.content[:_HEADER_BYTES].lstrip().lower()):
         return Kind.MAIL
     return Kind.PLAIN

@@ -16,6 +16,7 @@ TOO_SLOW: Final = "Reading it takes too long."
 TOO_HUNGRY: Final = f"Reading it takes more than {LIMITS.extraction_bytes // MIB} MiB of memory."
 
 HIDDEN_TEXT: Final = "Hidden text, which a person opening this file wouldn't see, was removed."
+UNCALCULATED: Final = "Some formulas were saved without their results, so their cells are blank here."
 
 
 class Unreadable(Exception):

@@ -1,10 +1,16 @@
 """An XLSX's values, a row a line."""
 
+import re
 from io import BytesIO
+from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from helper.extraction.model import HIDDEN_TEXT
+from helper.extraction.model import HIDDEN_TEXT, UNCALCULATED
+from helper.extraction.tables import table_row
+
+# A formula with no value after it. A cell of type "str" may rightly hold an empty one.
+_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>')
 
 
 def workbook_text(content: bytes, warnings: list[str]) -> str:
@@ -16,12 +22,18 @@ def workbook_text(content: bytes, warnings: list[str]) -> str:
             elif sheet.typ == SheetTypeEnum.WorkSheet:
                 lines.append(f"\n## {sheet.name}")
                 for row in workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python():
-                    cells = list(map(_cell, row))
-                    while cells and not cells[-1]:
-                        cells.pop()
-                    if cells:
-                        lines.append(" | ".join(cells))
+                    if line := table_row(list(map(_cell, row))):
+                        lines.append(line)
+    if _has_uncalculated_formula(content):
+        warnings.append(UNCALCULATED)
     return "\n".join(lines).strip()
+
+
+def _has_uncalculated_formula(content: bytes) -> bool:
+    """The library gives such a cell as an empty one."""
+    with ZipFile(BytesIO(content)) as archive:
+        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        return any(b"</f>" in sheet and _UNCALCULATED.search(sheet) for sheet in sheets)
 
 
 def _cell(value: object) -> str:

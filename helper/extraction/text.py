@@ -1,5 +1,6 @@
 """Any file to text. Only the extraction process runs this, and it imports each library on first need."""
 
+import re
 from io import BytesIO
 from typing import Final
 from zipfile import ZipFile
@@ -16,6 +17,9 @@ from helper.message.mime import read_top
 from helper.message.parse import parse
 
 _ZIP_ENCRYPTED: Final = 1
+# A page whose tag can be read as ASCII isn't in UTF-16, whatever the tag says.
+_META_CHARSET: Final = re.compile(rb"""<meta\s[^<>]*?charset\s*=\s*["']?(?!utf-16)([\w-]+)""", re.IGNORECASE)
+_META_BYTES: Final = 4_096
 
 
 def extract(file: File, depth: int = 0) -> Extract:
@@ -47,7 +51,7 @@ def _text(file: File, warnings: list[str], depth: int) -> str:
 
             return calendar_text(_decoded(file, warnings))
         case Kind.HTML:
-            html = _decoded(file, warnings)
+            html = _decoded(file, warnings, _meta_charset(file.content))
             if len(html) > LIMITS.html_bytes:
                 warnings.append(notices.HTML_TOO_LARGE)
             return html_to_text(html[: LIMITS.html_bytes], warnings, [])
@@ -81,11 +85,17 @@ def _office_text(content: bytes, warnings: list[str]) -> str:
     return word_text(content, warnings)
 
 
-def _decoded(file: File, warnings: list[str]) -> str:
+def _meta_charset(html: bytes) -> str:
+    named = _META_CHARSET.search(html, 0, _META_BYTES)
+    return named[1].decode() if named else ""
+
+
+def _decoded(file: File, warnings: list[str], own_charset: str = "") -> str:
     """By the rules for a body, once a byte order mark has had its say."""
     if file.content.startswith(UTF16_MARKS):
         return file.content.decode("utf-16", "replace")
-    head = f'Content-Type: text/plain; charset="{"".join(file.charset.split())}"\n\n'
+    charset = "".join(file.charset.split()) or own_charset
+    head = f'Content-Type: text/plain; charset="{charset}"\n\n'
     return read_top(head.encode() + file.content, warnings).text().removeprefix("\ufeff")
 
 

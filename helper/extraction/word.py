@@ -1,6 +1,7 @@
 """A DOCX's text. python-docx's own `text` would keep hidden runs, and lose text boxes and insertions."""
 
 import re
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any, Final
 
@@ -10,17 +11,21 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import parse_xml
 
 from helper.extraction.model import HIDDEN_TEXT
+from helper.extraction.tables import table_row
 
 _MARGINS: Final = (
     RELATIONSHIP_TYPE.HEADER,
     RELATIONSHIP_TYPE.FOOTER,
     RELATIONSHIP_TYPE.FOOTNOTES,
     RELATIONSHIP_TYPE.ENDNOTES,
+    RELATIONSHIP_TYPE.COMMENTS,
 )
 _CHARACTERS: Final = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Properties, what a tracked change took away, and the second copy of a text box.
 _UNSHOWN: Final = ("pPr", "rPr", "del", "moveFrom", "Fallback")
 _TINY_HALF_POINTS: Final = ("0", "1", "2", "3")
+_CELL_WRAPPERS: Final = (qn("w:sdt"), qn("w:sdtContent"), qn("w:customXml"))
+_MOST_COLUMNS: Final = 63  # Word's own limit.
 _HEADING: Final = re.compile(r"Heading([1-6])")
 
 
@@ -30,7 +35,7 @@ def word_text(content: bytes, warnings: list[str]) -> str:
         parse_xml(link.target_part.blob) for link in document.part.rels.values() if link.reltype in _MARGINS
     ]
     writer = _Writer(document, warnings)
-    texts = (writer.text(root).strip() for root in (document.element.body, *margins))
+    texts = (writer.text(root).strip("\n") for root in (document.element.body, *margins))
     return re.sub(r"\n{3,}", "\n\n", "\n\n".join(dict.fromkeys(texts))).strip()
 
 
@@ -48,17 +53,26 @@ class _Writer:
         if name in _CHARACTERS or name in _UNSHOWN:
             return _CHARACTERS.get(name, "")
         if name == "tr":
-            cells = (" ".join(self.text(cell).split()) for cell in element)
-            return " | ".join(filter(None, cells)) + "\n"
+            return self._row(element)
         inner = "".join(map(self.text, element))
         if name == "r" and inner.strip() and self._is_hidden(element):
             self._warnings.append(HIDDEN_TEXT)
             return ""
         if name == "hyperlink" and inner and (link := self._address(element)) not in inner:
             return f"{inner} <{link}>"
+        if name == "comment" and inner.strip():
+            return f"Comment by {element.get(qn('w:author')) or 'someone'}: {inner}"
         if name == "p":
             return f"{_marker(element)}{inner}\n" if inner.strip() else "\n"
         return inner
+
+    def _row(self, row: Any) -> str:
+        """Empty, skipped and merged cells keep their places, so that each value stays in its column."""
+        cells = [""] * _columns(row, "w:trPr", "w:gridBefore")
+        for cell in _cells(row):
+            cells.append(" ".join(self.text(cell).split()))
+            cells += [""] * (_columns(cell, "w:tcPr", "w:gridSpan") - 1)
+        return table_row(cells) + "\n"
 
     def _is_hidden(self, run: Any) -> bool:
         if (hides := _hides(run)) is not None:
@@ -71,6 +85,19 @@ class _Writer:
         target = self._document.part.rels.get(link.get(qn("r:id")))
         in_body = link.getroottree().getroot() is self._document.element
         return target.target_ref if in_body and target and target.is_external else ""
+
+
+def _cells(parent: Any) -> Iterator[Any]:
+    for child in parent:
+        if child.tag == qn("w:tc"):
+            yield child
+        elif child.tag in _CELL_WRAPPERS:
+            yield from _cells(child)
+
+
+def _columns(owner: Any, group: str, name: str) -> int:
+    count = _value(owner, group, name) or ""
+    return min(int(count), _MOST_COLUMNS) if count.isdecimal() else 0
 
 
 def _hides(owner: Any) -> bool | None:

@@ -40,9 +40,81 @@ def test_a_pdf_loses_its_hidden_text(style):
     assert read(pdf(line("Invoice") + hidden)) == Extract("Invoice", [model.HIDDEN_TEXT])
 
 
-@pytest.mark.parametrize("style", ["1 g", "3 Tr"], ids=["white", "recognised"])
-def test_a_pdf_keeps_text_that_lies_on_something(style):
-    assert read(pdf("0 600 612 192 re f\n" + line("Banner", style))) == Extract("Banner")
+BANNER = "0 600 612 192 re f\n"
+PICTURE = "q 612 0 0 192 0 600 cm BI /W 1 /H 1 /BPC 8 /CS /G ID A EI Q\n"
+
+
+@pytest.mark.parametrize(("ground", "style"), [(BANNER, "1 g"), (PICTURE, "1 g"), (PICTURE, "3 Tr")])
+def test_a_pdf_keeps_text_that_lies_on_something(ground, style):
+    assert read(pdf(ground + line("Banner", style))) == Extract("Banner")
+
+
+@pytest.mark.parametrize(
+    ("ground", "style"), [(f"q 1 g {BANNER} Q ", "1 g"), ("20 20 572 752 re S ", "1 g"), (BANNER, "3 Tr")]
+)
+def test_not_everything_drawn_excuses_hidden_text(ground, style):
+    page = ground + line("Invoice", y=100) + line("Secret", style)
+    assert read(pdf(page)) == Extract("Invoice", [model.HIDDEN_TEXT])
+
+
+def test_a_pdf_keeps_white_text_on_a_gradient():
+    blend = b"/Function<</FunctionType 2/Domain[0 1]/C0[0]/C1[.5]/N 1>>"
+    shading = b"/Shading<</ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 612 0]%b>>" % blend
+    page = pdf(f"/Pattern cs /P scn {BANNER}" + line("Banner", "1 g"))
+    page = page.replace(b"/Resources<<", b"/Resources<</Pattern<</P<</PatternType 2%b>>>>" % shading)
+    assert read(page) == Extract("Banner")
+
+
+def test_a_pdf_keeps_real_hyphens_at_line_ends():
+    lines = ["See POL-", "358 for Jean-", "Pierre, in Decem-", "ber"]
+    page = "".join(line(text, y=700 - 14 * number) for number, text in enumerate(lines))
+    assert read(pdf(page)).text == "See POL-358 for Jean-Pierre, in December"
+
+
+def test_a_pdf_gives_its_shown_fields_and_notes():
+    annotations = [
+        b"/Subtype/Widget/FT/Tx/T(Name)/V(Ann Lee)",
+        b"/Subtype/Widget/FT/Tx/T(Empty)",
+        b"/Subtype/Widget/FT/Btn/T(Unticked)/V/Off",
+        b"/Subtype/FreeText/Contents(Pay by May)",
+        b"/Subtype/FreeText/Contents(Secret)/F 2",
+    ]
+    listed = b"".join(b"<</Rect[72 72 200 90]%b>>" % one for one in annotations)
+    form = pdf(line("Form")).replace(b"/Type/Page/", b"/Annots[%b]/Type/Page/" % listed)
+    form = form.replace(b"/Type/Catalog", b"/Type/Catalog/AcroForm<</Fields[]>>")
+    assert read(form) == Extract("Form\nName: Ann Lee\nNote: Pay by May", [model.HIDDEN_TEXT])
+
+
+def test_values_stay_in_their_columns_and_comments_follow():
+    document = docx.Document()
+    runs = document.add_paragraph("Pay").runs
+    document.add_comment(runs, text="Make it net 60", author="Bo")
+    table = document.add_table(2, 3)
+    table.cell(0, 0).text, table.cell(0, 2).text, table.cell(1, 2).text = "May", "500", "700"
+    table.cell(1, 0).merge(table.cell(1, 1)).text = "Sum"
+    assert read(saved(document)).text == "Pay\nMay |  | 500\nSum |  | 700\n\nComment by Bo: Make it net 60"
+
+
+def test_a_formula_without_a_result_is_warned_of():
+    assert read(workbook([2, "=A1*2"])) == Extract("## Sheet\n2", [model.UNCALCULATED])
+
+
+def test_an_event_may_end_on_its_first_day_and_name_a_call():
+    days = ("DTSTART;VALUE=DATE:20240701", "DTEND;VALUE=DATE:20240701")
+    text = read(calendar(*days, "X-GOOGLE-CONFERENCE:https://meet.example/a")).text
+    assert text.endswith("End: 2024-07-01 (all day)\nCall: https://meet.example/a")
+
+
+def test_text_is_taken_for_mail_only_if_it_has_a_sender():
+    log = "Received: 5 boxes\nFrom: the depot\n"
+    assert read(log.encode(), "log.txt") == Extract(log)
+    assert read(b"Received: by mx\r\n\tid 1\r\n" + mail()).text.startswith("From: Ann")
+
+
+@pytest.mark.parametrize(("encoding", "charset"), [("cp1251", ""), ("utf-8", "utf-8")])
+def test_html_names_its_own_character_set_unless_the_mail_does(encoding, charset):
+    html = '<meta charset="windows-1251">Привет'.encode(encoding)
+    assert read(html, "a.html", charset=charset) == Extract("Привет")
 
 
 def test_a_document_keeps_its_structure_and_loses_hidden_runs():
