@@ -45,8 +45,10 @@ def run(_: Profile, _options: argparse.Namespace) -> int:
         except Exception as error:
             log.exception("The demo's exchange failed")
             exchange.set_exception(error)
-        if not windowed or exchange.exception():
-            os.kill(os.getpid(), signal.SIGTERM)
+        finally:
+            # Also when rich ends this thread, as it does once nobody reads stdout.
+            if not (windowed and exchange.done()) or exchange.exception():
+                os.kill(os.getpid(), signal.SIGTERM)
 
     with open_profile(profile):
         _fill(profile)

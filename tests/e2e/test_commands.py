@@ -1,8 +1,9 @@
 import json
+import subprocess
 
 import pytest
 
-from tests.support.maho import Maho
+from tests.support.maho import MAHO, Maho
 from tests.support.mails import mail, write_maildir
 
 
@@ -18,6 +19,13 @@ def test_the_demo_runs_a_real_exchange_from_any_folder(maho, tmp_path):
     assert "maho-demo" in json.loads(printed[printed.rindex("\n{") :])["mcpServers"]
     assert not maho.profile.directory.exists()
     assert "made-up mail" in Maho("demo").run("account", "add", "--email", "a@b.example", status=1).stderr
+
+
+def test_the_demo_ends_when_nobody_reads_it():
+    with subprocess.Popen([*MAHO, "demo"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as demo:
+        assert demo.stdout.readline()
+        demo.stdout.close()
+        assert b"Traceback" not in demo.stderr.read()
 
 
 def test_config(maho):

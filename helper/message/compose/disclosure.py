@@ -26,6 +26,7 @@ _CUT_SHORT: Final = {
     notices.HTML_TOO_LARGE,
 }
 _UNSEEN: Final = {notices.HIDDEN_TEXT, notices.INVISIBLE_CHARACTERS, notices.STYLES_TOO_LARGE}
+_PARTED_WORDS: Final = 200
 _WORD: Final = re.compile(r"\w+")
 
 
@@ -48,14 +49,14 @@ def _disclose(raw: bytes, composed_here: bool, depth: int) -> Disclosure:
     if _CUT_SHORT.intersection(mail.warnings) or depth > LIMITS.nested_mails:
         raise _too_much()
     warnings = [notice for notice in mail.warnings if notice not in _UNSEEN]
-    if _UNSEEN.intersection(mail.warnings):
-        warnings.append("It holds hidden text or invisible characters, which go out but aren't shown here.")
     versions = _versions(top)
     body = (
         _text(shown_parts(top, prefer="text/plain")[0]) if composed_here else _all_told(mail.body, versions)
     )
     if len(body) > LIMITS.body_chars:
         raise _too_much()
+    if _UNSEEN.intersection(mail.warnings) or not (composed_here or _says_all(body, versions)):
+        warnings.append("It holds hidden text or invisible characters, which go out but aren't shown here.")
     files = [(file, _attached_mail(file, warnings, depth)) for file in every_file(raw)]
     links = [link for part in versions if part.type == "text/html" for link in _links(part.text())]
     return Disclosure(mail, body, list(dict.fromkeys(links)), files, list(dict.fromkeys(warnings)))
@@ -81,6 +82,22 @@ def _all_told(body: str, versions: list[Part]) -> str:
         if " ".join(_WORD.findall(text)) not in said:
             texts.append(f"[Some mail programs show this version instead:]\n{text}")
     return "\n\n".join(texts)
+
+
+def _says_all(body: str, versions: list[Part]) -> bool:
+    """Stricter than reading, which passes over a preheader without a word."""
+    shown = set(_WORD.findall(body.casefold()))
+    for part in versions:
+        if part.type.endswith("html"):
+            document = LexborHTMLParser(part.text()[: LIMITS.html_bytes])
+            document.strip_tags(["head", "style", "script"])
+            alts = [node.attrs.sget("alt") for node in document.css("[alt]")]
+            words = set(_WORD.findall(" ".join([document.text(separator=" "), *alts]).casefold()))
+            # Markup can part a word, so a piece of a shown word counts as shown.
+            joined = " ".join(shown)
+            if len(words := words - shown) > _PARTED_WORDS or any(word not in joined for word in words):
+                return False
+    return True
 
 
 def _text(part: Part) -> str:
