@@ -16,8 +16,6 @@ def mbsync(mailbox, scratch: Path):
     (scratch / "maildir").mkdir()
     config = scratch / "mbsyncrc"
     config.write_text(f"""\
-FSync no
-
 IMAPStore far
 Host localhost
 Port {mailbox.url.rpartition(":")[2]}

@@ -56,7 +56,7 @@ class Limits(NamedTuple):
     wait_s: int = 50
     concurrent_waits: int = 64
     large_mail_wait_s: int = 25
-    otp_mails: int = 50
+    otp_mails: int = 20
     deep_wait_s: int = 15
     deep_search_s: int = 120
     deep_cache_s: int = 60

@@ -66,6 +66,8 @@ def kind_of(file: File) -> Kind:
     # RTF and SVG are written as text, but their source isn't what a person sees.
     if (_BINARY.search(start) and not is_wide) or start.startswith(b"{\\rtf") or claims("image/", ".svg"):
         return Kind.OTHER
+    if start.startswith(b"-----begin pgp signature"):  # Its letters would only give false hits.
+        return Kind.OTHER
     if start.startswith(b"begin:vcalendar"):
         return Kind.CALENDAR
     if claims("html", ".html", ".htm", ".xhtml") or _HTML.match(start):

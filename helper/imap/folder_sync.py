@@ -1,20 +1,23 @@
 """Brings one folder's copy in step: list what is there, then download what is missing."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Final
 
 from helper.api.limits import LIMITS
 from helper.imap.connection import Connection, Refused
 from helper.imap.responses import Fetched
 from helper.store import places, progress
-from helper.store.entries import START_BYTES, EntryMaker
+from helper.store.entries import START_BYTES, Entry, EntryMaker
+from helper.store.entry_processes import entries_in_parallel
 from helper.store.mails import add_mails, finish_mail, in_batches
 from helper.store.records import Folder, Listed, Place, Trait
 from helper.store.writer import Writer
 
 _LISTING_WINDOW: Final = 10_000
-_DOWNLOAD_WINDOW: Final = 20_000
+_DOWNLOAD_WINDOW: Final = 50_000
+_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 _FIRST_GLANCE: Final = 100
 _ABOVE_EVERY_UID: Final = 1 << 32
 
@@ -102,22 +105,27 @@ class FolderSync:
         small = {mail.uid: mail.size for mail in missing if mail.size <= LIMITS.large_mail_bytes}
         large = {mail.uid: mail.size for mail in missing if mail.uid not in small}
         given: set[int] = set()
-        for sizes, first_bytes in ((small, None), (dict.fromkeys(large, START_BYTES), START_BYTES)):
-            for fetched in self._connection.download(
-                in_batches(sizes, sizes.__getitem__), first_bytes=first_bytes
-            ):
-                given.update(mail.uid for mail in fetched)
-                batch = [
-                    (
-                        Place(self._folder.id, self._uidvalidity, mail.uid),
-                        self._entries.start(mail.body or b"", _received(mail), large[mail.uid])
-                        if first_bytes
-                        else self._entries.whole(mail.body or b"", _received(mail)),
-                    )
-                    for mail in fetched
-                ]
-                add_mails(self._writer, batch)
+        for uids, entries in chain(self._whole_mails(small), self._starts(large)):
+            given.update(uids)
+            placed = (Place(self._folder.id, self._uidvalidity, uid) for uid in uids)
+            add_mails(self._writer, list(zip(placed, entries, strict=True)))
         return len(given)
+
+    def _whole_mails(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
+        batches = (
+            ([mail.uid for mail in fetched], [(mail.body or b"", _received(mail)) for mail in fetched])
+            for fetched in self._connection.download(in_batches(sizes, sizes.__getitem__))
+        )
+        if sum(sizes.values()) > _WORTH_MORE_PROCESSES_BYTES:
+            return entries_in_parallel(self._writer.account, batches)
+        return ((uids, [self._entries.whole(*mail) for mail in batch]) for uids, batch in batches)
+
+    def _starts(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
+        for fetched in self._connection.download(
+            in_batches(sizes, lambda _: START_BYTES), first_bytes=START_BYTES
+        ):
+            starts = [self._entries.start(m.body or b"", _received(m), sizes[m.uid]) for m in fetched]
+            yield [mail.uid for mail in fetched], starts
 
 
 def _received(mail: Fetched) -> int:

@@ -64,7 +64,12 @@ def record(writer: Writer, readings: Sequence[Reading]) -> None:
 
 def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
     connection = reader.connection
-    unindex(reader, mail)
+    # Most attachments are pictures and signatures, which leave the words as they are.
+    words_change = reading.entry or any(
+        e.text for e in (*reading.extracts.values(), *reader.extracts(mail).values())
+    )
+    if words_change:
+        unindex(reader, mail)
     traits = mail.traits & ~Trait.BACKLOG
     if entry := reading.entry:
         traits = traits & ~_FROM_PARSING | entry.traits & _FROM_PARSING
@@ -74,10 +79,11 @@ def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
     connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (traits, mail.key))
     if reading.extracts or reading.warnings:
         connection.execute(
-            "INSERT INTO extracts VALUES (?, ?, ?)",
+            "REPLACE INTO extracts VALUES (?, ?, ?)",
             (mail.content, _pack(reading.warnings), zstandard.compress(_pack(reading.extracts))),
         )
-    index(reader, mail.key, indexed_words(reader.parsed(mail), reading.extracts.values()))
+    if words_change:
+        index(reader, mail.key, indexed_words(reader.parsed(mail), reading.extracts.values()))
 
 
 def _replace_parse(reader: Reader, mail: StoredMail, entry: Entry) -> None:

@@ -4,6 +4,7 @@ It writes a line to stdout for each order that it has run and, with a 0, for eac
 It ends when stdin closes.
 """
 
+import gc
 import logging
 import os
 import signal
@@ -28,6 +29,7 @@ _announcing = threading.Lock()
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
+    gc.set_threshold(50_000)  # A batch is many short-lived objects, and hardly a cycle.
     os.nice(5)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
     copy = Copy(assignment.account, mail_directory, _announce)

@@ -1,0 +1,99 @@
+"""Makes entries on every core. Parsing is most of a first sync's work, and one interpreter uses one core.
+
+Run as a module, this is one such process. It ends when its socket closes.
+"""
+
+import gc
+import os
+import socket
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from typing import Final, TypeVar
+
+import msgspec
+
+from helper.accounts.account import Account
+from helper.store.entries import Entry, EntryMaker
+
+T = TypeVar("T")
+# Each mail's bytes, and when it was received.
+Batch = list[tuple[bytes, int]]
+
+# With more, storing the entries is what takes the time.
+_MOST_PROCESSES: Final = 3
+_LENGTH_BYTES: Final = 8
+
+
+def entries_in_parallel(
+    account: Account, batches: Iterable[tuple[T, Batch]]
+) -> Iterator[tuple[T, list[Entry]]]:
+    """Each batch's entries, in order, beside whatever came with the batch."""
+    count = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    idle: SimpleQueue[socket.socket] = SimpleQueue()
+
+    def make(batch: Batch) -> list[Entry]:
+        link = idle.get()
+        try:
+            _send(link, (account, batch))
+            return msgspec.msgpack.decode(_receive(link), type=list[Entry])
+        finally:
+            idle.put(link)
+
+    with ExitStack() as stack:
+        for _ in range(count):
+            ours, theirs = socket.socketpair()
+            with theirs:
+                stack.enter_context(
+                    subprocess.Popen(
+                        [sys.executable, "-P", "-m", __name__], stdin=theirs, stdout=subprocess.DEVNULL
+                    )
+                )
+            idle.put(stack.enter_context(ours))
+        threads = stack.enter_context(ThreadPoolExecutor(count))
+        running: deque[tuple[T, Future[list[Entry]]]] = deque()
+        for tag, batch in batches:
+            running.append((tag, threads.submit(make, batch)))
+            while running and (len(running) > count + 1 or running[0][1].done()):
+                tag, entries = running.popleft()
+                yield tag, entries.result()
+        for tag, entries in running:
+            yield tag, entries.result()
+
+
+def _send(link: socket.socket, value: object) -> None:
+    message = msgspec.msgpack.encode(value)
+    link.sendall(len(message).to_bytes(_LENGTH_BYTES))
+    link.sendall(message)
+
+
+def _receive(link: socket.socket) -> bytes:
+    return _exactly(link, int.from_bytes(_exactly(link, _LENGTH_BYTES)))
+
+
+def _exactly(link: socket.socket, size: int) -> bytes:
+    """In one call as a rule: after each, a thread must wait its turn for the interpreter."""
+    data = b""
+    while len(data) < size:
+        if not (more := link.recv(size - len(data), socket.MSG_WAITALL)):
+            raise ConnectionResetError
+        data += more
+    return data
+
+
+def _serve() -> None:
+    sys.excepthook = lambda *_: None  # An exception's text may quote mail. The parent notices the end.
+    gc.set_threshold(50_000)
+    with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(ConnectionError):
+        while True:
+            account, batch = msgspec.msgpack.decode(_receive(link), type=tuple[Account, Batch])
+            maker = EntryMaker(account)
+            _send(link, [maker.whole(raw, received) for raw, received in batch])
+
+
+if __name__ == "__main__":
+    _serve()
