@@ -50,7 +50,9 @@ def entries_in_parallel(
             with theirs:
                 stack.enter_context(
                     subprocess.Popen(
-                        [sys.executable, "-P", "-m", __name__], stdin=theirs, stdout=subprocess.DEVNULL
+                        [sys.executable, "-P", "-m", __name__],
+                        stdin=theirs.fileno(),
+                        stdout=subprocess.DEVNULL,
                     )
                 )
             idle.put(stack.enter_context(ours))
