@@ -2,7 +2,6 @@
 
 import signal
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from multiprocessing import Pipe
@@ -12,6 +11,7 @@ import msgspec
 import psutil
 
 from helper.api.limits import LIMITS
+from helper.api.processes import module_command
 from helper.extraction.model import DAMAGED, TOO_HUNGRY, TOO_SLOW, Extract, Unreadable
 from helper.message.files import File
 
@@ -48,7 +48,7 @@ class _Process:
         with far_end:
             # What a library prints may quote the file.
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "helper.extraction", str(LIMITS.extraction_cpu_s)],
+                module_command("helper.extraction", LIMITS.extraction_cpu_s),
                 stdin=far_end.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

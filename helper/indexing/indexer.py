@@ -5,7 +5,6 @@ import os
 import signal
 import sqlite3
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Final
 
 import msgspec
 
+from helper.api.processes import module_command
 from helper.store import backlog
 from helper.store.copy import Copy
 
@@ -72,7 +72,7 @@ class Indexer:
             return bool(backlog.due(reader, 1))
 
     def _run_process(self) -> None:
-        command = [sys.executable, "-P", "-m", "helper.indexing", *self._arguments]
+        command = module_command("helper.indexing", *self._arguments)
         with self._lock:
             if self._stopped.is_set():
                 return

@@ -112,9 +112,8 @@ def _run(
         try:
             with copy.work.transaction() as connection:
                 journal.append(connection, batch, tasks)
-        except (
-            sqlite3.Error
-        ) as error:  # Other accounts' changes may be under way, so this is no plain failure.
+        except sqlite3.Error as error:
+            # Other accounts' changes may be under way, so this is no plain failure.
             for task in tasks:
                 note(task.mail, f"The change can't be written down: {error}.")
             return []

@@ -16,8 +16,9 @@ from helper.operations.view import View, find_folder, gaps
 from helper.search import tree
 from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
+from helper.search.tree import leaves
 from helper.store.records import Folder, StoredMail
-from helper.store.search import Search, folders_called, leaves
+from helper.store.search import Search, folders_called
 from helper.sync.jobs import Job
 
 

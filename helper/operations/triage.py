@@ -123,10 +123,9 @@ class _Planner:
         owner, folder = find_folder(self._views, action.folder_id)
         if owner is not view:
             raise MailError(f"The folder {quoted(action.folder_id)} is in another account than the mail.")
-        if view.account.imap and folder.server_name is None:
-            with self._context.copy(view.account.id).writing() as writer:
-                if folder.id not in awaited_folders(writer):
-                    raise MailError(f"The folder {quoted(action.folder_id)} holds only other folders.")
+        unknown_to_server = view.account.imap and folder.server_name is None
+        if unknown_to_server and folder.id not in awaited_folders(self._context.copy(view.account.id)):
+            raise MailError(f"The folder {quoted(action.folder_id)} holds only other folders.")
         return folder
 
 

@@ -21,7 +21,7 @@ from helper.operations.paging import Position, bad_cursor, room_for_rows
 from helper.operations.searching import read_query, searches_for
 from helper.operations.view import View, gaps
 from helper.search import tree
-from helper.store.search import leaves
+from helper.search.tree import leaves
 
 # How far behind a server's clock may be. With nothing left to download, there is little old mail to mistake.
 _LEEWAY_IN_STEP_S: Final = 24 * 3600

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from helper.api.limits import LIMITS
-from helper.search.tree import And, Node, Not, Or, Text
+from helper.search.tree import Node, Text, leaves
 from helper.search.words import SEPARATOR, TOKEN_CHARACTER, fold, offset_before_folding, tokens
 
 _WIDTH = LIMITS.snippet_chars
@@ -45,7 +45,7 @@ class Highlighter:
     """Shows where the words of one query stand in each body."""
 
     def __init__(self, query: Node) -> None:
-        self._patterns = [_pattern(text) for text in dict.fromkeys(_wanted_in_body(query, wanted=True))]
+        self._patterns = [_pattern(text) for text in dict.fromkeys(_wanted_in_body(query))]
 
     def snippet(self, body: str) -> str | None:
         if not self._patterns:
@@ -74,15 +74,10 @@ def _introduces_quote(body: str, line: re.Match[str]) -> bool:
     return bool(_QUOTE_FOLLOWS.match(body, line.end()) and _ATTRIBUTION.search(line[1][-2 * _WIDTH :]))
 
 
-def _wanted_in_body(node: Node, wanted: bool) -> Iterator[Text]:
-    match node:
-        case Text(field=None | "body") if wanted:
+def _wanted_in_body(query: Node) -> Iterator[Text]:
+    for node, wanted in leaves(query):
+        if wanted and isinstance(node, Text) and node.field in (None, "body"):
             yield node
-        case Not(operand):
-            yield from _wanted_in_body(operand, not wanted)
-        case And(operands) | Or(operands):
-            for operand in operands:
-                yield from _wanted_in_body(operand, wanted)
 
 
 def _pattern(text: Text) -> re.Pattern[str]:

@@ -1,6 +1,7 @@
 """A parsed query."""
 
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -113,3 +114,14 @@ Node = (
     | And
     | Or
 )
+
+
+def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[Node, bool]]:
+    """Each term, and whether it is wanted or negated."""
+    if isinstance(node, Not):
+        yield from leaves(node.operand, not wanted)
+    elif isinstance(node, And | Or):
+        for operand in node.operands:
+            yield from leaves(operand, wanted)
+    else:
+        yield node, wanted

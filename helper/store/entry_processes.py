@@ -18,6 +18,7 @@ from typing import Final, TypeVar
 import msgspec
 
 from helper.accounts.account import Account
+from helper.api.processes import module_command
 from helper.store.entries import Entry, EntryMaker
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ def entries_in_parallel(
             with theirs:
                 stack.enter_context(
                     subprocess.Popen(
-                        [sys.executable, "-P", "-m", __name__],
+                        module_command(__name__),
                         stdin=theirs.fileno(),
                         stdout=subprocess.DEVNULL,
                     )

@@ -4,6 +4,7 @@ import time
 
 from helper.accounts.roles import assign_roles
 from helper.store import journal, places
+from helper.store.copy import Copy
 from helper.store.entries import EntryMaker
 from helper.store.mails import add_mails
 from helper.store.records import FolderSpec, Place
@@ -32,12 +33,10 @@ def reflect_journal(writer: Writer) -> None:
     journal.mark_shown(writer.work, [row for row in rows if row.outcome])
 
 
-def awaited_folders(writer: Writer) -> set[int]:
+def awaited_folders(copy: Copy) -> set[int]:
     """Those that pending work needs, whether or not the server has them."""
-    tasks = [row.task for row in journal.pending(writer.work)]
-    made = {
-        places.folder_number(writer.account, task.parts) for task in tasks if isinstance(task, MakeFolder)
-    }
+    tasks = [row.task for row in journal.pending(copy.work)]
+    made = {places.folder_number(copy.account, task.parts) for task in tasks if isinstance(task, MakeFolder)}
     return made | {task.folder for task in tasks if isinstance(task, Upload)}
 
 

@@ -7,7 +7,7 @@ from helper.api.flags import Flag, Role
 from helper.api.limits import LIMITS
 from helper.api.reads import Grouping
 from helper.search import tree
-from helper.search.tree import And, Node, Not, Or
+from helper.search.tree import And, Node, Not, Or, leaves
 from helper.search.words import address_token, fold
 from helper.store.database import each
 from helper.store.reader import Reader
@@ -223,17 +223,6 @@ def conjuncts(node: Node) -> Iterator[Node]:
             yield from conjuncts(operand)
     else:
         yield node
-
-
-def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[Node, bool]]:
-    """Each term, and whether it is wanted or negated."""
-    if isinstance(node, Not):
-        yield from leaves(node.operand, not wanted)
-    elif isinstance(node, And | Or):
-        for operand in node.operands:
-            yield from leaves(operand, wanted)
-    else:
-        yield node, wanted
 
 
 def _phrase(field: str | None, words: str) -> str:

@@ -101,7 +101,7 @@ class AccountSync:
             emptied = (f.id for f in folders if f.server_name is None and (f.messages or f.error))
             return [*({folder.id for folder in folders} - kept | set(emptied)) - awaited]
 
-        folders, awaited = session.writer.reader.folders(), awaited_folders(session.writer)
+        folders, awaited = session.writer.reader.folders(), awaited_folders(self._copy)
         # The list is as old as the pass, and a folder may have been made since.
         if vanished(present):
             present = session.list_folders()

@@ -6,7 +6,6 @@ import os
 import signal
 import sqlite3
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from typing import Final
 
 import msgspec
 
+from helper.api.processes import module_command
 from helper.api.setup import Secret
 from helper.store import progress
 from helper.store.copy import Copy
@@ -35,7 +35,7 @@ class Worker:
     ) -> None:
         self._copy = copy
         self._password = password
-        self._command = [sys.executable, "-P", "-m", "helper.sync", str(copy.directory.parent), str(log_file)]
+        self._command = module_command("helper.sync", copy.directory.parent, log_file)
         self._on_change = on_change
         self._stopped = threading.Event()
         self._lock = threading.Lock()

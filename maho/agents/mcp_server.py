@@ -10,6 +10,7 @@ import msgspec
 from mcp import MCPError, types
 from mcp.server import Server
 
+from bridge.protocol import DENIED
 from helper.api.errors import MailError
 from maho.agents.arguments import input_schema
 from maho.agents.callers import Caller
@@ -21,7 +22,6 @@ from maho.agents.list_changes import Context, Subscriptions
 
 log = logging.getLogger(__name__)
 
-DENIED: Final = -32008
 _JSON: Final = "application/json"
 _LABEL_CHARS: Final = 100
 _STATUS_TOOL: Final = types.Tool.model_validate(STATUS_TOOL)

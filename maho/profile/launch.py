@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+from helper.api.processes import module_command
 from maho.profile import login
 from maho.profile.paths import DEFAULT, Profile
 
@@ -13,7 +14,7 @@ from maho.profile.paths import DEFAULT, Profile
 def command(profile: Profile, *arguments: str) -> list[str]:
     """With full paths, since clients pass a short PATH. Run it without MAHO_PROFILE."""
     script = Path(sys.executable).with_name("maho")
-    program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "maho"]
+    program = [str(script)] if script.exists() else module_command("maho")
     return [*program, *arguments, *([] if profile.name == DEFAULT else ["--profile", profile.name])]
 
 

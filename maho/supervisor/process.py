@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final, Self, cast
@@ -25,6 +24,7 @@ from helper.api.frames import (
     result_type,
 )
 from helper.api.limits import LIMITS
+from helper.api.processes import module_command
 from maho.profile.paths import Profile
 
 OnProgress = Callable[[int, int], None]
@@ -50,8 +50,7 @@ class HelperProcess:
 
     @classmethod
     async def spawn(cls, profile: Profile) -> Self:
-        # -P keeps a helper.py in the working folder from running in its place.
-        command = [sys.executable, "-P", "-m", "helper", str(profile.mail_directory), str(profile.log_file)]
+        command = module_command("helper", profile.mail_directory, profile.log_file)
         pipe = asyncio.subprocess.PIPE
         return cls(
             await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=LIMITS.reply_bytes)
