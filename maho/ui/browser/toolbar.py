@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from maho.ui.browser.commands import Commands
 from maho.ui.browser.tab import TabState
@@ -71,8 +71,13 @@ class Toolbar(QFrame):
         steps = row(
             IconButton(commands.back), IconButton(commands.forward), self._reload, self._stop, spacing=0
         )
-        ends = row(IconButton(commands.settings), more, spacing=0)
+        self._added = row(spacing=0)
+        ends = row(self._added, IconButton(commands.settings), more, spacing=0)
         self.setLayout(padded(row(steps, self.address, ends, grow=self.address), 8, 6))
+
+    def add(self, widget: QWidget) -> None:
+        """Puts it after the address bar, before Settings and the menu."""
+        self._added.addWidget(widget)
 
     def show_state(self, state: TabState) -> None:
         self.address.show_address(state.address)

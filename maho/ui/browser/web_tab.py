@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWebEngineCore import QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QWidget
 
 from maho.ui.browser.page import WebPage
 from maho.ui.browser.tab import Tab, TabState
@@ -24,7 +25,8 @@ class WebTab(Tab):
         self.view.setPage(self.page)
         self._agree = Button("Answer OK next time", self._agree_next_time)
         self._message = Notice(self._agree, Button("Dismiss", self._dismiss), bar=True)
-        self.setLayout(column(self._message, self.view, spacing=0, grow=self.view))
+        self._bars = column(self._message, spacing=0)
+        self.setLayout(column(self._bars, self.view, spacing=0, grow=self.view))
         self.setFocusProxy(self.view)
 
         page = self.page
@@ -34,6 +36,10 @@ class WebTab(Tab):
             page.action(action).enabledChanged.connect(self.changed)
         page.loadStarted.connect(self._dismiss)
         page.spoke.connect(self._show_message)
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Puts a native bar above the page, where the page can neither draw nor click."""
+        self._bars.addWidget(bar)
 
     @property
     def state(self) -> TabState:

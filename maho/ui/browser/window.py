@@ -31,26 +31,28 @@ class Window(QWidget):
     """Closing it closes its tabs. It can then be shown again."""
 
     closed = Signal()
+    # With the WebTab, before it loads anything.
+    web_tab_opened = Signal(object)
 
     def __init__(self, link: CoreLink, on_quit: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
         self.tabs = Tabs(self)
-        commands = Commands(self)
-        self._toolbar = Toolbar(commands)
+        self.commands = commands = Commands(self)
+        self.toolbar = Toolbar(commands)
         strip = group(row(self.tabs.bar, IconButton(commands.new_tab), STRETCH, spacing=2))
         strip.setObjectName("strip")
         strip.setContentsMargins(8, 6, 8, 0)
         demo_bar = DemoBar()
         self.setLayout(
-            column(strip, self._toolbar, demo_bar, self.tabs.stack, spacing=0, grow=self.tabs.stack)
+            column(strip, self.toolbar, demo_bar, self.tabs.stack, spacing=0, grow=self.tabs.stack)
         )
         if link.profile.is_demo:
             demo_bar.offer()
         self.resize(1120, 780)
 
         self._bind(commands, on_quit)
-        self._toolbar.address.entered.connect(self._navigate)
+        self.toolbar.address.entered.connect(self._navigate)
         self.tabs.current_changed.connect(self._show_current)
         self.tabs.switched.connect(self._switched)
         self.tabs.emptied.connect(self.close)
@@ -71,10 +73,14 @@ class Window(QWidget):
             self.tabs.add(NewTab(self.open_settings))
 
     def open_settings(self) -> None:
-        if self.settings in self.tabs.all:
-            self.tabs.select(self.settings)
+        self.open_native(self.settings)
+
+    def open_native(self, tab: Tab) -> None:
+        """Brings `tab` to the front, and opens it first if it isn't open."""
+        if tab in self.tabs.all:
+            self.tabs.select(tab)
         else:
-            self._take_over_new_tab(self.settings)
+            self._take_over_new_tab(tab)
 
     def dispose(self) -> None:
         """Deletes the pages, and only then their profile, which writes out its cookies."""
@@ -105,7 +111,7 @@ class Window(QWidget):
             commands.reload: partial(self._act, _WebAction.Reload),
             commands.reload_afresh: partial(self._act, _WebAction.ReloadAndBypassCache),
             commands.stop: partial(self._act, _WebAction.Stop),
-            commands.edit_address: self._toolbar.address.take_focus,
+            commands.edit_address: self.toolbar.address.take_focus,
             commands.new_tab: self.open_tab,
             commands.close_tab: lambda: tabs.close(tabs.all[tabs.bar.currentIndex()]),
             commands.next_tab: partial(tabs.step, 1),
@@ -145,6 +151,7 @@ class Window(QWidget):
         tab = WebTab(self._web_profile)
         tab.page.newWindowRequested.connect(partial(self._open_link, tab))
         tab.page.windowCloseRequested.connect(partial(self.tabs.close, tab))
+        self.web_tab_opened.emit(tab)
         return tab
 
     def _open_link(self, opener: WebTab, request: QWebEngineNewWindowRequest) -> None:
@@ -161,14 +168,14 @@ class Window(QWidget):
 
     def _switched(self) -> None:
         self._show_current()
-        self._toolbar.address.revert()
+        self.toolbar.address.revert()
         if (tab := self.tabs.current) and not self.tabs.bar.hasFocus():
-            (self._toolbar.address if isinstance(tab, NewTab) else tab).setFocus()
+            (self.toolbar.address if isinstance(tab, NewTab) else tab).setFocus()
 
     def _show_current(self) -> None:
         if tab := self.tabs.current:
             state, profile = tab.state, self._link.profile.name
-            self._toolbar.show_state(state)
+            self.toolbar.show_state(state)
             # Qt reads a lone [*] as its mark for unsaved changes.
             title = one_line(state.title).replace("[*]", "[*][*]")
             self.setWindowTitle(f"{title} – Maho" + ("" if profile == DEFAULT else f" ({profile})"))
