@@ -1,8 +1,10 @@
 """The helper's state: the accounts, their copies and their sync and indexing processes."""
 
+import itertools
 import secrets
 import shutil
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,6 +39,11 @@ class Mailroom:
         self._workers: dict[str, Worker] = {}
         self._indexers: dict[str, Indexer] = {}
         self._watchers: set[threading.Event] = set()
+        # Watchers of the person's own, which take none of the agents' places.
+        self.followers: set[threading.Event] = set()
+        self._revisions = itertools.count(time.time_ns())  # So that no two runs share a number.
+        # Another after each change.
+        self.revision = next(self._revisions)
         # Replaced, never changed, so that any thread may read it.
         self.copies = {account.id: self._open(account) for account in self._registry.accounts()}
 
@@ -118,6 +125,11 @@ class Mailroom:
     def unwatch(self, changed: threading.Event) -> None:
         self._watchers.discard(changed)
 
+    def tell_followers(self) -> None:
+        self.revision = next(self._revisions)
+        for changed in self.followers.copy():
+            changed.set()
+
     def stop_sync(self) -> None:
         for account_id in list(self._workers):
             self._stop_sync(account_id)
@@ -143,6 +155,7 @@ class Mailroom:
             indexer.stop()
 
     def _announce_change(self) -> None:
+        self.tell_followers()
         for indexer in self._indexers.copy().values():
             indexer.stir()
         for changed in self._watchers.copy():

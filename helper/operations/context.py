@@ -89,6 +89,17 @@ class Context:
                 if left <= 0 or not self._stirred.wait(left):
                     return
 
+    def revision_after(self, seen: int) -> int:
+        """Sleeps for as long as the mailroom is at revision `seen`."""
+        self.mailroom.followers.add(self._stirred)
+        try:
+            while self.mailroom.revision == seen and not self.cancelled:
+                self._stirred.wait()
+                self._stirred.clear()
+        finally:
+            self.mailroom.followers.discard(self._stirred)
+        return self.mailroom.revision
+
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """Only so many reads may wait at once, as each holds a thread."""

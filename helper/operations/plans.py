@@ -69,7 +69,11 @@ def commit(context: Context, request: Commit) -> Struct:
         raise MailError("The mail helper restarted after this was prepared, so nothing was done. Call again.")
     for account_id in plan.account_ids:
         context.copy(account_id)
-    return plan.carry_out(context, request)
+    try:
+        return plan.carry_out(context, request)
+    finally:
+        # A write may have changed only the journal or the outbox, which announce nothing.
+        context.mailroom.tell_followers()
 
 
 def discard(_: Context, request: Discard) -> Done:

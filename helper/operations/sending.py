@@ -81,6 +81,7 @@ class _Sending:
                 return result
             folder = draft.folder(context)
             outbox.begin(connection, draft.mail)
+        context.mailroom.tell_followers()
 
         batch, result = journal.SEND_BATCH + secrets.token_hex(8), None
         try:

@@ -16,6 +16,7 @@ from helper.operations import (
     counting,
     drafting,
     folders,
+    following,
     importing,
     listing,
     plans,
@@ -58,6 +59,7 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     plans.discard,
     changing.undo,
     changing.outcome,
+    following.await_change,
 )
 
 # Writes. Asking for one prepares it.

@@ -6,13 +6,14 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
 from helper.api.errors import MailError
 from helper.api.frames import R_co, Request
+from helper.api.mail_page import AwaitChange
 from helper.api.setup import AddAccount, SignedIn, SignIn
 from helper.api.writes import Changed, OutcomeOf, Undo
 from maho.agents.activity import Entry
@@ -21,9 +22,12 @@ from maho.agents.gates import Conditions
 from maho.agents.writing import in_brief
 from maho.core import Core
 from maho.supervisor.process import OnProgress
+from maho.supervisor.states import State
 from maho.ui.display import has_display
 
 T = TypeVar("T")
+
+_BETWEEN_MAIL_CHANGES_S: Final = 0.2
 
 
 class CoreLink(QObject):
@@ -31,6 +35,8 @@ class CoreLink(QObject):
 
     # A setting, a token, or the state of the helper or of HTTP changed.
     changed = Signal()
+    # An account, its mail or its sync changed, or the helper became ready. A burst comes as a few a second.
+    mail_changed = Signal()
     # A second launch, with its address or "".
     launched = Signal(str)
     prompts_changed = Signal()
@@ -46,6 +52,8 @@ class CoreLink(QObject):
         self._core = core
         self._loop = loop
         self._tasks: set[asyncio.Task[None]] = set()
+        self._following: asyncio.Task[None] | None = None
+        self.changed.connect(self._follow_helper)
         core.change_listeners.append(self._on_gui(self.changed.emit))
         core.launch_listeners.append(self._on_gui(self.launched.emit))
         core.approvals.listeners.append(self._on_gui(self.prompts_changed.emit))
@@ -126,6 +134,18 @@ class CoreLink(QObject):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _follow_helper(self) -> None:
+        if self.conditions.helper is State.READY and (self._following is None or self._following.done()):
+            self._following = self.spawn(self._follow_mail())
+
+    async def _follow_mail(self) -> None:
+        seen = 0
+        while self.conditions.helper is State.READY:
+            with suppress(MailError):
+                seen = (await self.ask(AwaitChange(seen))).number
+                self.mail_changed.emit()
+            await asyncio.sleep(_BETWEEN_MAIL_CHANGES_S)
 
     def _forget(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

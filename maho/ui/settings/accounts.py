@@ -15,7 +15,7 @@ from maho.ui.widgets.controls import Button
 from maho.ui.widgets.form import Form
 from maho.ui.widgets.layout import Card, column, group, row
 from maho.ui.widgets.notices import Notice, Tone
-from maho.ui.widgets.polling import Poller
+from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.text import Text
 
 
@@ -44,13 +44,13 @@ class Accounts(QWidget):
         self._show_form_card(False)
         for form in (adding, importing):
             form.finished.connect(self._form_finished)
-        self._poller = Poller(link, self, self._refresh)
+        self._follower = Follower(link, self, self._refresh)
         link.changed.connect(self._follow_helper)
         self._follow_helper()
 
     def ask_to_sign_in(self, account_id: str) -> None:
         self._to_sign_in.add(account_id)
-        self._poller.restart()
+        self._follower.refresh()
 
     def _open(self, form: Form) -> None:
         self._outcome.clear()
@@ -67,14 +67,14 @@ class Accounts(QWidget):
 
     def _report(self, message: str, tone: Tone) -> None:
         self._outcome.say(message, tone)
-        self._poller.restart()
+        self._follower.refresh()
 
     def _follow_helper(self) -> None:
         ready = self._link.conditions.helper is State.READY
         self._buttons.setEnabled(ready)
         if not ready:
             self._show_instead("Accounts show here once the mail helper is ready.")
-        self._poller.restart()
+        self._follower.refresh()
 
     async def _refresh(self) -> None:
         if self._link.conditions.helper is not State.READY:
@@ -85,7 +85,7 @@ class Accounts(QWidget):
             self._show_instead(str(error))
 
     def _show(self, accounts: list[AccountDetails]) -> None:
-        # Cards are updated in place, so that a poll never disturbs typing in one.
+        # Cards are updated in place, so that a refresh never disturbs typing in one.
         for gone in self._cards.keys() - {account.row.id for account in accounts}:
             self._cards.pop(gone).deleteLater()
         for account in accounts:

@@ -12,7 +12,7 @@ from maho.ui.crossing import CoreLink
 _INTERVAL_S: Final = 1
 
 
-class Poller(QObject):
+class _WhileSeen(QObject):
     def __init__(self, link: CoreLink, widget: QWidget, refresh: Callable[[], Awaitable[None]]) -> None:
         super().__init__(widget)
         self._link = link
@@ -22,10 +22,10 @@ class Poller(QObject):
         widget.installEventFilter(self)
 
     def restart(self) -> None:
-        """Refreshes now, if the widget is seen."""
+        """Refreshes now, if the widget is seen. A refresh under way is cancelled."""
         self._stop()
         if self._widget.isVisible() and not self._widget.window().isMinimized():
-            self._task = self._link.spawn(self._poll())
+            self._task = self._link.spawn(self._keep_fresh())
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
@@ -39,7 +39,32 @@ class Poller(QObject):
             self._task.cancel()
             self._task = None
 
-    async def _poll(self) -> None:
+    async def _keep_fresh(self) -> None:
+        raise NotImplementedError
+
+
+class Poller(_WhileSeen):
+    """Refreshes every second."""
+
+    async def _keep_fresh(self) -> None:
         while True:
             await self._refresh()
             await asyncio.sleep(_INTERVAL_S)
+
+
+class Follower(_WhileSeen):
+    """Refreshes when mail changes. Changes that come during a refresh lead to one more."""
+
+    def __init__(self, link: CoreLink, widget: QWidget, refresh: Callable[[], Awaitable[None]]) -> None:
+        super().__init__(link, widget, refresh)
+        self._due = asyncio.Event()
+        link.mail_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        self._due.set()
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            self._due.clear()
+            await self._refresh()
+            await self._due.wait()
