@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Final
 
 from helper.changes.flags_and_moves import change_mails
-from helper.imap.connection import Refused
+from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import journal, places
 from helper.store.journal import Row

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final, NamedTuple
 
-from helper.imap.connection import Refused
+from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import places
 from helper.store.journal import Row

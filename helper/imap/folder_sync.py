@@ -1,23 +1,18 @@
 """Brings one folder's copy in step: list what is there, then download what is missing."""
 
-import time
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import Final
 
-from helper.api.limits import LIMITS
-from helper.imap.connection import Connection, Refused
-from helper.imap.responses import Fetched
+from helper.imap.connection import Connection
+from helper.imap.download import Download
+from helper.imap.link import Refused
 from helper.store import places, progress
-from helper.store.entries import START_BYTES, Entry, EntryMaker
-from helper.store.entry_processes import entries_in_parallel
-from helper.store.mails import add_mails, finish_mail, in_batches
+from helper.store.mails import in_batches
 from helper.store.records import Folder, Listed, Place, Trait
 from helper.store.writer import Writer
 
 _LISTING_WINDOW: Final = 10_000
 _DOWNLOAD_WINDOW: Final = 50_000
-_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 _FIRST_GLANCE: Final = 100
 _ABOVE_EVERY_UID: Final = 1 << 32
 
@@ -31,9 +26,15 @@ class FolderSync:
         self._connection = connection
         self._writer = writer
         self._folder = folder
-        self._entries = EntryMaker(writer.account)
         self.selected = connection.select(folder.server_name, readonly=True)
         self._uidvalidity = self.selected.uidvalidity
+        self._download = Download(
+            connection.link,
+            writer,
+            folder.id,
+            self._uidvalidity,
+            lambda sizes: in_batches(sizes, sizes.__getitem__),
+        )
 
     def glance_at_newest(self) -> None:
         """Listing a large folder takes a while, and its newest mail shouldn't wait for that."""
@@ -67,7 +68,7 @@ class FolderSync:
             self._folder.id, self._uidvalidity, above=above, below=below, limit=_DOWNLOAD_WINDOW
         ):
             below = missing[-1].uid
-            withheld += len(missing) - self._download(missing)
+            withheld += len(missing) - self._download.fill(missing)
         return withheld
 
     def download_among(self, uids: Sequence[int]) -> int:
@@ -77,16 +78,11 @@ class FolderSync:
             self._folder.id, self._uidvalidity, above=above, below=below, limit=below - above
         )
         missing = [mail for mail in between if mail.uid in wanted]
-        return len(missing) - self._download(missing)
+        return len(missing) - self._download.fill(missing)
 
-    def finish(self, place: Place, mail_id: int) -> bool:
+    def finish(self, place: Place, listed: Listed, mail_id: int) -> bool:
         """Downloads the whole of a large mail. Returns whether it was still there."""
-        if place.uidvalidity != self._uidvalidity:
-            return False
-        fetched = [mail for batch in self._connection.download([[place.uid]]) for mail in batch]
-        for mail in fetched:
-            finish_mail(self._writer, mail_id, self._entries.whole(mail.body or b"", _received(mail)))
-        return bool(fetched)
+        return place.uidvalidity == self._uidvalidity and self._download.finish(listed, mail_id)
 
     def _list_all(self) -> bool:
         uids: set[int] = set()
@@ -101,40 +97,10 @@ class FolderSync:
     def _note(self, listing: Sequence[Listed]) -> None:
         places.note_listing(self._writer, self._folder.id, self._uidvalidity, listing)
 
-    def _download(self, missing: Sequence[Listed]) -> int:
-        small = {mail.uid: mail.size for mail in missing if mail.size <= LIMITS.large_mail_bytes}
-        large = {mail.uid: mail.size for mail in missing if mail.uid not in small}
-        given: set[int] = set()
-        for uids, entries in chain(self._whole_mails(small), self._starts(large)):
-            given.update(uids)
-            placed = (Place(self._folder.id, self._uidvalidity, uid) for uid in uids)
-            add_mails(self._writer, list(zip(placed, entries, strict=True)))
-        return len(given)
-
-    def _whole_mails(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
-        batches = (
-            ([mail.uid for mail in fetched], [(mail.body or b"", _received(mail)) for mail in fetched])
-            for fetched in self._connection.download(in_batches(sizes, sizes.__getitem__))
-        )
-        if sum(sizes.values()) > _WORTH_MORE_PROCESSES_BYTES:
-            return entries_in_parallel(self._writer.account, batches)
-        return ((uids, [self._entries.whole(*mail) for mail in batch]) for uids, batch in batches)
-
-    def _starts(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
-        for fetched in self._connection.download(
-            in_batches(sizes, lambda _: START_BYTES), first_bytes=START_BYTES
-        ):
-            starts = [self._entries.start(m.body or b"", _received(m), sizes[m.uid]) for m in fetched]
-            yield [mail.uid for mail in fetched], starts
-
-
-def _received(mail: Fetched) -> int:
-    return mail.received or int(time.time())
-
 
 def finish_large_mail(connection: Connection, writer: Writer, key: int) -> None:
     folders = {folder.id: folder for folder in writer.reader.folders()}
     for mail in writer.reader.mails([key]):
-        for place, _, _ in writer.reader.placed([key] if mail.traits & Trait.UNFINISHED else []):
-            if FolderSync(connection, writer, folders[place.folder]).finish(place, mail.id):
+        for place, _, listed in writer.reader.placed([key] if mail.traits & Trait.UNFINISHED else []):
+            if FolderSync(connection, writer, folders[place.folder]).finish(place, listed, mail.id):
                 return

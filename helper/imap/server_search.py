@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
-from helper.imap.connection import Refused
 from helper.imap.folder_sync import FolderSync
+from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store.records import Folder
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from helper.api.flags import Flag
-from helper.imap.connection import Connection, Refused, Selected
+from helper.imap.connection import Connection, Selected
 from helper.imap.folder_sync import FolderSync
+from helper.imap.link import Refused
 from helper.store import places
 from helper.store.records import Folder, Place
 from helper.store.writer import Writer

@@ -16,9 +16,10 @@ from typing import Final, NoReturn
 from helper.accounts.passwords import NeedsSignIn
 from helper.api.errors import MailError, quoted
 from helper.changes.sent_copies import remove_doubled_copies
-from helper.imap.connection import Refused
 from helper.imap.connector import Connector
 from helper.imap.folder_sync import finish_large_mail
+from helper.imap.idle import wait_for_news
+from helper.imap.link import Refused
 from helper.imap.session import Session, Shared
 from helper.store import places, progress
 from helper.store.copy import Copy
@@ -119,7 +120,7 @@ class AccountSync:
                 session.writer.settle()
                 self._finish_large_arrivals(session, above=last_uid)
                 time.sleep(_LEAST_PAUSE_S)
-                while not session.connection.wait_for_news(_IDLE_S):
+                while not wait_for_news(session.connection.link, _IDLE_S):
                     time.sleep(_LEAST_PAUSE_S)
 
         self._inbox_listed.wait()

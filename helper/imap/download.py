@@ -1,0 +1,85 @@
+"""Mail's way from the open folder into the copy."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Final
+
+from helper.api.limits import LIMITS
+from helper.imap.commands import uid_set
+from helper.imap.link import Link, Refused
+from helper.imap.responses import Fetched
+from helper.store.entries import START_BYTES, Entry, EntryMaker
+from helper.store.entry_processes import entries_in_parallel
+from helper.store.mails import add_mails, finish_mail
+from helper.store.records import Listed, Place
+from helper.store.writer import Writer
+
+_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
+
+# Parts mails, given as the bytes to expect for each UID, into those to ask for at a time. It may stop early.
+Batcher = Callable[[dict[int, int]], Iterable[Sequence[int]]]
+
+
+class Download:
+    def __init__(self, link: Link, writer: Writer, folder: int, uidvalidity: int, batcher: Batcher) -> None:
+        self._link = link
+        self._writer = writer
+        self._folder = folder
+        self._uidvalidity = uidvalidity
+        self._batcher = batcher
+        self._entries = EntryMaker(writer.account)
+
+    def fill(self, missing: Sequence[Listed]) -> int:
+        """Of a large mail only its start. Returns how many the server gave."""
+        small = {mail.uid: mail.size for mail in missing if mail.size <= LIMITS.large_mail_bytes}
+        large = {mail.uid: mail.size for mail in missing if mail.uid not in small}
+        given: set[int] = set()
+        for uids, entries in chain(self._whole_mails(small), self._starts(large)):
+            given.update(uids)
+            placed = (Place(self._folder, self._uidvalidity, uid) for uid in uids)
+            add_mails(self._writer, list(zip(placed, entries, strict=True)))
+        return len(given)
+
+    def finish(self, listed: Listed, mail_id: int) -> bool:
+        """The whole of a large mail. Returns whether the server gave it."""
+        fetched = [mail for batch in self._fetch({listed.uid: listed.size}) for mail in batch]
+        for mail in fetched:
+            finish_mail(self._writer, mail_id, self._entries.whole(mail.body or b"", _received(mail)))
+        return bool(fetched)
+
+    def _whole_mails(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
+        batches = (
+            ([mail.uid for mail in fetched], [(mail.body or b"", _received(mail)) for mail in fetched])
+            for fetched in self._fetch(sizes)
+        )
+        if sum(sizes.values()) > _WORTH_MORE_PROCESSES_BYTES:
+            return entries_in_parallel(self._writer.account, batches)
+        return ((uids, [self._entries.whole(*mail) for mail in batch]) for uids, batch in batches)
+
+    def _starts(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
+        for fetched in self._fetch(dict.fromkeys(sizes, START_BYTES), f"<0.{START_BYTES}>"):
+            starts = [self._entries.start(m.body or b"", _received(m), sizes[m.uid]) for m in fetched]
+            yield [mail.uid for mail in fetched], starts
+
+    def _fetch(self, sizes: dict[int, int], part: str = "") -> Iterator[list[Fetched]]:
+        """Asks for each batch before giving out the one before, so that the server works while we do.
+
+        Mail that has gone meanwhile is left out. Read to the end, or close the connection.
+        """
+        received = None
+        for uids in self._batcher(sizes):
+            tag = self._link.begin("UID", "FETCH", uid_set(uids), f"(UID INTERNALDATE BODY.PEEK[]{part})")
+            if received is not None:
+                yield received
+            with suppress(Refused):  # For the sake of one mail, as a rule, after giving the rest.
+                self._link.finish(tag)
+            wanted = set(uids)
+            received = [mail for mail in self._link.fetched() if mail.uid in wanted and mail.body is not None]
+        if received is not None:
+            yield received
+
+
+def _received(mail: Fetched) -> int:
+    return mail.received or int(time.time())
