@@ -34,6 +34,12 @@ class Limits(NamedTuple):
     extraction_wait_s: int = 25
     concurrent_extractions: int = 2
 
+    # The browser
+    history_pages: int = 200_000
+    history_address_chars: int = 2_000
+    page_title_chars: int = 200
+    closed_tabs: int = 25
+
     # One query
     query_chars: int = 2_000
     query_terms: int = 100

@@ -64,6 +64,10 @@ class Profile:
         return self.directory / "mail"
 
     @property
+    def browsing_file(self) -> Path:
+        return self.directory / "browsing.db"
+
+    @property
     def web_directory(self) -> Path:
         return self.directory / "web"
 

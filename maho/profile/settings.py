@@ -58,6 +58,13 @@ HTTP_PORT: Final = Setting[int]("maho.ai.http_port", 8083, range(1, 65536), "Age
 HTTP_RATE_PER_MINUTE: Final = Setting[int](
     "maho.ai.http_rate_per_minute", 600, range(1, 10_000_001), "Agents", "Requests a minute"
 )
+SEARCH_ENGINE: Final = Setting[str](
+    "maho.browser.search_engine",
+    "duckduckgo",
+    ("duckduckgo", "bing", "brave", "ecosia", "google", "kagi", "startpage"),
+    "Browser",
+    "Search engine",
+)
 
 SETTINGS: Final[tuple[Setting[Any], ...]] = (
     MAIL_ENABLED,
@@ -67,6 +74,7 @@ SETTINGS: Final[tuple[Setting[Any], ...]] = (
     HTTP_ENABLED,
     HTTP_PORT,
     HTTP_RATE_PER_MINUTE,
+    SEARCH_ENGINE,
 )
 
 
