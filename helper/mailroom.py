@@ -5,13 +5,17 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from helper.accounts.account import Account
+from helper.accounts.credentials import Credentials
+from helper.accounts.refusals import IMAP_REFUSAL, Refusals
 from helper.api.errors import MailError
+from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.changes.local import carry_out_locally
 from helper.indexing.indexer import Indexer
@@ -36,6 +40,7 @@ class Mailroom:
         self.jobs = Jobs()
         self._syncing = False
         self._passwords: dict[str, Secret] = {}
+        self._smtp_credentials: dict[str, Credentials] = {}
         self._workers: dict[str, Worker] = {}
         self._indexers: dict[str, Indexer] = {}
         self._watchers: set[threading.Event] = set()
@@ -56,6 +61,7 @@ class Mailroom:
                 shutil.rmtree(self._directory / account_id, ignore_errors=True)
             for copy in self.copies.values():
                 if copy.account.imap:
+                    self.forget_refusals(copy)
                     self.restart_sync(copy)
                 else:
                     _resume_import(copy)
@@ -65,9 +71,19 @@ class Mailroom:
         account = copy.account
         with self.reorganising:
             self._stop_sync(account.id)
-            if self._syncing and account.id in self.copies:
+            if self._syncing and account.id in self.copies and not account.awaits_sign_in:
                 password = self._passwords.get(account.id)
                 self._workers[account.id] = Worker(copy, password, self._log_file, self._announce_change)
+
+    @contextmanager
+    def sync_paused(self, copy: Copy) -> Iterator[None]:
+        """Leaves room for another connection, and then starts afresh with the account as it has become."""
+        with self.reorganising:
+            self._stop_sync(copy.account.id)
+        try:
+            yield
+        finally:
+            self.restart_sync(copy)
 
     def create(self, account: Account) -> Copy:
         return self.save(replace(account, id=self._registry.reserve_id(), id_key=secrets.token_bytes(16)))
@@ -90,11 +106,24 @@ class Mailroom:
             self._registry.remove(account_id)
             self.copies = {other: kept for other, kept in self.copies.items() if other != account_id}
             self._passwords.pop(account_id, None)
+            self._smtp_credentials.pop(account_id, None)
             copy.delete()
         self._announce_change()
 
     def password_in_memory(self, account: Account) -> Secret | None:
         return self._passwords.get(account.id)
+
+    def smtp_credentials(self, copy: Copy) -> Credentials:
+        """Kept between sends, with its token and its count of refusals."""
+        account, refusals = copy.account, Refusals(LIMITS.smtp_refusals)
+        fresh = Credentials(account, self.password_in_memory(account), copy.directory, refusals)
+        return self._smtp_credentials.setdefault(account.id, fresh)
+
+    def forget_refusals(self, copy: Copy) -> None:
+        """The next send, and the next sync process, try the account's secret afresh."""
+        self._smtp_credentials.pop(copy.account.id, None)
+        with suppress(OSError):
+            (copy.directory / IMAP_REFUSAL).unlink()
 
     def keep_in_memory(self, account: Account, password: Secret | None) -> None:
         if password:

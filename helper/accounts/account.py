@@ -56,6 +56,10 @@ class Account(Struct, frozen=True, kw_only=True):
     smtp: Server | None = None
     user: str = ""
     password_command: str = ""
+    # Its secret is a grant.
+    uses_oauth: bool = False
+    # It was added with no secret. Nothing connects until the person has signed in.
+    awaits_sign_in: bool = False
     ca_file: str = ""
     # From agents.
     hidden: bool = False
@@ -80,3 +84,18 @@ def checked_email(text: str) -> str:
     if not (re.fullmatch(r'[^\s@<>,;"]+@[^\s@<>,;"]+', text) and text.isprintable()):
         raise MailError(f"{quoted(text)} is no email address. Write it as name@example.com.")
     return text
+
+
+def domain_of(email: str) -> str:
+    """As DNS spells it. Empty if it is no name that could be looked up."""
+    import idna  # Slow to load. The standard library's older rules would turn straße.de into another's name.
+
+    try:
+        domain = idna.encode(email.rpartition("@")[2], uts46=True).decode().removesuffix(".")
+    except UnicodeError:
+        return ""
+    return domain if re.fullmatch(r".+\.[a-z][a-z0-9-]+", domain) else ""
+
+
+def is_within(host: str, domain: str) -> bool:
+    return f".{host}".endswith(f".{domain}")

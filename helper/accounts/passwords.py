@@ -1,4 +1,4 @@
-"""Passwords: from the account's command, from the system keyring, or held in memory. Never in our files."""
+"""Passwords and grants: from the account's command, the system keyring, or memory. Never in our files."""
 
 import logging
 import subprocess
@@ -25,21 +25,23 @@ def password_for(account: Account, in_memory: Secret | None) -> Secret:
         return in_memory
     if account.password_command:
         return _from_command(account.password_command)
+    what = "sign-in" if account.uses_oauth else "password"
     try:
-        stored = keyring.get_password(_SERVICE, _entry(account))
+        stored = keyring.get_password(_SERVICE, _entry(account, account.uses_oauth))
     except Exception:  # Each back end has errors of its own.
         log.warning("The keyring can't be read", exc_info=True)
-        raise NeedsSignIn("There is no system keyring to hold the password, or it is locked.") from None
+        raise NeedsSignIn(f"There is no system keyring to hold the {what}, or it is locked.") from None
     if stored is None:
-        raise NeedsSignIn("The system keyring holds no password for this account.")
-    return Secret(stored)
+        raise NeedsSignIn(f"The system keyring holds no {what} for this account.")
+    return Secret(stored, is_grant=account.uses_oauth)
 
 
 def remember(account: Account, password: Secret) -> bool:
     """Whether a keyring took it."""
+    entry = _entry(account, password.is_grant)
     try:
-        keyring.set_password(_SERVICE, _entry(account), password.value)
-        return keyring.get_password(_SERVICE, _entry(account)) == password.value
+        keyring.set_password(_SERVICE, entry, password.value)
+        return keyring.get_password(_SERVICE, entry) == password.value
     except Exception:
         log.warning("The keyring can't be written", exc_info=True)
         return False
@@ -47,16 +49,16 @@ def remember(account: Account, password: Secret) -> bool:
 
 def forget(account: Account) -> None:
     try:
-        keyring.delete_password(_SERVICE, _entry(account))
+        keyring.delete_password(_SERVICE, _entry(account, account.uses_oauth))
     except PasswordDeleteError:
         pass
     except Exception:
         log.warning("The keyring can't be written", exc_info=True)
 
 
-def _entry(account: Account) -> str:
+def _entry(account: Account, is_grant: bool) -> str:
     """Differs between profiles, even for one address."""
-    return f"{account.email} ({account.hash(b'keyring'):x})"
+    return f"{account.email} ({account.hash(b'keyring'):x}){' OAuth' if is_grant else ''}"
 
 
 def _from_command(command: str) -> Secret:

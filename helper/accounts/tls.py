@@ -6,18 +6,40 @@ import ssl
 import truststore
 
 from helper.accounts.account import Account, Server
+from helper.accounts.grants import Token
 from helper.api.errors import MailError
+from helper.api.oauth import Issuer
+from helper.api.setup import Secret
 
 
-def tls_context(account: Account) -> ssl.SSLContext:
-    if not account.ca_file:
+def tls_context(account: Account, server: Server, secret: Secret) -> ssl.SSLContext:
+    """For a connection that will carry `secret`. Every sign-in needs one, so tokens are fenced here."""
+    assert not secret.is_grant
+    if not isinstance(secret, Token):
+        return trusting(account.ca_file)
+    refuse_stranger(secret.issuer, server)
+    # Not the account's CA file, which could vouch for anyone under the issuer's names.
+    return trusting(secret.issuer.ca_file)
+
+
+def refuse_stranger(issuer: Issuer, server: Server) -> None:
+    if server.host not in issuer.hosts:
+        raise MailError(
+            f"A sign-in with {issuer.name} is only for {', '.join(issuer.hosts)}, so Maho won't use it at"
+            f" {server.host}. Change the server, or sign in with a password."
+        )
+
+
+def trusting(ca_file: str) -> ssl.SSLContext:
+    """With no file, the system's authorities."""
+    if not ca_file:
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        return ssl.create_default_context(cafile=account.ca_file)
+        return ssl.create_default_context(cafile=ca_file)
     except ssl.SSLError:
-        raise MailError(f"The CA file {account.ca_file} holds no PEM certificate.") from None
+        raise MailError(f"The CA file {ca_file} holds no PEM certificate.") from None
     except OSError as error:
-        raise MailError(f"Can't read the CA file {account.ca_file}: {error.strerror}.") from None
+        raise MailError(f"Can't read the CA file {ca_file}: {error.strerror}.") from None
 
 
 def explain(error: Exception, server: Server) -> str:

@@ -89,6 +89,14 @@ class Limits(NamedTuple):
     login_bytes: int = 4 * KIB
     early_cancels: int = 1_000
 
+    # Accounts
+    discovery_s: int = 8
+    web_answer_bytes: int = 256 * KIB
+    user_chars: int = 320
+    oauth_wait_s: int = 600
+    refusal_rest_s: int = 1_800
+    smtp_refusals: int = 3
+
     # Servers and processes
     network_timeout_s: int = 30
     password_command_s: int = 60

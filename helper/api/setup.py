@@ -10,6 +10,8 @@ class Secret(Struct, frozen=True):
     """Text that stays out of reprs and tracebacks."""
 
     value: str
+    # What an OAuth sign-in left, and no password: never for a mail server's eyes.
+    is_grant: bool = False
 
     def __repr__(self) -> str:
         return "Secret(…)"
@@ -26,6 +28,36 @@ class StartSync(Request[Done], frozen=True):
 
 class Health(Request[Done], frozen=True):
     pass
+
+
+class Advice(Struct, frozen=True):
+    """What a provider wants of someone who signs in."""
+
+    password_name: str = "Password"
+    text: str = ""
+    # The provider's own instructions.
+    url: str = ""
+    needs_oauth: bool = False
+
+
+class Servers(Result):
+    imap: str
+    smtp: str
+    # Empty if it is the address.
+    user: str
+    # Ends the sentence "Found in ...".
+    source: str
+    # Outside the address's domain, on the word of DNS alone. They get a password only if the person agrees.
+    doubtful_hosts: list[str]
+    advice: Advice
+
+
+class Discovered(Result):
+    servers: Servers | None
+
+
+class DiscoverServers(Request[Discovered], frozen=True):
+    email: str
 
 
 class SignedIn(Result):
@@ -95,7 +127,11 @@ class AccountDetails(Struct):
     imap: str
     smtp: str
     uses_password_command: bool
+    uses_oauth: bool
     needs_sign_in: bool
+    # Nobody has signed in yet, so the person may never have seen its servers.
+    awaits_sign_in: bool
+    advice: Advice
     to_download: int
     # From agents.
     hidden: bool

@@ -190,7 +190,7 @@ class AccountChanged(Result, kw_only=True):
 
 class ProposeAccount(Request[Prepared], frozen=True):
     email: str
-    imap: Annotated[str, Meta(description="imaps://host:port, or imap:// for STARTTLS.")] = ""
+    imap: Annotated[str, Meta(description="imaps://host:port, or imap:// for STARTTLS. Default: found.")] = ""
     smtp: Annotated[str, Meta(description="smtps://host:port, or smtp:// for STARTTLS.")] = ""
 
 

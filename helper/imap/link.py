@@ -1,5 +1,6 @@
 """The encrypted line to an IMAP server: imapclient, the imaplib beneath it, and what their failures mean."""
 
+import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +40,7 @@ class Link:
         assert account.imap
         self.server = server = account.imap
         self._secret = secret
-        context = tls_context(account)
+        context = tls_context(account, account.imap, secret)
         with self.talking():
             self.client = IMAPClient(
                 server.host,
@@ -131,6 +132,7 @@ class Link:
         """Some servers repeat the command that they refuse."""
         said = error.args[0] if error.args else ""
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
+        text = re.sub(r"[A-Za-z0-9+/]{40,}=*", "…", text)  # What SASL sent.
         secret = self._secret.value
         escaped = secret.replace("\\", "\\\\").replace('"', '\\"')
         return quoted(text.replace(escaped, "…").replace(secret, "…").rstrip("."), 200)

@@ -1,44 +1,54 @@
 """What an agent may ask to be done with accounts. No secret passes this way."""
 
-from contextlib import closing
 from typing import Final, Literal
 
-from helper.accounts.account import Account
-from helper.accounts.passwords import password_for
+from helper.accounts.account import Account, Server
+from helper.accounts.discovery.finding import known_servers
 from helper.api.errors import BadRequest, MailError
 from helper.api.previews import AccountPreview
-from helper.api.setup import AddAccount, RemoveAccount
+from helper.api.setup import AddAccount, RemoveAccount, Servers, SignIn
 from helper.api.writes import AccountChanged, Commit, DeleteAccount, ProposeAccount, ReconnectAccount
-from helper.imap.connection import Connection
 from helper.operations import accounts
 from helper.operations.context import Context
 from helper.operations.plans import Plan, impossible
-from helper.outbox.smtp import test_smtp
+from helper.operations.signing_in import look_up
+from helper.outbox.smtp import session_for
 from helper.store.copy import Copy
 
 _SETTLE_S: Final = 5
 
 
 def plan_adding(context: Context, request: ProposeAccount) -> Plan:
-    adding = AddAccount(request.email, request.imap, request.smtp, check=False)
     try:
-        account = accounts.described(context, adding)
+        email = accounts.new_address(context, request.email)
+        adding = _adding(request, None if request.imap.strip() else known_servers(email))
+        imap = str(Server.parse(adding.imap, "imap")) if adding.imap else ""
+        smtp = str(Server.parse(adding.smtp, "smtp")) if adding.smtp else ""
     except MailError as error:
         raise BadRequest(str(error)) from None
     try:
-        accounts.refuse_twin(context, account)
+        accounts.refuse_twin(context, email)
     except MailError as error:
-        if any(copy.account.is_called(account.email) for copy in context.copies()):
+        if any(copy.account.is_called(email) for copy in context.copies()):
             raise
         return impossible(str(error))  # The twin is hidden from this caller.
 
     def add(context: Context, _: Commit) -> AccountChanged:
-        account_id = accounts.add_account(context, adding).account_id
+        # Not before approval: a look-up would carry the agent's words to a host of its choosing.
+        complete = adding if imap else _adding(request, look_up(email))
+        if not complete.imap:
+            raise MailError("Maho found no servers for that address, and added nothing. Give imap and smtp.")
+        account_id = accounts.add_account(context, complete).account_id
         return AccountChanged(
             account_id=account_id, note="The person now signs in, in Maho's window. Check `state` later."
         )
 
-    return Plan(_preview("add", account, 0), (), add)
+    return Plan(AccountPreview("add", email, imap, smtp, 0), (), add)
+
+
+def _adding(request: ProposeAccount, found: Servers | None) -> AddAccount:
+    imap, smtp, user = (found.imap, found.smtp, found.user) if found else (request.imap, "", "")
+    return AddAccount(request.email, imap.strip(), request.smtp.strip() or smtp, user, check=False)
 
 
 def plan_reconnecting(context: Context, request: ReconnectAccount) -> Plan:
@@ -47,11 +57,10 @@ def plan_reconnecting(context: Context, request: ReconnectAccount) -> Plan:
 
     def reconnect(context: Context, _: Commit) -> AccountChanged:
         try:
-            password = password_for(account, context.mailroom.password_in_memory(account))
-            with closing(Connection(account, password)):
-                context.mailroom.restart_sync(copy)
+            accounts.sign_in(context, SignIn(account.id))
             if account.smtp:
-                test_smtp(account, password)
+                with session_for(account, context.mailroom.smtp_credentials(copy)):
+                    pass
         except MailError as error:
             note = f"{error} The person can mend it in Settings > Features > Mail."
             return AccountChanged(account_id=account.id, state="error", error=str(error), note=note)
@@ -94,7 +103,5 @@ def _messages(copy: Copy) -> int:
         return reader.state().messages
 
 
-def _preview(
-    action: Literal["add", "reconnect", "delete"], account: Account, messages: int
-) -> AccountPreview:
+def _preview(action: Literal["reconnect", "delete"], account: Account, messages: int) -> AccountPreview:
     return AccountPreview(action, account.email, str(account.imap), str(account.smtp or ""), messages)

@@ -1,17 +1,23 @@
 """Setting accounts up, and taking them away."""
 
-from contextlib import closing
+import sqlite3
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from helper.accounts import passwords
+from helper.accounts import passwords, providers
 from helper.accounts.account import Account, Server, checked_email
-from helper.accounts.tls import tls_context
+from helper.accounts.credentials import Credentials
+from helper.accounts.grants import Grant
+from helper.accounts.refusals import Refusals
+from helper.accounts.tls import refuse_stranger, trusting
 from helper.api.errors import MailError, quoted
 from helper.api.files import full_path
 from helper.api.frames import Done
+from helper.api.oauth import issuer_for
 from helper.api.setup import (
     AccountDetails,
     AccountList,
@@ -27,7 +33,7 @@ from helper.api.setup import (
 )
 from helper.imap.connection import Connection
 from helper.operations.context import Cancelled, Context
-from helper.store import journal
+from helper.store import journal, progress
 from helper.store.copy import Copy
 from helper.store.outbox import has_unsent
 
@@ -35,6 +41,8 @@ from helper.store.outbox import has_unsent
 def start_sync(context: Context, request: StartSync) -> Done:
     context.mailroom.takes_accounts = request.takes_accounts
     context.mailroom.start_sync(request.passwords)
+    for copy in context.mailroom.copies.values():
+        _say_if_awaiting_sign_in(copy)
     return Done()
 
 
@@ -51,7 +59,10 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
                     imap=str(view.account.imap or ""),
                     smtp=str(view.account.smtp or ""),
                     uses_password_command=bool(view.account.password_command),
-                    needs_sign_in=bool(view.sync.needs_sign_in),
+                    uses_oauth=view.account.uses_oauth,
+                    needs_sign_in=bool(view.sync.needs_sign_in) or view.account.awaits_sign_in,
+                    awaits_sign_in=view.account.awaits_sign_in,
+                    advice=providers.advice_for(view.account.imap),
                     to_download=view.to_download,
                     hidden=view.account.hidden,
                     display_name=view.account.display_name,
@@ -66,23 +77,35 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
 
 def add_account(context: Context, request: AddAccount) -> SignedIn:
     account = described(context, request)
-    refuse_twin(context, account)
-    tls_context(account)  # A bad CA file is refused even where the server isn't tried.
-    password = _typed(account, request.password)
+    refuse_twin(context, account.email)
+    trusting(account.ca_file)  # A bad CA file is refused even where the server isn't tried.
+    secret = _given(account, request.password)
+    account = replace(
+        account,
+        uses_oauth=bool(secret and secret.is_grant),
+        awaits_sign_in=not (secret or account.password_command),
+    )
     if request.check:
-        if not (password or account.password_command):
+        if account.awaits_sign_in:
             raise MailError("Give a password, or a command that prints it.")
-        _test(context, account, password)
+        _test(context, account, passwords.password_for(account, secret))
     with context.mailroom.reorganising:
-        refuse_twin(context, account)
+        refuse_twin(context, account.email)
         copy = context.mailroom.create(account)
-    return _start(context, copy, password)
+        _say_if_awaiting_sign_in(copy)
+    signed_in = _keep(context, copy, secret)
+    context.mailroom.restart_sync(copy)
+    return signed_in
+
+
+def new_address(context: Context, text: str) -> str:
+    if not context.mailroom.takes_accounts:
+        raise MailError("The demo profile holds made-up mail alone. Use another profile for a real account.")
+    return checked_email(text)
 
 
 def described(context: Context, request: AddAccount) -> Account:
-    if not context.mailroom.takes_accounts:
-        raise MailError("The demo profile holds made-up mail alone. Use another profile for a real account.")
-    email = checked_email(request.email)
+    email = new_address(context, request.email)
     if not request.imap.strip():
         raise MailError(
             "Give the IMAP server, such as imaps://imap.example.com. The provider's help names it."
@@ -99,15 +122,25 @@ def described(context: Context, request: AddAccount) -> Account:
 
 
 def sign_in(context: Context, request: SignIn) -> SignedIn:
-    account = context.copy(request.account_id).account
-    if not account.imap:
-        raise MailError(f"{quoted(account.name)} is imported mail, with no server to sign in to.")
-    ca_file = _full_path(request.ca_file) or account.ca_file
-    password = _typed(account, request.password)
-    _test(
-        context, replace(account, ca_file=ca_file), password or context.mailroom.password_in_memory(account)
-    )
-    return _start(context, _edit(context, account.id, ca_file=ca_file), password)
+    copy = context.copy(request.account_id)
+    before = copy.account
+    if not before.imap:
+        raise MailError(f"{quoted(before.name)} is imported mail, with no server to sign in to.")
+    account = replace(before, ca_file=_full_path(request.ca_file) or before.ca_file)
+    secret = _given(account, request.password)
+    uses_oauth = secret.is_grant if secret else before.uses_oauth
+    with context.mailroom.sync_paused(copy):
+        if secret:
+            _test(context, account, secret)
+        else:
+            # Someone has asked for it, so earlier refusals don't count.
+            in_memory = context.mailroom.password_in_memory(account)
+            saved = Credentials(account, in_memory, copy.directory, Refusals(1))
+            saved.sign_in(partial(_test, context, account))
+        _edit(context, account.id, ca_file=account.ca_file, uses_oauth=uses_oauth, awaits_sign_in=False)
+        if uses_oauth != before.uses_oauth:
+            passwords.forget(before)
+        return _keep(context, copy, secret)
 
 
 def edit_account(context: Context, request: EditAccount) -> Done:
@@ -115,10 +148,14 @@ def edit_account(context: Context, request: EditAccount) -> Done:
     if request.aliases:
         changes["aliases"] = tuple(map(checked_email, request.aliases))
     if request.smtp is not UNSET:
-        changes["smtp"] = _smtp(request.smtp)
+        smtp = changes["smtp"] = _smtp(request.smtp)
+        account = context.copy(request.account_id).account
+        # Sending would refuse it too, but later.
+        if smtp and account.uses_oauth and (issuer := issuer_for(str(account.imap))):
+            refuse_stranger(issuer, smtp)
     if request.display_name and len(request.display_name.splitlines()) > 1:
         raise MailError("A display name is one line.")
-    _edit(context, **changes)
+    context.mailroom.forget_refusals(_edit(context, **changes))
     return Done()
 
 
@@ -157,27 +194,39 @@ def remove_account(context: Context, request: RemoveAccount) -> Done:
     return Done()
 
 
-def _typed(account: Account, password: Secret | None) -> Secret | None:
-    return password if password and password.value and not account.password_command else None
+def _given(account: Account, secret: Secret | None) -> Secret | None:
+    if not (secret and secret.value) or account.password_command:
+        return None
+    if secret.is_grant:
+        for server in filter(None, (account.imap, account.smtp)):
+            refuse_stranger(Grant.within(secret).client.issuer, server)
+    return secret
 
 
-def _test(context: Context, account: Account, password: Secret | None) -> None:
-    with closing(Connection(account, passwords.password_for(account, password))):
-        if context.cancelled:
-            raise Cancelled
+def _test(context: Context, account: Account, secret: Secret) -> None:
+    Connection(account, Grant.within(secret).token if secret.is_grant else secret).close()
+    if context.cancelled:
+        raise Cancelled
 
 
-def _start(context: Context, copy: Copy, new_password: Secret | None) -> SignedIn:
+def _keep(context: Context, copy: Copy, new_secret: Secret | None) -> SignedIn:
     account = copy.account
-    if new_password:
-        context.mailroom.keep_in_memory(
-            account, None if passwords.remember(account, new_password) else new_password
-        )
-    context.mailroom.restart_sync(copy)
+    if new_secret:
+        saved = passwords.remember(account, new_secret)
+        context.mailroom.keep_in_memory(account, None if saved else new_secret)
+    context.mailroom.forget_refusals(copy)
     return SignedIn(account.id, memory_only=context.mailroom.password_in_memory(account) is not None)
 
 
-def refuse_twin(context: Context, account: Account) -> None:
+def _say_if_awaiting_sign_in(copy: Copy) -> None:
+    """It has no sync process to say so."""
+    if copy.account.awaits_sign_in:
+        text = "Nobody has signed in to this account yet. Sign in under Settings > Features > Mail in Maho."
+        with suppress(sqlite3.Error, OSError), copy.writing() as writer:
+            progress.mark_error(writer, text, needs_sign_in=True)
+
+
+def refuse_twin(context: Context, email: str) -> None:
     for other in (copy.account for copy in context.mailroom.copies.values()):
-        if other.imap and other.email.lower() == account.email.lower():
-            raise MailError(f"{account.email} is already an account here. Remove it first to set it up anew.")
+        if other.imap and other.email.lower() == email.lower():
+            raise MailError(f"{email} is already an account here. Remove it first to set it up anew.")

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
-from helper.accounts.passwords import password_for
 from helper.api.errors import MailError, quoted
 from helper.api.flags import Flag, Role
 from helper.api.writes import Commit, Send, Sent
@@ -105,8 +104,7 @@ class _Sending:
     def _transmit(self, context: Context, folder: int, batch: str) -> Sent:
         copy, mail = self.draft.copy, self.draft.mail
         account = copy.account
-        password = password_for(account, context.mailroom.password_in_memory(account))
-        with smtp.signed_in(account, password) as session:
+        with smtp.session_for(account, context.mailroom.smtp_credentials(copy)) as session:
             sent_folder = journalled.folder_for(context, copy, Role.SENT)
             kept = head.with_fields(self.raw, {"Date": head.now()})
             tasks: list[Task] = [

@@ -1,12 +1,16 @@
 """One conversation with an SMTP server, which always knows whether the mail may have left."""
 
 import smtplib
+import ssl
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Final, NamedTuple
 
 from helper.accounts.account import Account, Server
+from helper.accounts.credentials import Credentials
+from helper.accounts.grants import Token
+from helper.accounts.passwords import NeedsSignIn
 from helper.accounts.tls import explain, tls_context
 from helper.api.errors import MailError, quoted
 from helper.api.limits import KIB, LIMITS
@@ -35,11 +39,6 @@ class Delivery(NamedTuple):
     refused: dict[str, str]
 
 
-def test_smtp(account: Account, password: Secret) -> None:
-    with signed_in(account, password):
-        pass
-
-
 def server_of(account: Account) -> Server:
     if not account.imap:
         raise MailError("Imported mail has no server, so it can't send. Save the draft in another account.")
@@ -51,15 +50,22 @@ def server_of(account: Account) -> Server:
 
 
 @contextmanager
+def session_for(account: Account, credentials: Credentials) -> Iterator["Session"]:
+    with ExitStack() as stack:
+        yield credentials.sign_in(lambda secret: stack.enter_context(signed_in(account, secret)))
+
+
+@contextmanager
 def signed_in(account: Account, password: Secret) -> Iterator["Session"]:
     server = server_of(account)
+    tls = tls_context(account, server, password)
     with _explained(server):
-        client = _connect(account, server)
+        client = _connect(server, tls)
     with closing(client):
         session = Session(client, server, password)
         with _explained(server):
             if server.starttls:
-                _start_tls(client, account, server)
+                _start_tls(client, server, tls)
             session.sign_in(account.user or account.email)
         yield session
         with suppress(OSError):
@@ -70,28 +76,41 @@ class Session:
     def __init__(self, client: smtplib.SMTP, server: Server, password: Secret) -> None:
         self._client = client
         self._server = server
-        self._password = password.value
+        self._secret = password
 
     def sign_in(self, user: str) -> None:
+        code, host = self._authenticate(user), self._server.host
+        # Its words are left out, as they may repeat what it was sent.
+        if code // 100 == 5:
+            remedy = (
+                "The account's administrator may have turned SMTP off."
+                if isinstance(self._secret, Token)
+                else "Check the user name and password, and whether the provider needs an app password."
+            )
+            raise NeedsSignIn(f"The SMTP server {host} refused the sign-in (code {code}). {remedy}")
+        if code != 235:
+            raise MailError(f"The SMTP server {host} can't sign anyone in just now (code {code}). Try later.")
+
+    def _authenticate(self, user: str) -> int:
         """smtplib's own login takes only ASCII passwords."""
-        client, host = self._client, self._server.host
+        client, secret = self._client, self._secret
         client.ehlo_or_helo_if_needed()
         offered = client.esmtp_features.get("auth", "").upper().split()
-        if "PLAIN" in offered:
-            code, _ = client.docmd("AUTH PLAIN", _base64(f"\0{user}\0{self._password}"))
-        elif "LOGIN" in offered:
-            code, _ = client.docmd("AUTH LOGIN")
-            for answer in (user, self._password):
-                if code == 334:
-                    code, _ = client.docmd(_base64(answer))
+        if isinstance(secret, Token):
+            # A refusal comes as a challenge, which wants an empty answer.
+            mechanism, opening, answers = "XOAUTH2", secret.xoauth2(user), [""]
+        elif "PLAIN" in offered:
+            mechanism, opening, answers = "PLAIN", f"\0{user}\0{secret.value}", []
         else:
-            raise MailError(f"{host} offers no sign-in by password. Check the SMTP host and port.")
-        if code != 235:
-            # Its words are left out, as they may repeat what it was sent.
-            raise MailError(
-                f"The SMTP server {host} refused the sign-in (code {code}). Check the user name and password,"
-                " and whether the provider needs an app password."
-            )
+            mechanism, opening, answers = "LOGIN", "", [user, secret.value]
+        if mechanism not in offered:
+            way = "OAuth" if isinstance(secret, Token) else "password"
+            raise MailError(f"{self._server.host} offers no sign-in by {way}. Check the SMTP host and port.")
+        code, _ = client.docmd(f"AUTH {mechanism}", _base64(opening))
+        for answer in answers:
+            if code == 334:
+                code, _ = client.docmd(_base64(answer))
+        return code
 
     def send(
         self, sender: str, recipients: Sequence[str], raw: bytes, before_final_dot: Callable[[], None]
@@ -163,23 +182,23 @@ class Session:
 
     def _words(self, reply: tuple[int, bytes]) -> str:
         text = f"{reply[0]} {reply[1].decode(errors='replace')}"
-        return quoted(text.replace(self._password, "…"), LIMITS.row_field_chars)
+        return quoted(text.replace(self._secret.value, "…"), LIMITS.row_field_chars)
 
     def _wait_up_to(self, seconds: float) -> None:
         if self._client.sock:
             self._client.sock.settimeout(seconds)
 
 
-def _connect(account: Account, server: Server) -> smtplib.SMTP:
+def _connect(server: Server, tls: ssl.SSLContext) -> smtplib.SMTP:
     where, timeout = (server.host, server.port, _OUR_NAME), LIMITS.network_timeout_s
     if server.starttls:
         return smtplib.SMTP(*where, timeout=timeout)
-    return smtplib.SMTP_SSL(*where, timeout=timeout, context=tls_context(account))
+    return smtplib.SMTP_SSL(*where, timeout=timeout, context=tls)
 
 
-def _start_tls(client: smtplib.SMTP, account: Account, server: Server) -> None:
+def _start_tls(client: smtplib.SMTP, server: Server, tls: ssl.SSLContext) -> None:
     try:
-        client.starttls(context=tls_context(account))
+        client.starttls(context=tls)
     except smtplib.SMTPNotSupportedError:
         raise MailError(
             f"{server.host}:{server.port} doesn't offer STARTTLS, and Maho sends nothing unencrypted."

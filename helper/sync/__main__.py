@@ -33,7 +33,7 @@ def main(mail_directory: Path, log_file: Path) -> None:
     os.nice(5)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
     copy = Copy(assignment.account, mail_directory, _announce)
-    sync = AccountSync(copy, Connector(assignment.account, assignment.password), _announce)
+    sync = AccountSync(copy, Connector(assignment.account, assignment.password, copy.directory), _announce)
     with lock(copy.directory / "sync.lock"):  # The one before may still be dying.
         for job in sync.jobs():
             threading.Thread(target=_run_or_end, args=[job], daemon=True).start()

@@ -13,7 +13,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     setter = verbs.add_parser("set", help="change a setting, while the profile is closed")
     setter.add_argument("key")
     setter.add_argument("value")
-    parser.epilog = "keys:\n" + "\n".join(f"  {s.key:30} default {spell(s.default)}" for s in SETTINGS)
+    parser.epilog = "keys:\n" + "\n".join(
+        f"  {s.key:30} default {spell(s.default) or 'none'}" for s in SETTINGS
+    )
 
 
 def run(profile: Profile, options: argparse.Namespace) -> int:

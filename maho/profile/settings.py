@@ -1,6 +1,7 @@
 """Settings: each declared once, stored as one JSON object."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,13 +38,33 @@ class Setting(Generic[T]):
         return self.check(int(word) if word.isdecimal() else {"true": True, "false": False}.get(word, word))
 
 
+@dataclass(frozen=True)
+class WordSetting(Setting[str]):
+    """Takes any one word, or none."""
+
+    def check(self, value: object) -> str:
+        if isinstance(value, str) and re.fullmatch(r"[!-~]{0,300}", value):
+            return value
+        raise MahoError(f"{self.key} takes up to 300 ASCII characters, with no spaces.")
+
+    def parse(self, text: str) -> str:
+        return self.check(text.strip())
+
+
 def spell(value: object) -> str:
-    return str(value).lower()
+    return value if isinstance(value, str) else str(value).lower()
 
 
 _SWITCH: Final = (True, False)
 
 MAIL_ENABLED: Final = Setting[bool]("maho.mail.enabled", False, _SWITCH, "Features", "Mail")
+GOOGLE_CLIENT_ID: Final = WordSetting("maho.mail.google_client_id", "", (), "Features", "Google client ID")
+GOOGLE_CLIENT_SECRET: Final = WordSetting(
+    "maho.mail.google_client_secret", "", (), "Features", "Google client secret"
+)
+MICROSOFT_CLIENT_ID: Final = WordSetting(
+    "maho.mail.microsoft_client_id", "", (), "Features", "Microsoft client ID"
+)
 READ_ALLOWED: Final = Setting[bool](
     "maho.ai.mail_read_allowed", False, _SWITCH, "Agents", "Allow AI to read Mail"
 )
@@ -68,6 +89,9 @@ SEARCH_ENGINE: Final = Setting[str](
 
 SETTINGS: Final[tuple[Setting[Any], ...]] = (
     MAIL_ENABLED,
+    GOOGLE_CLIENT_ID,
+    GOOGLE_CLIENT_SECRET,
+    MICROSOFT_CLIENT_ID,
     READ_ALLOWED,
     TOOL_POLICY,
     APPROVAL_TIMEOUT_S,

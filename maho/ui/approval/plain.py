@@ -68,6 +68,9 @@ class AccountView(PreviewWidget):
         if account.action == "delete":
             loss = f"Maho deletes its copy of {counted(account.messages, 'message')} and the saved password."
             effect = callout("bad", Text(f"{loss} Nothing changes on the server."))
+        elif not account.imap:
+            lookup = "Maho looks up this address's servers next, and shows them to you before you sign in."
+            effect = callout("warning", Text(lookup), *hosts)
         elif account.action == "add":
             effect = callout("warning", Text("You sign in next, and your password then goes to:"), *hosts)
         else:

@@ -51,7 +51,7 @@ def test_any_password_signs_in_over_either_kind_of_tls(account, server, url, mec
 def test_a_wrong_password_is_in_no_error(account, server):
     server.password = "another"
     with pytest.raises(MailError, match="refused the sign-in") as caught:
-        smtp.test_smtp(account, Secret(PASSWORD))
+        send(account)
     assert "marked" not in "".join(traceback.format_exception(caught.value))
 
 

@@ -1,0 +1,26 @@
+"""HTTPS, for discovery and for tokens."""
+
+import httpx2
+
+from helper.accounts.tls import trusting
+from helper.api.limits import LIMITS
+
+
+def new_client(ca_file: str = "") -> httpx2.Client:
+    """Like IMAP and SMTP, it uses no proxy. It follows no redirect by itself."""
+    return httpx2.Client(
+        verify=trusting(ca_file),
+        trust_env=False,
+        timeout=LIMITS.network_timeout_s,
+        headers={"User-Agent": "Maho", "Accept-Encoding": "identity"},
+    )
+
+
+def body_of(streamed: httpx2.Response) -> bytes:
+    """Empty if it is too long. Nothing is unpacked, so its size is what crosses the network."""
+    body = b""
+    for chunk in streamed.iter_raw():
+        body += chunk
+        if len(body) > LIMITS.web_answer_bytes:
+            return b""
+    return body
