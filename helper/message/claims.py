@@ -12,12 +12,15 @@ _DMARC_FAILED = re.compile(r"(?:^|;)\s*+dmarc\s*+=\s*+fail\b", re.IGNORECASE)
 
 def comparable(text: str) -> str:
     """Text in which domains and addresses can be found and compared."""
+    if text.isascii():
+        return text.lower()
     return _UNSPACED_SCRIPT.sub(" ", unicodedata.normalize("NFKC", text).lower())
 
 
 def domain_in(text: str) -> str:
     """The first thing like a domain in a link's text, with its scheme if it has one, or ""."""
-    found = _DOMAIN.search(comparable(text))
+    text = comparable(text)
+    found = "." in text and _DOMAIN.search(text)
     return found[0] if found else ""
 
 

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec import Struct
 
 # Stored beside each parsed mail, so that mail can be read again when parsing improves.
-VERSION: Final = 1
+VERSION: Final = 2
 
 
 class Address(Struct, frozen=True, array_like=True):

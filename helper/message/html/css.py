@@ -32,17 +32,16 @@ def declarations(style: str) -> dict[str, str]:
     style = without_comments(style).lower()
     if "\\" in style:
         style = _ESCAPE.sub(lambda escape: escape[2] or chr(int(escape[1], 16)), style)
-    normal: list[tuple[str, str]] = []
-    important: list[tuple[str, str]] = []
-    for declaration in _DECLARATION.findall(style):
-        name, _, value = declaration.partition(":")
-        value, _, priority = value.partition("!")
-        if value := value.strip():
-            (important if priority else normal).append((name.strip(), value))
     winners: dict[str, str] = {}
-    for name, value in normal + important:
-        winners.pop(name, None)
-        winners[name] = value
+    declared = _DECLARATION.findall(style) if "(" in style else style.split(";")
+    if "!" in style:
+        declared.sort(key=lambda declaration: "!" in declaration)
+    for declaration in declared:
+        name, _, value = declaration.partition("!")[0].partition(":")
+        if value := value.strip():
+            name = name.strip()
+            winners.pop(name, None)
+            winners[name] = value
     return winners
 
 
@@ -51,8 +50,10 @@ def pixels(value: str, em: float = 16) -> float | None:
     length = _LENGTH.fullmatch(value)
     if length is None:
         return None
-    unit = {"em": em, "%": em / 100}.get(length[2], _PIXELS_PER_UNIT.get(length[2], 8))
-    return float(length[1]) * unit
+    number, unit = length.groups()
+    return float(number) * (
+        em if unit == "em" else em / 100 if unit == "%" else _PIXELS_PER_UNIT.get(unit, 8)
+    )
 
 
 def colour(value: str) -> tuple[Colour, float] | None:

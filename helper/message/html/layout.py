@@ -1,6 +1,8 @@
 """How an element's style sets its text apart from the text around it."""
 
-from typing import Final, NamedTuple
+from typing import Final
+
+from msgspec import Struct
 
 from helper.message.html import css
 
@@ -8,36 +10,36 @@ from helper.message.html import css
 SPACE_PIXELS: Final = 3
 
 _BLOCKS = frozenset(("block", "flex", "grid", "table", "table-row", "list-item", "flow-root"))
+_SPACINGS = frozenset(box + side for box in ("margin", "padding") for side in ("", "-left", "-right"))
 _CONTAINERS = frozenset(("flex", "inline-flex", "grid", "inline-grid"))
 
 
-class Layout(NamedTuple):
+class Layout(Struct, frozen=True):
     is_block: bool = False
     is_spaced: bool = False
     spaces_children: bool = False
     is_struck: bool = False
 
 
-def layout_of(style: str) -> Layout:
-    declared = css.declarations(style)
+INLINE: Final = Layout()
+
+
+def layout_of(declared: dict[str, str]) -> Layout:
     display = declared.get("display", "inline")
     return Layout(
         is_block=display in _BLOCKS,
         is_spaced=display == "table-cell"
         or (display != "inline" and ("width" in declared or "min-width" in declared))
-        or any((css.pixels(side) or 0) >= SPACE_PIXELS for side in _sides(declared)),
+        or _has_room_beside(declared),
         spaces_children=display in _CONTAINERS,
-        is_struck=any(
-            "line-through" in declared.get(name, "") for name in ("text-decoration", "text-decoration-line")
-        ),
+        is_struck="line-through" in declared.get("text-decoration", "")
+        or "line-through" in declared.get("text-decoration-line", ""),
     )
 
 
-def _sides(declared: dict[str, str]) -> list[str]:
-    """The left and right margins and paddings."""
+def _has_room_beside(declared: dict[str, str]) -> bool:
     sides = []
-    for box in ("margin", "padding"):
-        lengths = declared.get(box, "").split()
+    for name in _SPACINGS.intersection(declared):
+        lengths = [declared[name]] if "-" in name else declared[name].split()
         sides += lengths[1::2] or lengths
-        sides += (declared.get(f"{box}-left", ""), declared.get(f"{box}-right", ""))
-    return sides
+    return any((css.pixels(side) or 0) >= SPACE_PIXELS for side in sides)

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from operator import sub
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from helper.message.html import css
 from helper.message.html.css import BLACK, WHITE, Colour
@@ -24,6 +28,10 @@ _NO_AREA = re.compile(
 )
 _TRANSLATION = re.compile(r"translate(?:[xy]|3d)?\(([^()]*+)\)")
 _OPACITY_FILTER = re.compile(r"opacity\(([^()]*+)\)")
+# Nothing in it can end the declaration, or swallow those that follow.
+_COLOUR_ATTRIBUTE = re.compile(
+    r"\s*+(?:([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})|([\w# ]*+(?:\([\w ,.%]*+\))?))\s*+(?:;|$)", re.IGNORECASE
+)
 _CLIPPING = frozenset(("hidden", "clip", "auto", "scroll"))
 _TAG_STYLES = {
     "pre": "white-space:pre;",
@@ -36,7 +44,7 @@ _INLINE = frozenset("a b em font i small span strong u".split())  # noqa: SIM905
 _GROWS_TO_FIT = frozenset("table tbody tr td th".split())  # noqa: SIM905
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True, cache_hash=True):
     """What an element passes down to its content. None is a colour that we can't tell."""
 
     colour: Colour | None = BLACK
@@ -51,20 +59,16 @@ class Look(NamedTuple):
             return True
         if self.background is None:
             return False
-        return self.is_transparent or (
-            self.colour is not None
-            and all(
-                abs(a - b) <= SAME_COLOUR_DISTANCE for a, b in zip(self.colour, self.background, strict=True)
-            )
-        )
+        if self.is_transparent or self.colour is None:
+            return self.is_transparent
+        return max(map(abs, map(sub, self.colour, self.background))) <= SAME_COLOUR_DISTANCE
 
 
-def styled(parent: Look, tag: str, style: str) -> Look | None:
+def styled(parent: Look, tag: str, declared: dict[str, str]) -> Look | None:
     """An element's look, or None if it is hidden along with everything in it."""
-    declared = css.declarations(style)
     if _is_removed(tag, declared):
         return None
-    colour, background, font_pixels, is_transparent, is_invisible, keeps_lines = parent
+    colour, background, font_pixels, is_transparent, is_invisible, keeps_lines = astuple(parent)
     for name, value in declared.items():
         if value in ("inherit", "unset", "currentcolor"):
             continue
@@ -99,7 +103,7 @@ def implied_style(tag: str, attributes: Mapping[str, str | None]) -> str:
         style = _colour_style("color", attributes.get("text"))
     if "bgcolor" in attributes:
         style += _colour_style("background-color", attributes["bgcolor"])
-    if "background" in attributes or tag.startswith("v:"):
+    if "background" in attributes or tag[:2] == "v:":
         style += "background-image:url();"
     if "hidden" in attributes or (tag == "dialog" and "open" not in attributes):
         style += "display:none;"
@@ -107,37 +111,48 @@ def implied_style(tag: str, attributes: Mapping[str, str | None]) -> str:
 
 
 def _colour_style(name: str, value: str | None) -> str:
-    value = (value or "").strip()
-    return f"{name}:{'#' if css.colour('#' + value.lower()) else ''}{value};"
+    if not value:
+        return ""
+    found = _COLOUR_ATTRIBUTE.match(value)
+    return f"{name}:{'unknown' if not found else '#' + found[1] if found[1] else found[2]};"
 
 
 def _is_removed(tag: str, declared: dict[str, str]) -> bool:
-    def at_most(pixels: float, *names: str) -> bool:
-        values = (declared[name] for name in names if name in declared)
-        lengths = (css.pixels(value, 1_000 if value[-1] == "%" else 16) for value in values)
-        return any(length is not None and length <= pixels for length in lengths)
-
     if declared.get("display") == "none" or _is_faded(declared) or _is_moved_away(declared):
         return True
-    if any(_NO_AREA.match(declared[name]) for name in ("clip", "clip-path", "transform") if name in declared):
-        return True
+    for name in ("clip", "clip-path", "transform"):
+        if name in declared and _NO_AREA.match(declared[name]):
+            return True
     is_box = tag not in _INLINE or declared.get("display", "inline") != "inline"
-    if at_most(OFF_SCREEN_PIXELS, "margin-left") or (
-        is_box and at_most(OFF_SCREEN_PIXELS, "text-indent", "margin-top")
+    if _any_at_most(OFF_SCREEN_PIXELS, declared, "margin-left") or (
+        is_box and _any_at_most(OFF_SCREEN_PIXELS, declared, "text-indent", "margin-top")
     ):
         return True
     return (
-        any(_CLIPPING.intersection(declared.get(f"overflow{axis}", "").split()) for axis in ("", "-x", "-y"))
+        _any_at_most(1, declared, "height", "max-height", "width", "max-width")
         and (is_box or declared.get("position") == "absolute")
         and tag not in _GROWS_TO_FIT
-        and all(
-            at_most(1, name) for name in ("min-height", "padding-top", "padding-bottom") if name in declared
+        and any(
+            _CLIPPING.intersection(declared.get(f"overflow{axis}", "").split()) for axis in ("", "-x", "-y")
         )
-        and at_most(1, "height", "max-height", "width", "max-width")
+        and all(
+            _any_at_most(1, declared, name)
+            for name in ("min-height", "padding-top", "padding-bottom")
+            if name in declared
+        )
     )
 
 
+def _any_at_most(pixels: float, declared: dict[str, str], *names: str) -> bool:
+    for name in names:
+        if name in declared and (length := _length(declared[name])) is not None and length <= pixels:
+            return True
+    return False
+
+
 def _is_faded(declared: dict[str, str]) -> bool:
+    if "opacity" not in declared and "filter" not in declared:
+        return False
     if declared.get("animation-name", declared.get("animation", "none")) != "none":
         return False
     values = [declared.get("opacity", ""), *_OPACITY_FILTER.findall(declared.get("filter", ""))]
@@ -147,17 +162,23 @@ def _is_faded(declared: dict[str, str]) -> bool:
 
 def _is_moved_away(declared: dict[str, str]) -> bool:
     """Whether it lies off the left or top, where no scrolling reaches."""
-    moves = ",".join(_TRANSLATION.findall(declared.get("transform", ""))).split(",")
-    shifts = [_offset(move.strip()) for move in moves if "%" not in move]
+    shifts: list[float] = []
+    if "transform" in declared:
+        moves = ",".join(_TRANSLATION.findall(declared["transform"])).split(",")
+        shifts += (_offset(move.strip()) for move in moves if "%" not in move)
     if declared.get("position", "static") != "static":
         shifts += (_offset(declared.get(side, "")) for side in ("left", "top"))
         # These count from the far edge, about a window away.
         shifts += (1_000 - _offset(declared.get(side, "")) for side in ("right", "bottom"))
-    return min(shifts, default=0) <= OFF_SCREEN_PIXELS
+    return bool(shifts) and min(shifts) <= OFF_SCREEN_PIXELS
 
 
 def _offset(value: str) -> float:
-    return css.pixels(value, 1_000 if value.endswith("%") else 16) or 0
+    return _length(value) or 0
+
+
+def _length(value: str) -> float | None:
+    return css.pixels(value, 1_000 if value.endswith("%") else 16)
 
 
 def _font_pixels(value: str, parent: Look) -> float:
@@ -180,8 +201,9 @@ def _has_unknown_backdrop(declared: dict[str, str]) -> bool:
     """Whether the text may lie on a picture, an outline, or some element other than its parent."""
     return (
         declared.get("background-image", "none") != "none"
-        or any(picture in declared.get("background", "") for picture in ("url(", "gradient("))
+        or "url(" in (background := declared.get("background", ""))
+        or "gradient(" in background
         or declared.get("text-shadow", "none") != "none"
         or declared.get("position") in ("absolute", "fixed")
-        or _offset(declared.get("margin-top", "")) <= OVERLAP_PIXELS
+        or _any_at_most(OVERLAP_PIXELS, declared, "margin-top")
     )

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
+_FORMATTING_ENDS = {f"/{name}": name for name in _FORMATTING}
 _NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
 # These close themselves when the next one opens, so they can't pile up.
 _SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
@@ -40,9 +41,10 @@ def affordable_length(html: str) -> int:
     outer: list[tuple[list[str], list[tuple[str, str]], int]] = []
     depth = root_chars = 0
 
+    long_tag_chars = 2 * LIMITS.html_attributes
     for token in _TOKEN.finditer(html):
         tag, name = token[0], (token[1] or "br").lower()
-        if len(tag) > 2 * LIMITS.html_attributes and len(_ATTRIBUTE.findall(tag)) > LIMITS.html_attributes:
+        if len(tag) > long_tag_chars and len(_ATTRIBUTE.findall(tag)) > LIMITS.html_attributes:
             return token.start()
         steps -= depth + len(elements) + 100 * len(formatting)
         if name in _NEVER_OPEN:
@@ -53,8 +55,8 @@ def affordable_length(html: str) -> int:
                 formatting.append((name, tag))
             else:
                 depth += 1
-        elif name[0] == "/" and name[1:] in _FORMATTING:
-            _close_formatting(formatting, name[1:])
+        elif name in _FORMATTING_ENDS:
+            _close_formatting(formatting, _FORMATTING_ENDS[name])
         elif name in ("html", "body"):
             # Repeated, these add their attributes to the first.
             root_chars += len(tag)
@@ -67,8 +69,8 @@ def affordable_length(html: str) -> int:
         elif outer and name in ("td", "th"):
             elements, formatting = [], []
         else:
-            if formatting:
-                copies -= sum(_NODE_BYTES + len(source) for _, source in formatting)
+            for _, source in formatting:
+                copies -= _NODE_BYTES + len(source)
             _follow(elements, name)
         if steps < 0 or copies < 0:
             return token.start()
@@ -87,7 +89,9 @@ def _follow(elements: list[str], name: str) -> None:
 
 
 def _close_formatting(formatting: list[tuple[str, str]], name: str) -> None:
-    for index in range(len(formatting) - 1, -1, -1):
+    index = len(formatting)
+    while index:
+        index -= 1
         if formatting[index][0] == name:
             del formatting[index]
             return

@@ -1,5 +1,6 @@
 """Tells pictures from tracking pixels and spacers."""
 
+import math
 from collections.abc import Mapping
 from typing import Final
 
@@ -9,16 +10,16 @@ TRACKER_PIXELS: Final = 2
 ILLEGIBLE_PIXELS: Final = 8
 
 
-def is_tracking_pixel(attributes: Mapping[str, str | None]) -> bool:
-    return _has_side_up_to(TRACKER_PIXELS, attributes)
-
-
-def is_too_small_for_text(attributes: Mapping[str, str | None]) -> bool:
-    return _has_side_up_to(ILLEGIBLE_PIXELS, attributes)
-
-
-def _has_side_up_to(pixels: int, attributes: Mapping[str, str | None]) -> bool:
-    sizes = {**attributes, **css.declarations(attributes.get("style") or "")}
-    values = (sizes.get(name) or "" for name in ("width", "height", "max-width", "max-height"))
-    lengths = (css.pixels(value) for value in values if not value.endswith("%"))
-    return any(length is not None and 0 <= length <= pixels for length in lengths)
+def shortest_side(attributes: Mapping[str, str | None], declared: dict[str, str]) -> float:
+    """In pixels. Infinite where the picture's size isn't given."""
+    shortest = math.inf
+    for name in ("width", "height", "max-width", "max-height"):
+        value = declared.get(name) or attributes.get(name)
+        if (
+            value
+            and value[-1] != "%"
+            and (length := css.pixels(value)) is not None
+            and 0 <= length < shortest
+        ):
+            shortest = length
+    return shortest

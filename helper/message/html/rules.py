@@ -16,8 +16,7 @@ SHOWN_ON_PHONES: Final = "--shown-on-phones:1"
 _BLOCK_EDGE = re.compile(r"([{}])")
 _AFFECTS_READING = re.compile(
     r"display|visibility|opacity|color|background|font(?:-size)?\s*:|overflow|position|clip|indent|transform"
-    r"|(?:height|width)\s*:\s*[01](?![\d.])|max-height|-\d{3}|\d{4}px|white-space|animation|line-through|\\",
-    re.IGNORECASE,
+    r"|(?:height|width)\s*:\s*[01](?![\d.])|max-height|-\d{3}|\d{4}px|white-space|animation|line-through|\\"
 )
 _CONDITION = re.compile(r"\(([^()]*+)\)")
 _WIDTH_FEATURE = re.compile(r"(min|max)(?:-device)?-width")
@@ -78,7 +77,7 @@ def _blocks(sheet: str, applies: _Applies) -> Iterator[tuple[str, str, _Applies]
                 blocks.append((prelude, applies))
         elif len(blocks) > 1:
             blocks.pop()
-            if selectors and applies and _AFFECTS_READING.search(text):
+            if selectors and applies and _AFFECTS_READING.search(text.lower()):
                 yield selectors, text, applies
 
 
@@ -137,5 +136,5 @@ def _revealing_part(style: str) -> str:
 
 
 def _shows(declaration: str) -> bool:
-    look = styled(Look(), "div", f"overflow:hidden;position:relative;{declaration}")
+    look = styled(Look(), "div", css.declarations(f"overflow:hidden;position:relative;{declaration}"))
     return look is not None and not look.hides_text()

@@ -4,8 +4,8 @@ import nh3
 from selectolax.lexbor import LexborNode
 
 from helper.message.characters import visible_text
+from helper.message.html.layout import Layout
 from helper.message.html.look import implied_style
-from helper.message.html.pictures import is_tracking_pixel
 from helper.message.html.visible import NEVER_SHOWN, Attributes, load, walk
 
 _ATTRIBUTES = (
@@ -33,8 +33,7 @@ def sanitised_html(html: str) -> str:
     document = load(html, [])
     finder = _HiddenNodes()
     walk(document, finder)
-    pixels = [picture for picture in document.tags("img") if is_tracking_pixel(picture.attributes)]
-    for node in {*finder.nodes, *pixels}:
+    for node in finder.nodes:
         if node.tag == "html":
             return ""
         node.decompose(recursive=False)
@@ -55,7 +54,9 @@ class _HiddenNodes:
     def hidden(self, node: LexborNode) -> None:
         self.nodes.append(node)
 
-    def open(self, tag: str, attributes: Attributes) -> None: ...
+    tracker = hidden
+
+    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None: ...
 
     def close(self, tag: str) -> None: ...
 

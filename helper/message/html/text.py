@@ -1,8 +1,8 @@
 """Writes the visible content of HTML as compact text."""
 
 from dataclasses import dataclass, field
-from functools import cache
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from helper.api.limits import LIMITS
@@ -11,9 +11,8 @@ from helper.message.characters import single_line, visible_text
 from helper.message.claims import domain_in
 from helper.message.html import inline
 from helper.message.html.alarm import HiddenText
-from helper.message.html.layout import Layout, layout_of
+from helper.message.html.layout import INLINE, Layout
 from helper.message.html.lines import MAX_MARKS, Lines, Table
-from helper.message.html.pictures import is_tracking_pixel
 from helper.message.html.visible import Attributes, load, walk
 from helper.message.model import NamedLink
 
@@ -24,6 +23,7 @@ _BLOCKS = (_PARAGRAPHS | _LISTS).union(
     "address article aside caption center dd details div dl dt fieldset figcaption figure footer form header "  # noqa: SIM905
     "legend li main nav option section summary table td textarea th tr".split()
 )
+_BREAKS = _BLOCKS | {"br"}
 _NOT_AN_ADDRESS = ("#", "javascript:", "vbscript:", "data:", "cid:")
 _STRUCK = frozenset(("del", "s", "strike"))
 
@@ -58,77 +58,79 @@ class _Writer:
         # The next number of each open list; None for bullets.
         self._lists: list[int | None] = []
         self.hidden_text = HiddenText()
-        self._layout_of = cache(layout_of)
         # One for each open element.
-        self._layouts = [Layout()]
+        self._layouts = [INLINE]
         # Whether the next text starts another box, or a superscript.
         self._is_apart = False
         self._is_raised = False
 
     def text(self, text: str, keeps_lines: bool) -> None:
-        if not (text.isascii() and text.isprintable()):
+        words = text.strip(" \t\n\xa0")
+        if words and not (words.isascii() and words.isprintable()):
             text = visible_text(text, self._warnings)
-        has_words = bool(text) and not text.isspace()
-        written = self._typeset(text) if has_words else text
-        if keeps_lines:
-            self.lines.add_preformatted(written)
-        else:
-            self.lines.pieces.append(written)
+            words = text.strip()
         if self._links:
-            self._links[-1].texts.append(text)
-        if has_words:
+            link = self._links[-1]
+            link.texts.append(text)
+            if words:
+                link.is_seen, link.last_text = True, text
+        if words:
             self.hidden_text.note_visible(text)
-            if self._links:
-                self._links[-1].is_seen = True
-                self._links[-1].last_text = text
+            text = self._typeset(text)
+        if keeps_lines:
+            self.lines.add_preformatted(text)
+        else:
+            self.lines.pieces.append(text)
 
     def hidden(self, node: LexborNode) -> None:
         self.hidden_text.note_hidden(node)
 
-    def open(self, tag: str, attributes: Attributes) -> None:
-        layout = self._enter_layout(tag, attributes.get("style") or "")
-        if self._links and (tag in _BLOCKS or tag == "br"):
+    def tracker(self, node: LexborNode) -> None: ...
+
+    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None:
+        parent = self._layouts[-1]
+        if tag == "img":
+            layout = INLINE
+        elif parent.spaces_children:
+            layout = replace(layout, is_block=False, is_spaced=True)
+        if parent.is_struck or tag in _STRUCK:
+            layout = replace(layout, is_struck=True)
+        self._layouts.append(layout)
+        if layout.is_spaced:
+            self._is_apart = True
+        if self._links and tag in _BREAKS:
             self._links[-1].texts.append(" ")
         if layout.is_block:
             self.lines.end_line()
         if tag in _BLOCKS:
-            self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
             self._open_block(tag, attributes)
         elif tag == "br":
             self.lines.line_break()
         elif tag == "a":
             self._links.append(_Link(self._address(attributes), len(self.lines)))
-        elif tag == "img" and not is_tracking_pixel(attributes):
+        elif tag == "img":
             self._add_picture(attributes)
+        elif tag == "sup":
+            self._is_raised = True
 
     def close(self, tag: str) -> None:
         layout = self._layouts.pop()
-        self._is_apart |= layout.is_spaced
-        self._is_raised &= tag != "sup"
+        if layout.is_spaced:
+            self._is_apart = True
         if tag in _BLOCKS:
-            self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
             self._close_block(tag)
         elif tag == "a":
-            link = self._links.pop()
-            if link.is_seen and link.address and not _spells_out(link.last_text, link.address):
-                self.lines.add_address(link.address, link.first_line)
-            if domain := domain_in("".join(link.texts)):
-                self.named_links.append(NamedLink(domain, link.address))
+            self._close_link(self._links.pop())
+        elif tag == "sup":
+            self._is_raised = False
         if layout.is_block:
             self.lines.end_line()
 
-    def _enter_layout(self, tag: str, style: str) -> Layout:
-        parent, layout = self._layouts[-1], self._layout_of(style)
-        if tag == "img":
-            layout = Layout()
-        elif parent.spaces_children:
-            layout = layout._replace(is_block=False, is_spaced=True)
-        if parent.is_struck or tag in _STRUCK:
-            layout = layout._replace(is_struck=True)
-        self._layouts.append(layout)
-        self._is_apart |= layout.is_spaced
-        self._is_raised |= tag == "sup"
-        return layout
+    def _close_link(self, link: _Link) -> None:
+        if link.is_seen and link.address and not _spells_out(link.last_text, link.address):
+            self.lines.add_address(link.address, link.first_line)
+        if domain := domain_in("".join(link.texts)):
+            self.named_links.append(NamedLink(domain, link.address))
 
     def _typeset(self, text: str) -> str:
         pieces, joint = self.lines.pieces, ""
@@ -142,6 +144,7 @@ class _Writer:
         return inline.struck(text) if self._layouts[-1].is_struck else text
 
     def _open_block(self, tag: str, attributes: Attributes) -> None:
+        self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
         if tag in ("td", "th") and self._tables:
             self._tables[-1].cell_starts.append(len(self.lines))
             self._tables[-1].has_header |= tag == "th"
@@ -165,6 +168,7 @@ class _Writer:
                 self._lists[-1] = number + 1
 
     def _close_block(self, tag: str) -> None:
+        self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
         if tag == "tr" and self._tables:
             self.lines.end_row(self._tables[-1])
         elif tag == "table":

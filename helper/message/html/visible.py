@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Protocol
 
+from msgspec.structs import replace
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from helper.message import notices
+from helper.message.html import css
 from helper.message.html.base import resolve_links
+from helper.message.html.layout import INLINE, Layout, layout_of
 from helper.message.html.look import DEFAULT_FONT_PIXELS, Look, implied_style, styled
 from helper.message.html.nesting import affordable_length
-from helper.message.html.pictures import is_too_small_for_text
+from helper.message.html.pictures import ILLEGIBLE_PIXELS, TRACKER_PIXELS, shortest_side
 from helper.message.html.sheets import inline_sheets
 
 Attributes = Mapping[str, str | None]
@@ -25,7 +28,7 @@ _INPUTS_WITHOUT_TEXT = frozenset("hidden password checkbox radio image file rang
 
 
 class Reader(Protocol):
-    def open(self, tag: str, attributes: Attributes) -> None: ...
+    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None: ...
 
     def close(self, tag: str) -> None: ...
 
@@ -33,6 +36,9 @@ class Reader(Protocol):
 
     def hidden(self, node: LexborNode) -> None:
         """Meets a hidden element or piece of text, in place of its content."""
+
+    def tracker(self, node: LexborNode) -> None:
+        """Meets a picture too small to be seen."""
 
 
 def load(html: str, warnings: list[str]) -> LexborHTMLParser:
@@ -48,10 +54,13 @@ def load(html: str, warnings: list[str]) -> LexborHTMLParser:
 
 
 def walk(document: LexborHTMLParser, reader: Reader) -> None:
+    # A mail has few styles, and repeats each many times.
+    declarations = cache(css.declarations)
+
     @cache
-    def restyle(parent: Look, tag: str, style: str) -> tuple[Look | None, bool]:
-        look = styled(parent, tag, style)
-        return look, look is None or look.hides_text()
+    def restyle(parent: Look, tag: str, style: str) -> tuple[Look | None, bool, Layout]:
+        look = styled(parent, tag, declarations(style))
+        return look, look is None or look.hides_text(), layout_of(declarations(style))
 
     node = document.root
     # Without a doctype, a table doesn't inherit its font size.
@@ -68,24 +77,25 @@ def walk(document: LexborHTMLParser, reader: Reader) -> None:
                 reader.hidden(node)
             else:
                 reader.text(text, look.keeps_lines)
-        elif tag == "-comment" and _VML_SHAPE.search(node.html or ""):
-            look = look._replace(background=None)
-            hides_text = look.hides_text()
-        elif tag[0] != "-" and tag not in NEVER_SHOWN:
+        elif tag[0] == "-":
+            if tag == "-comment" and _VML_SHAPE.search(node.html or ""):
+                look = replace(look, background=None)
+                hides_text = look.hides_text()
+        elif tag not in NEVER_SHOWN:
             attributes = node.attributes
             style = table_style if tag == "table" else ""
             style += implied_style(tag, attributes) + (attributes.get("style") or "")
-            own_look, own_hides_text = restyle(look, tag, style) if style else (look, hides_text)
+            own_look, own_hides_text, layout = (
+                restyle(look, tag, style) if style else (look, hides_text, INLINE)
+            )
             if own_look is None or (own_look.is_invisible and tag == "img"):
                 reader.hidden(node)
+            elif tag == "img" and (side := shortest_side(attributes, declarations(style))) <= TRACKER_PIXELS:
+                reader.tracker(node)
             else:
-                if (
-                    tag == "img"
-                    and "alt" in attributes
-                    and (own_hides_text or is_too_small_for_text(attributes))
-                ):
+                if tag == "img" and "alt" in attributes and (own_hides_text or side <= ILLEGIBLE_PIXELS):
                     del node.attrs["alt"], attributes["alt"]
-                reader.open(tag, attributes)
+                reader.open(tag, attributes, layout)
                 if tag == "input" and not own_hides_text:
                     reader.text(_shown_value(attributes), keeps_lines=False)
                 ancestors.append((node, tag, look, hides_text))

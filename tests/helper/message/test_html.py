@@ -51,6 +51,9 @@ def test_compact_text(html, text):
     "hidden",
     [
         "<p hidden>secret</p>",
+        '<p bgcolor="/*" hidden>secret</p>',
+        '<font color="(" style="display:none;top:)">secret</font>',
+        '<font color="red!important" style="color:white">secret</font>',
         '<p style="DISPLAY : none !important; display: block">secret</p>',
         r'<p style="displ\61y:/**/none">secret</p>',
         '<p style="visibility:hidden"><b>secret</b></p>',
