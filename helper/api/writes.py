@@ -83,6 +83,9 @@ class UpdateDraft(Request[Prepared], frozen=True):
     format: Literal["text", "markdown"] | UnsetType = UNSET
     sender: str | UnsetType = field(default=UNSET, name="from")
     attachment_paths: Paths | UnsetType = UNSET
+    add_attachment_paths: Paths = []
+    # Models send "" for what they mean to leave alone.
+    clear: list[Literal["subject", "body"]] = []
 
 
 class Sent(Result, kw_only=True):

@@ -36,10 +36,11 @@ def check_arguments(context: Context, request: SaveDraft | UpdateDraft) -> None:
             raise BadRequest(f"subject is longer than {head.LINE_BYTES} characters. Shorten it.")
     if len(request.body or "") > LIMITS.body_chars:
         raise BadRequest(f"body is longer than {LIMITS.body_chars} characters. Attach it as a file.")
-    if request.attachment_paths:
+    added = request.add_attachment_paths if isinstance(request, UpdateDraft) else []
+    if paths := [*(request.attachment_paths or []), *added]:
         if not context.audience.local_files:
             raise BadRequest("attachment_paths is only for callers on Maho's local socket. Leave it out.")
-        check_paths(request.attachment_paths)
+        check_paths(paths)
 
 
 def subject_field(text: str) -> str:

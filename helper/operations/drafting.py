@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
+from helper.accounts.account import Account
 from helper.api.errors import BadRequest, MailError, quoted
 from helper.api.writes import SaveDraft
 from helper.message.compose import head, replies
@@ -29,7 +30,7 @@ _FORWARDED: Final = "From the forwarded mail"
 
 
 @dataclass
-class _Derived:
+class Derived:
     """What a draft takes from the mail that it answers or forwards."""
 
     subject: str = ""
@@ -39,6 +40,8 @@ class _Derived:
     cc: list[Address] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The account's address that the mail went to.
+    written_to: str | None = None
 
 
 def plan_draft(context: Context, request: SaveDraft) -> Plan:
@@ -49,11 +52,10 @@ def plan_draft(context: Context, request: SaveDraft) -> Plan:
     copy = _choose_account(context, request, original)
     account = copy.account
 
-    derived, written_to = _Derived(), None
-    if original:
-        derived = _reply(context, request, original) if request.in_reply_to else _forward(request, original)
-        written_to = replies.address_written_to(original.parsed, original.raw, account.addresses)
-    sender = sender_for(account, request.sender, written_to or account.email)
+    derived = derive(context, request, original, account) if original else Derived()
+    if not request.to and not derived.to:
+        raise MailError(f"The mail {quoted(request.in_reply_to)} has no address to reply to. Give to.")
+    sender = sender_for(account, request.sender, derived.written_to or account.email)
 
     attached = [(file, _FORWARDED) for file in derived.files] + local_files(context, request.attachment_paths)
     recipe = Recipe(
@@ -77,6 +79,12 @@ def plan_draft(context: Context, request: SaveDraft) -> Plan:
         warnings=derived.warnings,
         drawing_on=original.copy if original else None,
     )
+
+
+def derive(context: Context, request: SaveDraft, original: WholeMail, account: Account) -> Derived:
+    derived = _reply(context, request, original) if request.in_reply_to else _forward(request, original)
+    derived.written_to = replies.address_written_to(original.parsed, original.raw, account.addresses)
+    return derived
 
 
 def _check_kind(request: SaveDraft) -> None:
@@ -111,11 +119,11 @@ def _choose_account(context: Context, request: SaveDraft, original: WholeMail | 
     return copies[0]
 
 
-def _reply(context: Context, request: SaveDraft, original: WholeMail) -> _Derived:
+def _reply(context: Context, request: SaveDraft, original: WholeMail) -> Derived:
     mail = original.parsed
     own = {address for copy in context.copies() for address in copy.account.addresses}
     to, cc = replies.reply_recipients(mail, own, to_all=request.reply_all)
-    derived = _Derived(
+    derived = Derived(
         replies.reply_subject(mail), replies.quotation(mail), replies.threading(mail, is_reply=True)
     )
     if request.to and request.reply_all:
@@ -126,8 +134,6 @@ def _reply(context: Context, request: SaveDraft, original: WholeMail) -> _Derive
                 usable.append(Address(who.name, address))
             else:
                 derived.warnings.append(f"Left out {quoted(who.address or who.name)}, which is no address.")
-    if not request.to and not derived.to:
-        raise MailError(f"The mail {quoted(request.in_reply_to)} has no address to reply to. Give to.")
     if not request.to and mail.sender and mail.reply_to == to and distinct(to, [mail.sender.address]):
         derived.warnings.append(
             f"The original is from {mail.sender.address}, but asks for replies elsewhere."
@@ -135,9 +141,9 @@ def _reply(context: Context, request: SaveDraft, original: WholeMail) -> _Derive
     return derived
 
 
-def _forward(request: SaveDraft, original: WholeMail) -> _Derived:
+def _forward(request: SaveDraft, original: WholeMail) -> Derived:
     mail = original.parsed
-    derived = _Derived(replies.forward_subject(mail), threading=replies.threading(mail, is_reply=False))
+    derived = Derived(replies.forward_subject(mail), threading=replies.threading(mail, is_reply=False))
     if request.as_eml:
         derived.files = [replies.forwarded_file(mail, original.raw)]
     else:
@@ -146,7 +152,7 @@ def _forward(request: SaveDraft, original: WholeMail) -> _Derived:
     return derived
 
 
-def _recipient_fields(request: SaveDraft, derived: _Derived) -> dict[str, str]:
+def _recipient_fields(request: SaveDraft, derived: Derived) -> dict[str, str]:
     to = read_addresses(request.to, "to") or derived.to
     bcc = read_addresses(request.bcc, "bcc")
     # Whoever the caller put in Bcc stays out of sight, even if the original named them.

@@ -1,9 +1,12 @@
 """Updating a draft, whichever program wrote it. Its content is rebuilt only if that is what changes."""
 
-from msgspec import UNSET
-from msgspec.structs import astuple, replace
+from typing import Final
 
-from helper.api.errors import BadRequest
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from helper.api.errors import BadRequest, MailError
+from helper.api.limits import LIMITS
 from helper.api.writes import UpdateDraft
 from helper.message.compose import head
 from helper.message.compose.addresses import distinct, read_addresses
@@ -19,10 +22,16 @@ from helper.operations.draft_storing import changeable, plan_storing
 from helper.operations.plans import Plan
 from helper.operations.whole_mail import WholeMail, whole_mail
 
+FORMATTING_LOST: Final = "The formatting that another mail program gave this draft will be lost."
+
 
 def plan_update(context: Context, request: UpdateDraft) -> Plan:
     check_arguments(context, request)
-    if all(value is UNSET for value in astuple(request)[1:]):
+    for name in request.clear:
+        if getattr(request, name):
+            raise BadRequest(f"{name} is both given and in clear. Choose one.")
+    request = replace(request, **dict.fromkeys(request.clear, ""))
+    if request == UpdateDraft(request.draft_id):
         raise BadRequest("Give the fields to change.")
     draft = Draft(context, request.draft_id)
     with draft.copy.work.reading() as connection:
@@ -32,7 +41,8 @@ def plan_update(context: Context, request: UpdateDraft) -> Plan:
 
     raw, recipe = head.with_fields(head.fit_to_send(old.raw), _changed_fields(request, old)), record.recipe
     warnings: list[str] = []
-    if any(value is not UNSET for value in (request.body, request.format, request.attachment_paths)):
+    content_fields = (request.body, request.format, request.attachment_paths)
+    if request.add_attachment_paths or any(value is not UNSET for value in content_fields):
         recipe, content = _rebuilt(context, request, old, recipe, warnings)
         raw = head.with_content(raw, content)
 
@@ -75,7 +85,7 @@ def _rebuilt(
     if recipe is None:
         recipe = Recipe(old.parsed.body, sources=(ALREADY_ATTACHED,) * len(files))
         if html_body(old.raw):
-            warnings.append("The formatting that another mail program gave this draft will be lost.")
+            warnings.append(FORMATTING_LOST)
     attached = list(zip(files, recipe.sources, strict=True))
     if request.attachment_paths is not UNSET:
         added = local_files(context, request.attachment_paths)
@@ -86,6 +96,9 @@ def _rebuilt(
             if file.filename not in names
         ]
         attached[recipe.forwarded :] = added
+    attached += local_files(context, request.add_attachment_paths)
+    if request.add_attachment_paths and len(attached) > LIMITS.attachments:
+        raise MailError(f"A mail has up to {LIMITS.attachments} attachments. Attach fewer.")
     recipe = replace(
         recipe,
         body=recipe.body if request.body is UNSET else own_words(request.body, recipe),

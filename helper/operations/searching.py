@@ -51,7 +51,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
             views,
             positions[:limit],
             room_for_rows(budget(request.max_chars, request.limit), incomplete),
-            lambda view, mail: _snippet(highlighter, view, mail),
+            lambda view, mail: snippet_of(highlighter, view, mail),
         )
     if by_relevance:
         next_cursor = offset_cursor(first + len(rows), len(ranked))
@@ -66,6 +66,23 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
         next_cursor=next_cursor,
         incomplete=incomplete,
     )
+
+
+def every_match(
+    context: Context, request: SearchEmails, limit: int
+) -> tuple[list[tuple[str, list[int]]], list[Gap]]:
+    """With no pages: runs of keys, each with its account. A deep search is waited for until it ends."""
+    query, by_relevance = read_query(request.query), request.sort == "relevance"
+    job = _deep_job(context, request, query) if request.deep else None
+    while job and not deep.wait_for(context, job):
+        pass
+    with _reach(context, request) as (views, within):
+        query, incomplete = deep.outcome(job, views, query, by_relevance=by_relevance) if job else (query, [])
+        searches = searches_for(context, views, query, within)
+        incomplete += gaps(views)
+        if by_relevance:
+            return [(account, [key]) for key, account in _by_relevance(searches, incomplete)[0]], incomplete
+        return [(account, search.newest(limit=limit)) for account, search in searches.items()], incomplete
 
 
 def read_query(text: str) -> tree.Node:
@@ -99,7 +116,7 @@ def _deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job 
         return deep.join_job(context, views, request.query, query, within)
 
 
-def _snippet(highlighter: Highlighter, view: View, mail: StoredMail) -> str | None:
+def snippet_of(highlighter: Highlighter, view: View, mail: StoredMail) -> str | None:
     """The match in the body, or else in an attachment."""
     if snippet := highlighter.snippet(view.reader.parsed(mail).body):
         return snippet

@@ -8,14 +8,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Final, TypeVar
 
+import msgspec
 from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
 from helper.api.errors import MailError
-from helper.api.frames import R_co, Request
+from helper.api.frames import PERSON, R_co, Request
 from helper.api.mail_page import AwaitChange
 from helper.api.setup import AddAccount, SignedIn, SignIn
-from helper.api.writes import Changed, OutcomeOf, Undo
+from helper.api.writes import Changed, Commit, OutcomeOf, Prepared, Undo
 from maho.agents.activity import Entry
 from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions
@@ -96,6 +97,17 @@ class CoreLink(QObject):
             return await self._core.supervisor.helper.ask(request, on_progress=report)
 
         return await self._on_core(ask_helper())
+
+    async def write(self, request: Request[Prepared], outcome: type[T]) -> T:
+        """The person's own write, which needs no approval."""
+        return await self.commit(await self.ask(request), outcome)
+
+    async def commit(self, prepared: Prepared, outcome: type[T]) -> T:
+        async def carry_out() -> bytes:
+            return await self._core.supervisor.helper.submit(Commit(prepared.plan), PERSON)
+
+        answer = await self._on_core(carry_out()) if prepared.plan else prepared.settled
+        return msgspec.json.decode(answer, type=outcome)
 
     async def sign_in(self, request: AddAccount | SignIn) -> SignedIn:
         return await self._on_core(self._core.supervisor.sign_in(request))

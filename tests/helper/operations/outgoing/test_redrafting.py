@@ -70,3 +70,15 @@ def test_without_read_access_only_ones_own_drafts_can_be_changed_or_sent(post):
 
     own = post.do(UpdateDraft(post.draft(blind), subject="Mine"), blind).draft_id
     assert post.do(Send(own), blind).outcome == "sent"
+
+
+def test_an_update_clears_the_subject_and_adds_a_file_to_another_programs_draft(post, pdf):
+    draft_id = post.arrive(mail(attachments=[("a.pdf", b"one")], sender=post.mailbox.email), "Drafts")
+    assert "Choose one" in post.desk.error(UpdateDraft(draft_id, subject="New", clear=["subject"]))
+    remote = Audience(agent="remote", local_files=False)
+    assert "local socket" in post.desk.error(UpdateDraft(draft_id, add_attachment_paths=[str(pdf)]), remote)
+
+    post.do(UpdateDraft(draft_id, clear=["subject"], add_attachment_paths=[str(pdf)]))
+    (draft,) = post.on_server("Drafts")
+    assert (draft["Subject"], text_of(draft)) == (None, "Hello there.")
+    assert files_of(draft) == {"a.pdf": b"one", pdf.name: pdf.read_bytes()}
