@@ -64,9 +64,9 @@ def record(writer: Writer, readings: Sequence[Reading]) -> None:
 
 def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
     connection = reader.connection
-    # Most attachments are pictures and signatures, which leave the words as they are.
-    words_change = reading.entry or any(
-        e.text for e in (*reading.extracts.values(), *reader.extracts(mail).values())
+    # Most attachments are pictures and signatures, and most mail parses as before.
+    words_change = any(e.text for e in (*reading.extracts.values(), *reader.extracts(mail).values())) or (
+        reading.entry and reading.entry.words != indexed_words(reader.parsed(mail))
     )
     if words_change:
         unindex(reader, mail)
@@ -90,8 +90,8 @@ def _replace_parse(reader: Reader, mail: StoredMail, entry: Entry) -> None:
     summary = msgspec.msgpack.decode(entry.summary, type=Summary)
     summary.date = mail.summary.date  # The order was made of it.
     reader.connection.execute(
-        "UPDATE contents SET parser = ?, summary = ?, parsed = ? WHERE number = ?",
-        (VERSION, _pack(summary), entry.parsed, mail.content),
+        "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
+        (VERSION, _pack(summary), entry.parsed, entry.raw, mail.content),
     )
     reader.connection.execute(
         "UPDATE mails SET sender = ?, sender_backwards = ?, list_id = ? WHERE key = ?",

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from typing import Final
 
 import msgspec
-import zstandard
 
 from helper.accounts.account import Account
 from helper.api.limits import KIB, LIMITS
@@ -14,6 +13,7 @@ from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
 from helper.search.snippet import opening
 from helper.search.words import address_token, fold
+from helper.store.packing import Packer
 from helper.store.records import Summary, Trait
 
 # Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
@@ -22,7 +22,7 @@ _ROW_RECIPIENTS: Final = 5
 _pack: Final = msgspec.msgpack.Encoder().encode
 
 
-class Entry(msgspec.Struct):
+class Entry(msgspec.Struct, array_like=True, gc=False):
     id: int
     seconds: int
     received: int
@@ -43,7 +43,7 @@ class EntryMaker:
 
     def __init__(self, account: Account) -> None:
         self._hash = account.hash
-        self._compress = zstandard.ZstdCompressor(level=1).compress
+        self._packer = Packer()
 
     def whole(self, raw: bytes, received: int) -> Entry:
         return self.entry(raw, parse(raw), received, identity=raw)
@@ -66,6 +66,7 @@ class EntryMaker:
         if date is None or date.timestamp() > received:
             date = datetime.fromtimestamp(received, date.tzinfo if date else UTC)
         links = [self._hash(link.encode()) for link in (*mail.references, mail.message_id) if link]
+        parsed, source = self._packer.columns(mail, raw)
         return Entry(
             id=mail_id,
             seconds=max(0, int(date.timestamp())),
@@ -76,8 +77,8 @@ class EntryMaker:
             list_id=mail.list_id.lower()[: LIMITS.group_key_chars],
             links=links or [mail_id],
             summary=_pack(_summary(mail, date)),
-            parsed=self._compress(_pack(mail)),
-            raw=self._compress(raw),
+            parsed=parsed,
+            raw=source,
             words=indexed_words(mail),
         )
 

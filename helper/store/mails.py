@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, TypeVar
 
 from helper.message.model import VERSION
+from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
@@ -19,7 +20,8 @@ _BATCH_MAILS: Final = 1_000
 _BATCH_BYTES: Final = 4_000_000
 
 _COUNTER_MASK: Final = (1 << COUNTER_BITS) - 1
-_WORD_COLUMNS: Final = "rowid, subject, sender, recipients, cc, filename, body, attached"
+_WORD_FIELDS: Final = "subject, sender, recipients, cc, filename, body, attached"
+_WORD_COLUMNS: Final = f"rowid, {_WORD_FIELDS}"
 _WORD_VALUES: Final = "?, ?, ?, ?, ?, ?, ?, ?"
 
 
@@ -40,23 +42,27 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
     """Fills places that have been listed. Returns how many of the mails are new."""
     with writer.transaction() as connection:
         keys = writer.reader.keys_of(entry.id for _, entry in batch)
+        taken = set(
+            writer.reader.column(
+                f"SELECT key FROM mails WHERE key IN {EACH}", [each(_natural_key(*mail) for mail in batch)]
+            )
+        )
         new: dict[int, Entry] = {}
         for place, entry in batch:
             if entry.id not in keys:
-                key = keys[entry.id] = _free_key(connection, entry.seconds, place.uid, new)
-                new[key] = entry
+                key = _natural_key(place, entry)
+                if key in taken or key in new:
+                    key = _free_key(connection, key, new)
+                keys[entry.id], new[key] = key, entry
         _insert(writer.reader, new)
         connection.executemany(
-            "UPDATE places SET key = ? WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL",
+            """UPDATE OR FAIL places SET key = ?
+            WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL""",
             [(keys[entry.id], place.folder, place.uidvalidity, place.uid) for place, entry in batch],
         )
         show(writer, keys.values())
         if new:
-            # The index takes ascending keys twice as fast.
-            writer.end_in_background(
-                f"INSERT INTO words ({_WORD_COLUMNS}) VALUES {', '.join([f'({_WORD_VALUES})'] * len(new))}",
-                [value for key in sorted(new) for value in (key, *new[key].words)],
-            )
+            _index_in_background(writer, new)
     return len(new)
 
 
@@ -87,9 +93,12 @@ def drop_placeless(writer: Writer) -> None:
                 connection.execute("DELETE FROM mails WHERE key = ?", [mail.key])
 
 
-def _free_key(connection: sqlite3.Connection, seconds: int, uid: int, unsaved: dict[int, Entry]) -> int:
+def _natural_key(place: Place, entry: Entry) -> int:
     """Mails of one second keep the order of their UIDs."""
-    key = seconds << COUNTER_BITS | uid & _COUNTER_MASK
+    return entry.seconds << COUNTER_BITS | place.uid & _COUNTER_MASK
+
+
+def _free_key(connection: sqlite3.Connection, key: int, unsaved: dict[int, Entry]) -> int:
     while True:
         (last,) = connection.execute(
             "SELECT (SELECT max(key) FROM mails WHERE key <= ?2) FROM mails WHERE key = ?1",
@@ -117,6 +126,18 @@ def _insert(reader: Reader, new: dict[int, Entry]) -> None:
             for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
         ],
     )
+
+
+def _index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
+    """Through a table in memory, so that it is one statement, which never waits for the interpreter."""
+    connection = writer.reader.connection
+    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS unindexed (key INTEGER PRIMARY KEY, {_WORD_FIELDS})")
+    connection.execute("DELETE FROM unindexed")
+    connection.executemany(
+        f"INSERT INTO unindexed VALUES ({_WORD_VALUES})", [(key, *new[key].words) for key in sorted(new)]
+    )
+    # The index takes ascending keys twice as fast.
+    writer.end_in_background(f"INSERT INTO words ({_WORD_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
 
 
 def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:

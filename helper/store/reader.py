@@ -11,10 +11,10 @@ from helper.api.flags import Flag, Role
 from helper.extraction.model import Extract
 from helper.message.model import ParsedMail
 from helper.store.database import EACH, each
+from helper.store.packing import mail_in, source_in
 from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
 
 _summary: Final = msgspec.msgpack.Decoder(Summary).decode
-_parsed: Final = msgspec.msgpack.Decoder(ParsedMail).decode
 _extracts: Final = msgspec.msgpack.Decoder(dict[str, Extract]).decode
 
 # The order in which folders are listed and synced, and in which one is chosen to stand for a mail.
@@ -72,10 +72,10 @@ class Reader:
         return [StoredMail(*row[:-1], _summary(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def parsed(self, mail: StoredMail) -> ParsedMail:
-        return _parsed(self._content("parsed", mail))
+        return mail_in(self._content("parsed", mail))
 
     def raw(self, mail: StoredMail) -> bytes:
-        return self._content("raw", mail)
+        return self._content("raw", mail) or source_in(self._content("parsed", mail))
 
     def extracts(self, mail: StoredMail) -> dict[str, Extract]:
         """By attachment id, for those that indexing has read."""
@@ -198,4 +198,5 @@ class Reader:
 
     def _content(self, column: str, mail: StoredMail) -> bytes:
         sql = f"SELECT {column} FROM contents WHERE number = ?"
-        return self._decompress(self.connection.execute(sql, [mail.content]).fetchone()[0])
+        (frame,) = self.connection.execute(sql, [mail.content]).fetchone()
+        return self._decompress(frame) if frame else b""

@@ -16,6 +16,16 @@ def _mail(database: Database) -> None:
     run_script(database, _COUNTERS)
 
 
+@migrations(name="003_body_first")
+def _body_first(database: Database) -> None:
+    """Words in the first column take a sixth less room. An index that is in use keeps its order."""
+    if not database.execute("SELECT 1 FROM mails").fetchone():
+        run_script(database, _WORDS_WITH_BODY_FIRST)
+    weights = {"subject": 6, "sender": 4, "filename": 3, "recipients": 2, "cc": 1, "body": 1, "attached": 0.5}
+    in_order = ", ".join(str(weights[column.name]) for column in database["words"].columns)
+    database.execute("INSERT INTO words (words, rank) VALUES ('rank', ?)", [f"bm25({in_order})"])
+
+
 _TABLES: Final = f"""
 CREATE TABLE state (
     caught_up INTEGER NOT NULL DEFAULT 0,  -- a whole pass has ended since sync started
@@ -145,6 +155,16 @@ CREATE VIRTUAL TABLE words USING fts5 (
 )
 
 -- Fewer, larger merges: a first sync indexes much faster, and searches hardly notice.
+INSERT INTO words (words, rank) VALUES ('automerge', 8), ('hashsize', 8000000)
+"""
+
+_WORDS_WITH_BODY_FIRST: Final = f"""
+DROP TABLE words
+
+CREATE VIRTUAL TABLE words USING fts5 (
+    body, subject, sender, recipients, cc, filename, attached, content='', tokenize="{TOKENIZER}"
+)
+
 INSERT INTO words (words, rank) VALUES ('automerge', 8), ('hashsize', 8000000)
 """
 

@@ -16,8 +16,6 @@ from helper.store.records import COUNTER_BITS, Folder, Trait, Visibility
 END_OF_TIME: Final = (1 << 63) - 1
 
 _COLUMNS: Final = {"from": "sender", "to": "recipients"}
-# For subject, sender, recipients, cc, filename, body and attached.
-_RELEVANCE: Final = "bm25(words, 6, 4, 2, 1, 3, 1, 0.5)"
 # A folder up to this size is quicker to walk than to test every mail against.
 _SMALL_FOLDER: Final = 5_000
 
@@ -97,7 +95,7 @@ class Search:
 
     def scored(self, *, limit: int) -> list[tuple[int, float]]:
         """The newest matches, each with a score that is lower for the more relevant."""
-        return self._run(f"m.key, {_RELEVANCE if self._words else 0}", limit, END_OF_TIME)
+        return self._run(f"m.key, {'words.rank' if self._words else 0}", limit, END_OF_TIME)
 
     def among(self, keys: Collection[int]) -> list[int]:
         """Those of these mails that match."""

@@ -28,7 +28,7 @@ class Writer:
         self._on_commit = on_commit
         self._background = ThreadPoolExecutor(1, "commit")
         self._committing: Future[None] | None = None
-        self._last_step: tuple[str, list[object]] | None = None
+        self._last_step: str | None = None
 
     @property
     def reader(self) -> Reader:
@@ -55,9 +55,9 @@ class Writer:
         else:
             self._commit(turn, None)
 
-    def end_in_background(self, sql: str, parameters: list[object]) -> None:
+    def end_in_background(self, sql: str) -> None:
         """Ends the open transaction with one long statement, on another core, while the caller goes on."""
-        self._last_step = (sql, parameters)
+        self._last_step = sql
 
     def settle(self) -> None:
         """Waits for the last transaction, and raises if it failed."""
@@ -72,8 +72,8 @@ class Writer:
             self._background.shutdown()
             self._connection.close()
 
-    def _commit(self, turn: BinaryIO, last_step: tuple[str, list[object]] | None) -> None:
+    def _commit(self, turn: BinaryIO, last_step: str | None) -> None:
         with turn, self._connection:
             if last_step:
-                self._connection.execute(*last_step)
+                self._connection.execute(last_step)
         self._on_commit()
