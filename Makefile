@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test bench interop docs install uninstall
+.PHONY: run test soak bench interop docs install uninstall
 .NOTPARALLEL:
 
 run:
@@ -16,6 +16,11 @@ test:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
+
+# The model test, for 1,000 faults.
+soak:
+	@sh scripts/setup.sh test
+	$(BIN)/python -m tests.model
 
 bench:
 	@sh scripts/setup.sh bench

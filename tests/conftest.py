@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support import hurry
 from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
 from tests.support.maho import Maho
@@ -24,6 +25,13 @@ def maho_home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     monkeypatch.setenv("MAHO_HOME", str(home))
     return home
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Sync processes that start from now on pause only briefly."""
+    for name, value in hurry.environment().items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(scope="session")

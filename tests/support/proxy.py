@@ -4,10 +4,14 @@ import select
 import socket
 import threading
 import time
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Self
 
 CHUNK_BYTES = 256 * 1024
+# macOS reports a peer's close as POLLHUP.
+_CLOSED_BY_PEER = getattr(select, "POLLRDHUP", select.POLLHUP)
 
 
 class Proxy:
@@ -20,11 +24,14 @@ class Proxy:
     def __init__(self, target_port: int, delay_s: float = 0):
         self.delay_s = delay_s
         self.connections = 0
+        self.most_at_once = 0
         self.round_trips = 0
         self._target_port = target_port
         self._bytes_until_cut: int | None = None
         self._links: set[_Link] = set()
         self._lock = threading.Lock()
+        self._fuse: _Fuse | None = None
+        self._fuse_lock = threading.Lock()
         self._flowing = threading.Event()
         self._flowing.set()
 
@@ -56,6 +63,19 @@ class Proxy:
         with self._lock:
             self._bytes_until_cut = n_bytes_from_server
 
+    def arm(self, packets: int, action: Callable[[], bool], *, new_links_only: bool = False) -> None:
+        """Pass this many more packets, either way. Then hold all traffic while `action` runs, once.
+
+        If it returns True, the link is dropped halfway through the packet that was held.
+        """
+        with self._fuse_lock:
+            self._fuse = _Fuse(packets, action, set(self._links) if new_links_only else ())
+
+    def disarm(self) -> None:
+        """Waits for an action that is under way."""
+        with self._fuse_lock:
+            self._fuse = None
+
     def stall(self) -> None:
         """Keep links open but pass nothing, not even a close, until `resume`."""
         self._flowing.clear()
@@ -73,6 +93,7 @@ class Proxy:
                 client.close()
             else:
                 self._links.add(link)
+                self.most_at_once = max(self.most_at_once, sum(each.is_open() for each in list(self._links)))
                 _start(self._relay, link)
 
     def _relay(self, link: "_Link") -> None:
@@ -91,7 +112,11 @@ class Proxy:
                     with self._lock:
                         self.round_trips += 1
                     time.sleep(self.delay_s)
-                link.server.sendall(data)
+                last_bytes = self._burn_fuse(link, len(data))
+                link.server.sendall(data[:last_bytes])
+                if last_bytes is not None:
+                    link.cut()
+                    break
         with suppress(OSError):
             link.server.shutdown(socket.SHUT_WR)
 
@@ -99,7 +124,7 @@ class Proxy:
         with suppress(OSError):
             while data := self._receive(link.server):
                 link.clients_turn = True
-                last_bytes = self._count_towards_cut(len(data))
+                last_bytes = self._burn_fuse(link, len(data)) or self._count_towards_cut(len(data))
                 link.client.sendall(data[:last_bytes])
                 if last_bytes is not None:
                     break
@@ -111,6 +136,18 @@ class Proxy:
         finally:
             self._flowing.wait()
 
+    def _burn_fuse(self, link: "_Link", size: int) -> int | None:
+        """How many of these bytes come before the cut, or None if it doesn't fall here."""
+        with self._fuse_lock:
+            fuse = self._fuse
+            if fuse is None or link in fuse.spared:
+                return None
+            fuse.packets -= 1
+            if fuse.packets >= 0:
+                return None
+            self._fuse = None
+            return size // 2 if fuse.action() else None
+
     def _count_towards_cut(self, size: int) -> int | None:
         """How many of these bytes come before the cut, or None if it doesn't fall here."""
         with self._lock:
@@ -121,6 +158,13 @@ class Proxy:
             return None if left > size else left
 
 
+@dataclass
+class _Fuse:
+    packets: int
+    action: Callable[[], bool]
+    spared: Collection["_Link"]
+
+
 class _Link:
     def __init__(self, client: socket.socket, server: socket.socket):
         self.client = client
@@ -129,6 +173,14 @@ class _Link:
         self.closed = threading.Event()
         for end in (client, server):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def is_open(self) -> bool:
+        """Asks the system, because the relay may not have noticed a close yet."""
+        with suppress(ValueError):
+            poller = select.poll()
+            poller.register(self.client, _CLOSED_BY_PEER)
+            return not poller.poll(0)
+        return False
 
     def cut(self) -> None:
         for end in (self.client, self.server):

@@ -1,6 +1,7 @@
 """A private SMTP server on loopback, which can refuse, drop or pause at each step of a send."""
 
 import asyncio
+import logging
 import ssl
 import threading
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from aiosmtpd.smtp import SMTP, AuthResult
 # `message` is after the final dot and before its answer. `quit` is after that answer.
 STEPS = ("connect", "auth", "mail", "rcpt", "data", "message", "quit")
 TIMEOUT_S = 30
+
+# aiosmtpd warns of its own deprecated attribute at every sign-in.
+logging.getLogger("mail.log").setLevel(logging.ERROR)
 
 
 @dataclass

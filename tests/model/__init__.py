@@ -1,0 +1,1 @@
+"""A seeded model test: another client, approved writes and faults, against real servers and processes."""
