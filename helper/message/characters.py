@@ -5,7 +5,7 @@ import re
 from helper.message import notices
 
 _ASCII_CONTROLS = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
-_LINE_BREAK = re.compile("[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff"
 _ZERO_WIDTH = (
@@ -32,7 +32,9 @@ def visible_text(text: str, warnings: list[str]) -> str:
         text = text.replace("\r\n", "\n")
     if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
         return text
-    return _without_invisible(_LINE_BREAK.sub("\n", text), warnings)
+    for line_break in _LINE_BREAKS:
+        text = text.replace(line_break, "\n")
+    return _without_invisible(text, warnings)
 
 
 def single_line(text: str, warnings: list[str]) -> str:

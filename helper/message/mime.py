@@ -22,6 +22,10 @@ _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BO
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD_NAME = re.compile(rb"[!-9;-~]+[ \t]*:")
 _FIELD = re.compile(rb"^%s.*(?:\n[ \t].*)*\n?" % _FIELD_NAME.pattern, re.MULTILINE)
+# What servers stamp on a mail on its way. It is most of the header block, and nothing here reads it.
+_STAMP = re.compile(
+    rb"\n(?:X-|Received|Return-Path|Delivered-To|DKIM-|ARC-)[!-9;-~]*+:.*+(?:\n[ \t].*+)*+"
+)
 _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
@@ -43,13 +47,13 @@ class Part:
         self.children: list[Part] = []
 
     def header(self, name: str) -> str:
-        """The first value of the header with this lower-case name."""
+        """The first value of the header with this lower-case name, unless it is a `_STAMP`."""
         return self.headers.get(name, "")
 
     def parameter(self, name: str) -> str:
         """A Content-Type parameter."""
         found = _PARAMETER.findall(self.header("content-type"))
-        return "".join(quoted or bare for key, quoted, bare in found if key.lower() == name)
+        return "".join([quoted or bare for key, quoted, bare in found if key.lower() == name])
 
     def filename(self) -> str:
         if "name" not in (self.header("content-type") + self.header("content-disposition")).lower():
@@ -70,9 +74,9 @@ class Part:
     def text(self) -> str:
         content = self.content()[:_MOST_TEXT_BYTES]
         # Mail that names no character set, or claims ASCII, is mostly UTF-8 today.
-        if self.parameter("charset").lower() in ("", "us-ascii"):
+        if self.parameter("charset").lower() in ("", "us-ascii", "utf-8"):
             with suppress(UnicodeDecodeError):
-                return content.decode("utf-8-sig")
+                return content.removeprefix(codecs.BOM_UTF8).decode()
         # The library decodes character sets only for whole mails, so the content is dressed as one.
         parameters = (
             self.header("content-type").partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
@@ -152,7 +156,7 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
     head_end, content_start = (blank.start() + 1, blank.end()) if blank else (end, end)
     head = _within_limits(raw[start:head_end], warnings)
     with suppress(ParseError):
-        fields = parse_email(head)
+        fields = parse_email(_STAMP.sub(b"", head))
         if not any(warning.kind == "unterminated-header-block" for warning in fields.warnings):
             return head, fields, content_start
 

@@ -37,7 +37,8 @@ _UNSPACED = re.compile(
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"  # Han
 )
 # These end a phrase too, except within a number or a time. NFKC would make ASCII separators of them.
-_WIDE_STOP = re.compile("[，！？；：]")
+_WIDE_STOPS = "，！？；："
+_WIDE_STOP = re.compile(f"[{_WIDE_STOPS}]")
 _WIDE_STOP_IN_NUMBER = re.compile(r"[，：](?<=\d.)(?=\d)")
 # Letters that Unicode doesn't take apart, and apostrophes that it counts as letters.
 _RESPELT = {
@@ -65,7 +66,8 @@ def fold(text: str) -> str:
     """`text` without case, accents or invisible characters, and with its words set apart for TOKENIZER."""
     if not text.isascii():
         # Either way a stop folds to three characters, so offsets hold wherever the text is cut.
-        text = _WIDE_STOP.sub("、", _WIDE_STOP_IN_NUMBER.sub("   ", text))
+        if any(map(text.__contains__, _WIDE_STOPS)):
+            text = _WIDE_STOP.sub("、", _WIDE_STOP_IN_NUMBER.sub("   ", text))
         text = _NON_ASCII_RUN.sub(_fold_run, text)
     return text.lower().replace("+", " + ").replace("#", " # ")
 
