@@ -1,4 +1,4 @@
-"""The helper's state: the accounts, their copies and their sync and indexing processes."""
+"""The helper's state: the accounts, each with its keeper, and who waits for them to change."""
 
 import itertools
 import secrets
@@ -6,8 +6,9 @@ import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -17,14 +18,15 @@ from helper.accounts.refusals import IMAP_REFUSAL, Refusals
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
-from helper.changes.local import carry_out_locally
-from helper.indexing.indexer import Indexer
-from helper.store import progress
+from helper.keeper import Keeper
+from helper.recovery.repair import open_files
 from helper.store.copy import Copy
 from helper.store.registry import Registry
 from helper.sync.jobs import Jobs
 from helper.sync.orders import Errand
-from helper.sync.worker import Worker
+
+# An account that takes longer to start goes on doing so, and says that its copy is stale.
+_START_WAIT_S: Final = 2
 
 
 class Mailroom:
@@ -35,14 +37,12 @@ class Mailroom:
         self.takes_accounts = True
         self._log_file = log_file
         self._registry = Registry(directory)
-        # Held while accounts are added or removed.
+        # Held while the list of accounts changes. Nothing that waits for one account may hold it.
         self.reorganising = threading.RLock()
         self.jobs = Jobs()
         self._syncing = False
         self._passwords: dict[str, Secret] = {}
         self._smtp_credentials: dict[str, Credentials] = {}
-        self._workers: dict[str, Worker] = {}
-        self._indexers: dict[str, Indexer] = {}
         self._watchers: set[threading.Event] = set()
         # Watchers of the person's own, which take none of the agents' places.
         self.followers: set[threading.Event] = set()
@@ -50,64 +50,87 @@ class Mailroom:
         # Another after each change.
         self.revision = next(self._revisions)
         # Replaced, never changed, so that any thread may read it.
-        self.copies = {account.id: self._open(account) for account in self._registry.accounts()}
+        self._keepers = {account.id: self._keeper_for(account) for account in self._registry.accounts()}
+        for copy in self.copies.values():
+            open_files(copy)
+        # A removal that was cut short is finished here.
+        for account_id in self._registry.removed_ids():
+            shutil.rmtree(directory / account_id, ignore_errors=True)
+
+    @property
+    def copies(self) -> dict[str, Copy]:
+        return {account_id: keeper.copy for account_id, keeper in self._keepers.items()}
 
     def start_sync(self, passwords: dict[str, Secret]) -> None:
-        with self.reorganising:
-            self._syncing = True
-            self._passwords = passwords
-            # A removal that was cut short is finished here.
-            for account_id in self._registry.removed_ids():
-                shutil.rmtree(self._directory / account_id, ignore_errors=True)
-            for copy in self.copies.values():
-                if copy.account.imap:
-                    self.forget_refusals(copy)
-                    self.restart_sync(copy)
-                else:
-                    _resume_import(copy)
-                self._start_indexing(copy)
+        def start(keeper: Keeper) -> None:
+            if keeper.copy.account.imap:
+                self.forget_refusals(keeper.copy)
+            else:
+                keeper.resume_import()
+            keeper.start()
+
+        self._syncing = True
+        self._passwords.update(passwords)
+        starts = []
+        for keeper in self._keepers.values():
+            keeper.copy.stale = True
+            starts.append(threading.Thread(target=start, args=[keeper], daemon=True))
+            starts[-1].start()
+        deadline = time.monotonic() + _START_WAIT_S
+        for thread in starts:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def restart_sync(self, copy: Copy) -> None:
-        account = copy.account
-        with self.reorganising:
-            self._stop_sync(account.id)
-            if self._syncing and account.id in self.copies and not account.awaits_sign_in:
-                password = self._passwords.get(account.id)
-                self._workers[account.id] = Worker(copy, password, self._log_file, self._announce_change)
+        if self._syncing and (keeper := self._keepers.get(copy.account.id)):
+            keeper.start()
 
     @contextmanager
     def sync_paused(self, copy: Copy) -> Iterator[None]:
         """Leaves room for another connection, and then starts afresh with the account as it has become."""
-        with self.reorganising:
-            self._stop_sync(copy.account.id)
+        keeper = self._keepers.get(copy.account.id)
         try:
-            yield
+            with keeper.suspended() if keeper else nullcontext():
+                yield
         finally:
             self.restart_sync(copy)
 
+    def mend(self, copy: Copy) -> None:
+        """For a caller that can't wait for the keeper to come round to it."""
+        if keeper := self._keepers.get(copy.account.id):
+            keeper.mend()
+
     def create(self, account: Account) -> Copy:
-        return self.save(replace(account, id=self._registry.reserve_id(), id_key=secrets.token_bytes(16)))
+        """Its processes wait for `restart_sync`."""
+        with self.reorganising:
+            account = replace(account, id=self._registry.reserve_id(), id_key=secrets.token_bytes(16))
+            keeper = self._keeper_for(account)
+            keeper.copy.create()
+            self._registry.save(account)
+            self._keepers = {**self._keepers, account.id: keeper}
+        self._announce_change()
+        return keeper.copy
 
     def save(self, account: Account) -> Copy:
         with self.reorganising:
-            copy = self.copies.get(account.id) or self._open(account)
+            if account.id not in self._keepers:
+                raise MailError("The account has been removed meanwhile.")
             self._registry.save(account)
+            copy = self._keepers[account.id].copy
             copy.account = account
-            self.copies = {**self.copies, account.id: copy}
-            self._start_indexing(copy)
         self._announce_change()
         return copy
 
     def remove(self, copy: Copy) -> None:
         account_id = copy.account.id
         with self.reorganising:
-            self._stop_sync(account_id)
-            self._stop_indexing(account_id)
+            keeper = self._keepers.get(account_id)
             self._registry.remove(account_id)
-            self.copies = {other: kept for other, kept in self.copies.items() if other != account_id}
+            self._keepers = {other: kept for other, kept in self._keepers.items() if other != account_id}
             self._passwords.pop(account_id, None)
             self._smtp_credentials.pop(account_id, None)
-            copy.delete()
+        if keeper:
+            keeper.stop()
+        copy.delete()
         self._announce_change()
 
     def password_in_memory(self, account: Account) -> Secret | None:
@@ -138,10 +161,8 @@ class Mailroom:
             on_end(answer)
             self._announce_change()
 
-        with self.reorganising:
-            worker = self._workers.get(account.id)
-        if worker:
-            worker.order(errand, ended)
+        if keeper := self._keepers.get(account.id):
+            keeper.order(errand, ended)
         else:
             ended(b"")
 
@@ -160,39 +181,13 @@ class Mailroom:
             changed.set()
 
     def stop_sync(self) -> None:
-        for account_id in list(self._workers):
-            self._stop_sync(account_id)
-        for account_id in list(self._indexers):
-            self._stop_indexing(account_id)
+        for keeper in self._keepers.values():
+            keeper.stop()
 
-    def _open(self, account: Account) -> Copy:
-        copy = Copy(account, self._directory, self._announce_change)
-        copy.prepare()
-        return copy
-
-    def _stop_sync(self, account_id: str) -> None:
-        if worker := self._workers.pop(account_id, None):
-            worker.stop()
-
-    def _start_indexing(self, copy: Copy) -> None:
-        """A helper that doesn't sync is about to end, and leaves the backlog for the next."""
-        if self._syncing and copy.account.id not in self._indexers:
-            self._indexers[copy.account.id] = Indexer(copy, self._log_file)
-
-    def _stop_indexing(self, account_id: str) -> None:
-        if indexer := self._indexers.pop(account_id, None):
-            indexer.stop()
+    def _keeper_for(self, account: Account) -> Keeper:
+        return Keeper(account, self._directory, self._log_file, self._passwords, self._announce_change)
 
     def _announce_change(self) -> None:
         self.tell_followers()
-        for indexer in self._indexers.copy().values():
-            indexer.stir()
         for changed in self._watchers.copy():
             changed.set()
-
-
-def _resume_import(copy: Copy) -> None:
-    with copy.writing() as writer:
-        carry_out_locally(writer)
-        if not writer.reader.state().caught_up:
-            progress.mark_import_cut_short(writer)

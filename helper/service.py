@@ -16,8 +16,11 @@ from helper.api.limits import LIMITS
 from helper.mailroom import Mailroom
 from helper.operations.context import Context
 from helper.operations.table import perform
+from helper.store.faults import NoRoom, lacks_room
 
 log = logging.getLogger(__name__)
+
+_STOP_WAIT_S: Final = 2
 
 _decode: Final = msgspec.json.Decoder(ToHelper).decode
 
@@ -34,6 +37,8 @@ class Service:
             self._mailroom = open_mailroom()
         except MailError as error:
             self._mailroom = error
+        except (sqlite3.Error, OSError) as error:
+            self._mailroom = MailError(_explain("Starting", error))
 
     def serve(self, calls: BinaryIO) -> None:
         for line in calls:
@@ -45,7 +50,10 @@ class Service:
             elif context := self._running.get(frame.id):
                 context.cancel()
         if isinstance(self._mailroom, Mailroom):
-            self._mailroom.stop_sync()
+            # A repair in progress can be begun again, so it isn't waited for.
+            stopping = threading.Thread(target=self._mailroom.stop_sync, daemon=True)
+            stopping.start()
+            stopping.join(_STOP_WAIT_S)
 
     def _begin(self, call: Call) -> None:
         if isinstance(self._mailroom, MailError):
@@ -63,7 +71,7 @@ class Service:
             self._send(Reply(call.id, msgspec.Raw(msgspec.json.encode(result))))
         except Exception as error:
             if not context.cancelled:
-                self._send(Failure(call.id, _explain(call, error)))
+                self._send(Failure(call.id, _explain(call.operation, error)))
         finally:
             del self._running[call.id]
 
@@ -74,11 +82,13 @@ class Service:
             self._replies.flush()
 
 
-def _explain(call: Call, error: Exception) -> str:
+def _explain(operation: str, error: Exception) -> str:
     if isinstance(error, MailError):
         # A file's name can hold bytes that JSON can't.
         return str(error).encode(errors="replace").decode()
-    log.error("%s failed", call.operation, exc_info=error)
+    log.error("%s failed", operation, exc_info=error)
+    if lacks_room(error):
+        return str(NoRoom())
     if isinstance(error, sqlite3.Error):
         return f"The local copy of the mail can't be used: {error}. Check the disk, then try again."
     if isinstance(error, OSError):

@@ -98,6 +98,7 @@ class Limits(NamedTuple):
     smtp_refusals: int = 3
 
     # Servers and processes
+    disk_reserve_bytes: int = 256 * MIB
     network_timeout_s: int = 30
     password_command_s: int = 60
     helper_silence_s: int = 15

@@ -204,6 +204,7 @@ class Email(EmailRow, kw_only=True):
     truncated: bool
     next_offset: int | None
     warnings: list[str]
+    incomplete: list[Gap] = []
 
 
 class GetEmail(Request[Email], frozen=True):
@@ -219,6 +220,7 @@ class RawEmail(Result):
     size: int
     truncated: bool
     next_offset: int | None
+    incomplete: list[Gap] = []
 
 
 class GetRawEmail(Request[RawEmail], frozen=True):
@@ -242,6 +244,7 @@ class AttachmentContent(Result, kw_only=True):
     truncated: bool
     next_offset: int | None
     warnings: list[str] = []
+    incomplete: list[Gap] = []
 
 
 class GetAttachment(Request[AttachmentContent], frozen=True):

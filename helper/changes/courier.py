@@ -11,6 +11,7 @@ from helper.imap.session import Session
 from helper.store import journal, places
 from helper.store.journal import Row
 from helper.store.records import Listed, Place
+from helper.store.refetching import deliverable
 from helper.store.reflecting import reflect_journal
 from helper.store.tasks import Change, Expunge, MakeFolder, Upload
 
@@ -27,7 +28,7 @@ def deliver_journal(session: Session) -> None:
     def together(row: Row) -> object:
         return row.batch if isinstance(row.task, Change) else row.serial
 
-    for _, group in groupby(journal.pending(work), together):
+    for _, group in groupby(deliverable(session.writer), together):
         rows = [row for row in group if not _must_wait(row, refused_uploads)]
         if not rows:
             continue

@@ -1,6 +1,7 @@
 """Imported mail has no server, so its places are the truth and are changed directly."""
 
 from helper.store import journal, places
+from helper.store.mails import drop_placeless
 from helper.store.records import Listed, Place
 from helper.store.reflecting import reflect_journal
 from helper.store.showing import Shown
@@ -38,3 +39,4 @@ def carry_out_locally(writer: Writer) -> None:
         )
     journal.conclude(writer.work, [(row, None) for row in rows])
     reflect_journal(writer)
+    drop_placeless(writer)  # Drafts that were replaced.

@@ -1,7 +1,6 @@
-"""An account's indexing process. It ends when the backlog is empty, or when stdin closes."""
+"""An account's indexing process. It ends when its chores are done, or when stdin closes."""
 
 import os
-import signal
 import sys
 import threading
 from contextlib import closing
@@ -9,27 +8,34 @@ from pathlib import Path
 
 import msgspec
 
-from helper.accounts.account import Account
 from helper.api.logs import log_to
+from helper.children import inside
 from helper.extraction.extractor import Extractor
+from helper.indexing.indexer import Chores
 from helper.indexing.rereading import work_off_backlog
 from helper.store.copy import Copy
+from helper.store.faults import Fault
+from helper.store.scrubbing import scrub
 
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
     os.nice(10)  # Reads, the window and sync come first.
-    account = msgspec.json.decode(sys.stdin.buffer.readline(), type=Account)
+    chores = msgspec.json.decode(sys.stdin.buffer.readline(), type=Chores)
     threading.Thread(target=_end_with_helper, daemon=True).start()
-    copy = Copy(account, mail_directory, lambda: None)
-    with closing(Extractor()) as extractor, copy.writing() as writer:
-        work_off_backlog(copy, writer, extractor)
+    copy = Copy(chores.account, mail_directory, lambda: inside.watch_room(mail_directory), inside.report)
+    try:
+        if chores.scrub:
+            scrub(copy)
+        with closing(Extractor()) as extractor, copy.writing() as writer:
+            work_off_backlog(copy, writer, extractor)
+    except Fault:  # The helper has been told.
+        sys.exit(1)
 
 
 def _end_with_helper() -> None:
-    """The group holds the extraction process."""
     os.read(sys.stdin.fileno(), 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
+    inside.end()
 
 
 if __name__ == "__main__":

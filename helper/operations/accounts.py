@@ -68,7 +68,7 @@ def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
                     display_name=view.account.display_name,
                     signature=view.account.signature,
                     aliases=view.account.aliases,
-                    unsent=unsent(context.copy(view.account.id)),
+                    unsent=0 if (copy := context.copy(view.account.id)).work.door.fault else unsent(copy),
                 )
                 for view in views
             ]

@@ -8,7 +8,7 @@ from typing import Final
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS, MIB
-from helper.api.reads import AttachmentContent, GetAttachment, Picture
+from helper.api.reads import AttachmentContent, Gap, GetAttachment, Picture
 from helper.extraction.extractor import Extractor
 from helper.extraction.kinds import Kind, kind_of, picture_type
 from helper.extraction.model import OTHER_TYPE, Extract
@@ -30,18 +30,19 @@ def get_attachment(context: Context, request: GetAttachment) -> AttachmentConten
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, request.email_id)
         parsed, extract = view.reader.parsed(mail), view.reader.extracts(mail).get(attachment_id)
+        incomplete = view.staleness()
     if extract is None or extract.failure == OTHER_TYPE:
         whole = whole_mail(context, request.email_id)
         attachment = _listed(whole.parsed, attachment_id)
         file = attached_files(whole.raw, whole.parsed)[attachment_id]
         if media_type := picture_type(file.content):
-            return _picture(attachment, media_type, file.content)
+            return _picture(attachment, media_type, file.content, incomplete)
         extract = Extract(failure=OTHER_TYPE) if kind_of(file) is Kind.OTHER else _extract_now(context, file)
     else:
         attachment = _listed(parsed, attachment_id)
     if extract.failure:
         raise MailError(f"Can't read {_name(attachment)}. {extract.failure} {_SAVE_IT}")
-    return _page(attachment, extract, request)
+    return _page(attachment, extract, request, incomplete)
 
 
 def _listed(mail: ParsedMail, attachment_id: str) -> Attachment:
@@ -66,23 +67,27 @@ def _extract_now(context: Context, file: File) -> Extract:
             _extractions.release()
 
 
-def _picture(attachment: Attachment, media_type: str, content: bytes) -> AttachmentContent:
+def _picture(
+    attachment: Attachment, media_type: str, content: bytes, incomplete: list[Gap]
+) -> AttachmentContent:
     if len(content) > LIMITS.picture_bytes:
         raise MailError(
             f"The picture {_name(attachment)} is larger than {LIMITS.picture_bytes // MIB} MiB. {_SAVE_IT}"
         )
-    result = _described(attachment)
+    result = _described(attachment, incomplete)
     result.image = Picture(media_type, base64.b64encode(content).decode())
     return result
 
 
-def _page(attachment: Attachment, extract: Extract, request: GetAttachment) -> AttachmentContent:
+def _page(
+    attachment: Attachment, extract: Extract, request: GetAttachment, incomplete: list[Gap]
+) -> AttachmentContent:
     text = extract.text
     if request.offset > len(text):
         raise MailError(
             f"offset {request.offset} is past the text's {len(text)} characters. Pass next_offset."
         )
-    result = _described(attachment)
+    result = _described(attachment, incomplete)
     result.warnings = extract.warnings
     room = max(room_for_rows(budget(request.max_chars), result), _LEAST_TEXT_CHARS)
     result.text = text_that_fits(text[request.offset :], room)
@@ -92,13 +97,14 @@ def _page(attachment: Attachment, extract: Extract, request: GetAttachment) -> A
     return result
 
 
-def _described(attachment: Attachment) -> AttachmentContent:
+def _described(attachment: Attachment, incomplete: list[Gap]) -> AttachmentContent:
     return AttachmentContent(
         filename=attachment.filename[: LIMITS.row_field_chars],
         type=attachment.type,
         size=attachment.size,
         truncated=False,
         next_offset=None,
+        incomplete=incomplete,
     )
 
 

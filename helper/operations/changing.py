@@ -16,6 +16,7 @@ from helper.operations.ids import Kind
 from helper.operations.journalled import apply
 from helper.operations.paging import room_for_rows, rows_that_fit
 from helper.store import journal
+from helper.store.copy import Copy
 from helper.store.journal import Row
 from helper.store.reader import Reader
 from helper.store.tasks import Change
@@ -45,7 +46,7 @@ def carry_out(
 def undo(context: Context, request: Undo) -> Changed:
     batch = f"undo:{request.plan}"
     inverses: dict[str, list[Change]] = {}
-    for copy in context.copies():
+    for copy in _with_journal(context):
         if journal.batch_rows(copy.work, batch):
             raise MailError("That has been undone already.")
         if rows := journal.batch_rows(copy.work, request.plan):
@@ -64,9 +65,14 @@ def _taking_back(row: Row) -> Change | None:
 
 
 def outcome(context: Context, request: OutcomeOf) -> Changed:
-    rows = {copy.account.id: journal.batch_rows(copy.work, request.plan) for copy in context.copies()}
+    rows = {copy.account.id: journal.batch_rows(copy.work, request.plan) for copy in _with_journal(context)}
     problems = [problem for account_id in rows for problem in _failures(account_id, rows[account_id])]
     return tally([row for some in rows.values() for row in some], problems, skipped=0)
+
+
+def _with_journal(context: Context) -> list[Copy]:
+    """One account's fault must not stop the others."""
+    return [copy for copy in context.copies() if not copy.work.door.fault]
 
 
 def _failures(account_id: str, rows: Sequence[Row]) -> list[Problem]:
@@ -115,7 +121,7 @@ def _run(
         except sqlite3.Error as error:
             # Other accounts' changes may be under way, so this is no plain failure.
             for task in tasks:
-                note(task.mail, f"The change can't be written down: {error}.")
+                note(task.mail, f"The change can't be written down: {str(error).rstrip('.')}.")
             return []
         rows = apply(context, copy, batch)
         problems.extend(_failures(account_id, rows))

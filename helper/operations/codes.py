@@ -19,9 +19,11 @@ def extract_otp(context: Context, request: ExtractOtp) -> Otp:
             view, mail = find_mail(views, request.email_id)
             if sender and not _is_from(mail.sender, sender):
                 return Otp(found=False, reason=f"That mail is not from {sender}.")
-            return _look_in(view, mail) or Otp(
+            answer = _look_in(view, mail) or Otp(
                 found=False, reason="That mail holds no one-time code or sign-in link."
             )
+            answer.incomplete = view.staleness()
+            return answer
 
     since = max(0, int(time.time()) - request.max_age_s)
     after = None

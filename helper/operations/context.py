@@ -59,10 +59,7 @@ class Context:
     @contextmanager
     def views(self, copies: Sequence[Copy]) -> Iterator[list[View]]:
         with ExitStack() as stack:
-            yield [
-                View(copy.account, stack.enter_context(copy.reading(lambda: self.cancelled)))
-                for copy in copies
-            ]
+            yield [View(copy, stack.enter_context(copy.reading(lambda: self.cancelled))) for copy in copies]
 
     def run_errand(self, account: Account, errand: Errand, seconds: float) -> bool:
         """Has the account's sync process run it. Returns whether that succeeded within `seconds`."""

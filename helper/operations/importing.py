@@ -1,9 +1,9 @@
 """Making a local account of an archive."""
 
-import re
-import time
-from collections import Counter, defaultdict
+import sqlite3
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -17,11 +17,14 @@ from helper.api.setup import Imported, ImportMail
 from helper.message.model import ParsedMail
 from helper.message.parse import parse
 from helper.operations.context import Cancelled, Context
-from helper.store import places, progress
+from helper.store import aside, places, progress
 from helper.store.copy import Copy
 from helper.store.entries import Entry, EntryMaker
-from helper.store.mails import add_mails, in_batches
-from helper.store.records import FolderSpec, Listed, Place
+from helper.store.faults import NoRoom
+from helper.store.imported import Home, add_imported, imported_entry
+from helper.store.mails import in_batches
+from helper.store.records import FolderSpec
+from helper.store.room import has_room
 from helper.store.writer import Writer
 
 FolderPath = tuple[str, ...]
@@ -32,6 +35,8 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
     archive = Archive(path)
     email = checked_email(request.email) if request.email else ""
     copy = _local_account(context, request.name.strip() or path.resolve().stem or "Imported")
+    context.mailroom.mend(copy)
+    context.mailroom.restart_sync(copy)
     with copy.writing() as writer:
         job = _Import(writer)
         progress.mark_syncing(writer)
@@ -39,10 +44,13 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
             for batch in in_batches(archive, lambda mail: len(mail.raw)):
                 if context.cancelled:
                     raise Cancelled
+                if not has_room(copy.directory):
+                    raise NoRoom
                 job.add(batch)
                 context.report_progress(batch[-1].read_bytes, archive.total_bytes)
         except BaseException:
-            progress.mark_import_cut_short(writer)
+            with suppress(sqlite3.Error):  # The next start sees that it never ended.
+                progress.mark_import_cut_short(writer)
             raise
         progress.mark_caught_up(writer)
         is_empty = not writer.reader.state().messages
@@ -52,6 +60,7 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
             f"There is no mail in {quoted(str(path), 300)}. {' '.join(archive.skipped[:3])}".strip()
         )
     account = replace(copy.account, email=email or copy.account.email or job.likely_owner())
+    aside.forget_losses(copy)
     context.mailroom.save(account)
     return Imported(account.id, account.name, job.added, job.seen - job.added, archive.skipped)
 
@@ -87,17 +96,11 @@ class _Import:
         known = reader.mails(list(reader.keys_of(entry.id for entry in entries).values()))
         # The person may have moved or flagged these since they were imported.
         earlier = {mail.id for mail in known if mail.content <= self._last_before}
-        listings: dict[int, list[Listed]] = defaultdict(list)
-        placed: list[tuple[Place, Entry]] = []
-        for mail, entry in zip(batch, entries, strict=True):
-            for parts in () if entry.id in earlier else mail.folders:
-                # The id stands in for a UID, so the same mail always takes the same place.
-                place = Place(places.folder_number(self._writer.account, parts), 0, entry.id)
-                listings[place.folder].append(Listed(place.uid, int(mail.flags), "", entry.size))
-                placed.append((place, entry))
-        for folder, listing in listings.items():
-            places.note_listing(self._writer, folder, 0, listing)
-        self.added += add_mails(self._writer, placed)
+        homes = (
+            [] if entry.id in earlier else self._homes(mail)
+            for mail, entry in zip(batch, entries, strict=True)
+        )
+        self.added += add_imported(self._writer, list(zip(entries, homes, strict=True)))
         self.seen += len(batch)
 
     def likely_owner(self) -> str:
@@ -108,14 +111,13 @@ class _Import:
             (address for address, count in self._recipients.most_common(1) if count * 2 > self.seen), ""
         )
 
+    def _homes(self, mail: ArchivedMail) -> list[Home]:
+        numbers = (places.folder_number(self._writer.account, parts) for parts in mail.folders)
+        return [Home(number, int(mail.flags), "") for number in numbers]
+
     def _entry(self, mail: ArchivedMail) -> Entry:
-        now = int(time.time())
         parsed = parse(mail.raw)
-        # An archive's own dates often say when it was exported.
-        received = int(parsed.date.timestamp()) if parsed.date else mail.received or now
-        # Many mbox writers lose the difference between a line's "From " and ">From ".
-        identity = re.sub(rb"\n>+From ", b"\nFrom ", mail.raw)
-        entry = self._entries.entry(mail.raw, parsed, min(received, now), identity=identity)
+        entry = imported_entry(self._entries, mail.raw, parsed, mail.received)
         self._count_addresses(mail, parsed)
         return entry
 

@@ -31,7 +31,7 @@ def apply(context: Context, copy: Copy, batch: str) -> list[Row]:
             if copy.account.imap:
                 reflect_journal(writer)
             else:
-                with context.mailroom.reorganising:
+                with copy.changing:
                     carry_out_locally(writer)
     except (sqlite3.Error, OSError):
         # The work is journalled and will still be done, so it must not be reported as failed.

@@ -15,7 +15,7 @@ from helper.message.quotes import QuoteRemover
 from helper.operations.context import Context
 from helper.operations.ids import Kind
 from helper.operations.paging import Position, budget, chars, room_for_rows, text_that_fits
-from helper.operations.view import View, find_mail, gaps
+from helper.operations.view import View, find_mail, gaps, not_found
 from helper.store.entries import spell_address
 from helper.store.records import StoredMail, Trait
 from helper.sync.orders import FetchWhole
@@ -75,6 +75,7 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
         body="",
         truncated=False,
         next_offset=len(body),
+        incomplete=view.staleness(),
         warnings=warnings,
     )
     email.to = [spell_address(who) for who in parsed.to]
@@ -171,7 +172,7 @@ def _find_thread(views: list[View], request: ListThread) -> tuple[View, list[int
     for view in views:
         if view.account.id == account_id and (keys := view.reader.thread(link)):
             return view, keys
-    raise Kind.THREAD.unknown(request.thread_id)
+    raise not_found(views, Kind.THREAD, request.thread_id)
 
 
 def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:

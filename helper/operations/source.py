@@ -25,14 +25,15 @@ def get_raw_email(context: Context, request: GetRawEmail) -> RawEmail:
                 f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho doesn't hold its source."
                 " mail_get_email reads its start."
             )
-        raw = view.reader.raw(mail)
+        raw, incomplete = view.reader.raw(mail), view.staleness()
     if request.offset > len(raw):
         raise MailError(f"offset {request.offset} is past the mail's {len(raw)} bytes. Pass next_offset.")
     # Whole groups of three bytes need no padding, so the pages join up before decoding as well as after.
-    end = request.offset + room_for_rows(budget(request.max_chars), "") // 4 * 3
+    end = request.offset + room_for_rows(budget(request.max_chars), incomplete) // 4 * 3
     return RawEmail(
         base64=base64.b64encode(raw[request.offset : end]).decode(),
         size=len(raw),
         truncated=end < len(raw),
         next_offset=end if end < len(raw) else None,
+        incomplete=incomplete,
     )

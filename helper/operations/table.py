@@ -1,12 +1,15 @@
 """Which function answers which request. Each one's signature says."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, Final, get_type_hints
 
 from msgspec import Struct
 from msgspec.json import Decoder
 
+from helper.api import reads
+from helper.api.setup import DescribeAccounts
 from helper.operations import (
     account_plans,
     accounts,
@@ -37,6 +40,7 @@ from helper.operations import (
     waiting,
 )
 from helper.operations.context import Context
+from helper.store.faults import Damaged
 
 Operation = Callable[[Context, Any], Struct]
 
@@ -113,4 +117,13 @@ _BY_NAME: Final = dict(
 
 def perform(context: Context, name: str, request: bytes) -> Struct:
     function, decoder = _BY_NAME[name]
-    return function(context, decoder.decode(request))
+    arguments = decoder.decode(request)
+    # A read that meets damage goes on without that file, and says so. Each account has two.
+    for _ in range(2 * len(context.mailroom.copies) if _only_reads(arguments) else 0):
+        with suppress(Damaged):
+            return function(context, arguments)
+    return function(context, arguments)
+
+
+def _only_reads(request: object) -> bool:
+    return type(request).__module__ == reads.__name__ or isinstance(request, DescribeAccounts)

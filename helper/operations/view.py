@@ -5,10 +5,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Final
 
-from helper.accounts.account import Account
+from helper.api.errors import MailError
 from helper.api.flags import Flag, Role
 from helper.api.reads import AccountRow, AccountState, Gap
 from helper.operations.ids import Kind
+from helper.store.copy import Copy
+from helper.store.faults import Damaged
 from helper.store.reader import Reader
 from helper.store.records import Folder, StoredMail, SyncState, Trait
 
@@ -16,10 +18,16 @@ _FLAG_NAMES: Final = [
     (flag.value, (flag.name or "").lower()) for flag in (Flag.UNREAD, Flag.STARRED, Flag.ANSWERED, Flag.DRAFT)
 ]
 
+_REBUILDING: Final = "A file of this account's is damaged on the disk. Maho is rebuilding it."
+_PAUSED: Final = (
+    "Sync is paused: the disk that holds Maho's mail is full, or nearly. Free some space, and it resumes."
+)
+
 
 class View:
-    def __init__(self, account: Account, reader: Reader) -> None:
-        self.account = account
+    def __init__(self, copy: Copy, reader: Reader) -> None:
+        self.account = copy.account
+        self._copy = copy
         self.reader = reader
 
     @cached_property
@@ -28,7 +36,21 @@ class View:
 
     @cached_property
     def sync(self) -> SyncState:
-        return self.reader.state()
+        """With what the copy can't record of itself."""
+        copy, sync = self._copy, self.reader.state()
+        sync.caught_up &= not copy.stale
+        fault = copy.fault
+        is_held_up = copy.paused and (copy.account.imap or fault or sync.backlog)
+        troubles = [
+            _REBUILDING if isinstance(fault, Damaged) else str(fault or ""),
+            _PAUSED if is_held_up else sync.error,
+        ]
+        sync.error = " ".join(filter(None, troubles)) or None
+        return sync
+
+    @property
+    def _error(self) -> str | None:
+        return " ".join(filter(None, [self.sync.error or self.sync.folder_error, self._copy.loss])) or None
 
     def folders_with(self, *roles: Role) -> list[Folder]:
         return [folder for folder in self.folders if folder.role in roles]
@@ -39,7 +61,7 @@ class View:
 
     def account_row(self) -> AccountRow:
         account, sync = self.account, self.sync
-        error = sync.error or sync.folder_error
+        error = self._error
         state: AccountState = "error" if error else "syncing" if self.gap() else "ok"
         return AccountRow(
             account.id, account.name, account.email, state, error, self._last_sync, sync.messages, sync.unread
@@ -49,16 +71,25 @@ class View:
     def to_download(self) -> int:
         return self.sync.missing + self.sync.unfinished
 
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.sync.caught_up and not self._error)
+
     def gap(self) -> Gap | None:
-        if error := self.sync.error or self.sync.folder_error:
-            return Gap(self.account.id, f"{error} Last synced: {self._last_sync or 'never'}.")
+        age = f"Last synced: {self._last_sync or 'never'}."
+        if error := self._error:
+            return Gap(self.account.id, f"{error} {age}" if self.account.imap else error)
         if self.to_download:
             return Gap(self.account.id, f"Sync is running, with at least {self.to_download} mails to go.")
         if not self.sync.caught_up:
-            return Gap(self.account.id, "Sync is running.")
+            return Gap(self.account.id, f"Sync is running. {age}")
         if backlog := self.sync.backlog:
             return Gap(self.account.id, f"Search may miss text in {backlog} mails that are being indexed.")
         return None
+
+    def staleness(self) -> list[Gap]:
+        """For a result about one mail, which a download or a backlog takes nothing from."""
+        return gaps([self]) if self.sync.error else []
 
     def row(self, mail: StoredMail) -> dict[str, Any]:
         """The fields of an EmailRow."""
@@ -95,7 +126,7 @@ def find_mail(views: Sequence[View], email_id: str) -> tuple[View, StoredMail]:
     for view in views:
         if view.account.id == account_id and (key := view.reader.key_of(number)) is not None:
             return view, view.reader.mails([key])[0]
-    raise Kind.EMAIL.unknown(email_id)
+    raise not_found(views, Kind.EMAIL, email_id)
 
 
 def find_folder(views: Sequence[View], folder_id: str) -> tuple[View, Folder]:
@@ -104,4 +135,13 @@ def find_folder(views: Sequence[View], folder_id: str) -> tuple[View, Folder]:
         for folder in view.folders if view.account.id == account_id else ():
             if folder.id == number:
                 return view, folder
-    raise Kind.FOLDER.unknown(folder_id)
+    raise not_found(views, Kind.FOLDER, folder_id)
+
+
+def not_found(views: Sequence[View], kind: Kind, text: str) -> MailError:
+    """A copy that is behind may lack what is still there."""
+    account_id, _ = kind.read(text)
+    for view in views:
+        if view.account.id == account_id and not view.is_whole and (gap := view.gap()):
+            return MailError(f"{kind.unknown(text)} Its account's copy is incomplete: {gap.reason}")
+    return kind.unknown(text)

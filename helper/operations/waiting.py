@@ -77,7 +77,10 @@ class _Cursor:
 
     def mark_in(self, view: View) -> _Mark:
         """An account may have been added, or shown to the caller, since the cursor was made."""
-        return self.marks.get(view.account.id) or _Mark(0, max(self.made, view.sync.added + 1))
+        mark = self.marks.get(view.account.id)
+        if mark and (view.sync.added > self.made or view.reader.downloads() < mark.seen):
+            return _Mark(0, self.made)  # Its copy has been rebuilt, and numbers its mail anew.
+        return mark or _Mark(0, max(self.made, view.sync.added + 1))
 
     def __str__(self) -> str:
         marks = (f"-{name}.{mark}" for name, mark in self.marks.items())

@@ -1,58 +1,123 @@
 """Opening and migrating a database."""
 
 import sqlite3
+import threading
 from collections.abc import Iterable
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 from sqlite_utils import Database, Migrations
 
-from helper.api.errors import MailError
+from helper.store.faults import Damaged, Fault, diagnose, lacks_room
 
 # Binds a whole list to one parameter: f"WHERE key IN {EACH}", [each(keys)].
 EACH: Final = "(SELECT value FROM json_each(?))"
+PAGE_BYTES: Final = 16_384  # Mail packs better than in the default 4 KiB.
+
+_thread: Final = threading.local()
 
 
-class Damaged(MailError):
-    pass
+class Connection(sqlite3.Connection):
+    """SQLite's errors name no file, and one call may read those of several accounts."""
+
+    # It doesn't see later changes, so it must not be kept.
+    frozen = False
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        _thread.last_used = id(self)
+        return super().execute(sql, parameters)
+
+    def was_used_last(self) -> bool:
+        return getattr(_thread, "last_used", None) == id(self)
 
 
 def each(values: Iterable[object]) -> str:
     return msgspec.json.encode(list(values)).decode()
 
 
-def connect(file: Path, *, durable: bool) -> sqlite3.Connection:
+def connect(file: Path, *, durable: bool) -> Connection:
     """Transactions are explicit. The file must exist: a removed account is never made again by accident."""
-    uri = f"{file.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30)
-    connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-    connection.execute(
-        f"PRAGMA fullfsync = {int(durable)}"
-    )  # On macOS, fsync alone stops at the disk's cache.
-    connection.execute("PRAGMA journal_size_limit = 16000000")
+    connection = _open(file, "mode=rw")
+    try:
+        connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        # On macOS, fsync alone stops at the disk's cache.
+        connection.execute(f"PRAGMA fullfsync = {int(durable)}")
+        connection.execute("PRAGMA journal_size_limit = 16000000")
+        connection.execute("PRAGMA secure_delete = ON")
+    except BaseException:
+        connection.close()
+        raise
     return connection
 
 
-def migrate(file: Path, migrations: Migrations) -> None:
-    """Creates the database, or brings it up to date."""
-    database = Database(file, execute_plugins=False)
+def connect_to_read(file: Path) -> Connection:
+    """Works on a full disk too, where SQLite can't make the files that it shares with writers."""
     try:
-        if len(migrations.applied(database)) + len(migrations.pending(database)) > len(
-            migrations._migrations
-        ):
-            raise MailError(f"{file} was written by a newer Maho. Upgrade Maho to open it.")
-        database.execute("PRAGMA page_size = 16384")  # Mail packs better than in the default 4 KiB.
+        connection = connect(file, durable=False)
+    except sqlite3.Error as error:
+        if not lacks_room(error) or _has_log(file):
+            raise
+        connection = _open(file, "immutable=1")
+        connection.frozen = True
+    connection.execute("PRAGMA query_only = ON")
+    return connection
+
+
+def create(file: Path, migrations: Migrations) -> None:
+    with closing(Database(file, execute_plugins=False)) as database:
+        database.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+        database.execute("PRAGMA secure_delete = ON")
         database.enable_wal()
         migrations.apply(database)
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-            raise Damaged(
-                f"{file} is damaged. Restore it from a backup, or move it away to start afresh."
-            ) from None
-        raise MailError(f"Can't open {file}: {error}. Check the disk.") from None
-    finally:
-        database.close()
+
+
+def migrate(file: Path, migrations: Migrations) -> None:
+    """Brings a database up to date. One that is so already, or is newer, isn't written to."""
+    try:
+        applied = _applied(file, migrations) if file.exists() else set()
+        known = {migration.name for migration in migrations._migrations}
+        if not applied:
+            raise Damaged(file.name)
+        if applied - known:
+            raise Fault(f"The file {file.name} was written by a newer Maho. Upgrade Maho to open it.")
+        if known - applied:
+            create(file, migrations)
+    except Fault:
+        raise
+    except (sqlite3.Error, OSError) as error:
+        raise diagnose(error, file.name) or Fault(
+            f"The file {file.name} can't be opened: {error}. Check the disk."
+        ) from error
+
+
+def files_of(file: Path) -> list[Path]:
+    """The database, its write-ahead log and that log's index."""
+    return [file.with_name(file.name + ending) for ending in ("", "-wal", "-shm")]
+
+
+def size_of(file: Path) -> int:
+    with suppress(FileNotFoundError):
+        return file.stat().st_size
+    return 0
+
+
+def _applied(file: Path, migrations: Migrations) -> set[str]:
+    # Even a read-only connection makes a log where there is none.
+    with closing(_open(file, "mode=ro" if _has_log(file) else "immutable=1")) as connection:
+        return {row.name for row in migrations.applied(Database(connection, execute_plugins=False))}
+
+
+def _has_log(file: Path) -> bool:
+    return size_of(files_of(file)[1]) > 0
+
+
+def _open(file: Path, options: str) -> Connection:
+    uri = f"{file.absolute().as_uri()}?{options}"
+    return sqlite3.connect(
+        uri, uri=True, isolation_level=None, check_same_thread=False, timeout=30, factory=Connection
+    )
 
 
 def run_script(database: Database, script: str) -> None:

@@ -26,6 +26,11 @@ def _body_first(database: Database) -> None:
     database.execute("INSERT INTO words (words, rank) VALUES ('rank', ?)", [f"bm25({in_order})"])
 
 
+@migrations(name="004_scrub")
+def _scrub(database: Database) -> None:
+    run_script(database, _SCRUB)
+
+
 _TABLES: Final = f"""
 CREATE TABLE state (
     caught_up INTEGER NOT NULL DEFAULT 0,  -- a whole pass has ended since sync started
@@ -198,5 +203,27 @@ CREATE TRIGGER mail_changed AFTER UPDATE OF flags, visibility, traits ON mails B
             + (new.visibility > 0 AND new.traits & 4) - (old.visibility > 0 AND old.traits & 4),
         backlog = backlog
             + (new.visibility > 0 AND new.traits & 16) - (old.visibility > 0 AND old.traits & 16);
+END
+"""
+
+_SCRUB: Final = """
+CREATE TABLE scrub (
+    deletions INTEGER NOT NULL,
+    covering INTEGER NOT NULL,  -- deletions when the latest scrub began
+    scrubbed INTEGER NOT NULL,  -- and when the last whole one did
+    next_page INTEGER  -- NULL while the index is being merged
+) STRICT
+
+INSERT INTO scrub VALUES (
+    coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'contents'), 0) > (SELECT count(*) FROM mails),
+    0, 0, NULL
+)
+
+CREATE TRIGGER mail_deleted AFTER DELETE ON mails BEGIN
+    UPDATE scrub SET deletions = deletions + 1;
+END
+
+CREATE TRIGGER folder_deleted AFTER DELETE ON folders BEGIN
+    UPDATE scrub SET deletions = deletions + 1;
 END
 """

@@ -1,19 +1,21 @@
 """An account's unfinished work: the journal, drafts and the outbox. None of it can be downloaded again."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
 from sqlite_utils import Database, Migrations
 
-from helper.store.database import connect, migrate, run_script
+from helper.store.database import connect, connect_to_read, run_script
+from helper.store.door import Door
+from helper.store.faults import Fault
 
-_migrations: Final = Migrations("work")
+migrations: Final = Migrations("work")
 
 
-@_migrations(name="001_work")
+@migrations(name="001_work")
 def _work(database: Database) -> None:
     run_script(database, _TABLES)
 
@@ -54,21 +56,22 @@ CREATE TABLE outbox (
 
 
 class Work:
-    def __init__(self, directory: Path) -> None:
-        self._file = directory / "work.db"
-
-    def prepare(self) -> None:
-        migrate(self._file, _migrations)
+    def __init__(self, directory: Path, on_fault: Callable[[Fault], None]) -> None:
+        self.door = Door(directory / "work.db", on_fault)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with closing(connect(self._file, durable=True)) as connection:
+        with self.door.entered(), closing(connect_to_read(self.door.file)) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self.door.entered(), closing(connect(self.door.file, durable=True)) as connection:
             yield connection
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """On the disk when it ends."""
-        with self.reading() as connection, connection:
-            connection.execute("PRAGMA secure_delete = ON")
+        with self.writing() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection

@@ -17,9 +17,9 @@ from helper.store.work import Work
 class Writer:
     """For one thread at a time."""
 
-    def __init__(self, account: Account, file: Path, on_commit: Callable[[], None]) -> None:
+    def __init__(self, account: Account, file: Path, work: Work, on_commit: Callable[[], None]) -> None:
         self.account = account
-        self.work = Work(file.parent)
+        self.work = work
         self._connection = connect(file, durable=account.imap is None)
         self._connection.execute("PRAGMA cache_size = -32000")
         self._connection.execute("PRAGMA temp_store = MEMORY")

@@ -7,24 +7,20 @@ It ends when stdin closes.
 import gc
 import logging
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from helper.api.files import lock
 from helper.api.logs import log_to
+from helper.children import inside
 from helper.imap.connector import Connector
 from helper.store.copy import Copy
 from helper.sync.account_sync import AccountSync
 from helper.sync.orders import Assignment, Order
-
-# A pipe keeps only short lines whole among those of other threads.
-_announcing = threading.Lock()
 
 
 def main(mail_directory: Path, log_file: Path) -> None:
@@ -32,19 +28,23 @@ def main(mail_directory: Path, log_file: Path) -> None:
     gc.set_threshold(50_000)  # A batch is many short-lived objects, and hardly a cycle.
     os.nice(5)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
-    copy = Copy(assignment.account, mail_directory, _announce)
+
+    def committed() -> None:
+        _announce()
+        inside.watch_room(mail_directory)
+
+    copy = Copy(assignment.account, mail_directory, committed, inside.report)
     sync = AccountSync(copy, Connector(assignment.account, assignment.password, copy.directory), _announce)
     with lock(copy.directory / "sync.lock"):  # The one before may still be dying.
-        for job in sync.jobs():
+        for job in [sync.errands.run] if assignment.errands_only else sync.jobs():
             threading.Thread(target=_run_or_end, args=[job], daemon=True).start()
         for line in sys.stdin.buffer:
             sync.errands.orders.put(msgspec.json.decode(line, type=Order))
-        _end()
+        inside.end()
 
 
 def _announce(order_number: int = 0, answer: bytes = b"") -> None:
-    with _announcing, suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), b"%d %b\n" % (order_number, answer))
+    inside.say(b"%d %b" % (order_number, answer))
 
 
 def _run_or_end(job: Callable[[], None]) -> None:
@@ -52,12 +52,7 @@ def _run_or_end(job: Callable[[], None]) -> None:
         job()
     except Exception:
         logging.getLogger("helper.sync").exception("Sync failed")
-    _end()
-
-
-def _end() -> None:
-    """Every change is a transaction, so there is nothing to finish. The group holds any password command."""
-    os.killpg(os.getpid(), signal.SIGKILL)
+    inside.end()
 
 
 if __name__ == "__main__":

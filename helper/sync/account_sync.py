@@ -23,8 +23,10 @@ from helper.imap.link import Refused
 from helper.imap.session import Session, Shared
 from helper.store import places, progress
 from helper.store.copy import Copy
+from helper.store.faults import Fault
 from helper.store.mails import drop_placeless
 from helper.store.records import Folder
+from helper.store.refetching import end_refetching
 from helper.store.reflecting import awaited_folders
 from helper.sync.errands import UNASKED, Errands
 from helper.sync.orders import FetchWhole, Order
@@ -80,6 +82,8 @@ class AccountSync:
                 finish_large_mail(session.connection, writer, key)
         # Mail that left one folder during this pass may be in another that the pass had already been to.
         if not self._shared.pass_due.is_set() and not writer.reader.state().folder_error:
+            if end_refetching(writer):
+                self.errands.orders.put(UNASKED)
             drop_placeless(writer)
         progress.mark_caught_up(writer)
 
@@ -165,6 +169,8 @@ class AccountSync:
 
     def _report(self, error: Exception) -> None:
         match error:
+            case Fault():  # The helper has been told, and the disk may not take it.
+                return
             case NeedsSignIn():
                 text = f"{error} Sign in again in Maho's Settings > Features > Mail."
             case MailError():

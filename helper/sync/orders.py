@@ -12,6 +12,8 @@ class Assignment(Struct):
 
     account: Account
     password: Secret | None
+    # While the disk is full, approved changes go on and downloads wait.
+    errands_only: bool
 
 
 class FetchWhole(Struct, tag=True):

@@ -42,8 +42,8 @@ def delivered(post):
 )
 def test_a_kill_while_a_sent_mail_is_filed_leaves_one_copy(post, wire, step, after):
     draft_id = post.draft()
-    (worker,) = post.desk.mailroom._workers.values()
-    wire.arm(step, lambda: os.kill(worker._process.pid, signal.SIGKILL), after=after)
+    (keeper,) = post.desk.mailroom._keepers.values()
+    wire.arm(step, lambda: os.kill(keeper._worker.child.pid, signal.SIGKILL), after=after)
     assert post.send(draft_id).outcome == "sent"
     assert wire.sprung.wait(60)
     delivered(post)

@@ -1,0 +1,1 @@
+"""The processes that the helper starts for an account."""

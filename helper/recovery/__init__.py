@@ -1,0 +1,1 @@
+"""Rebuilding an account's damaged databases."""

@@ -1,0 +1,109 @@
+"""Imported mail has no other copy, so all that can be read of a damaged one is imported again from it."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+from helper.api.flags import Role
+from helper.message.parse import parse
+from helper.store import places, progress
+from helper.store.entries import Entry, EntryMaker
+from helper.store.imported import Home, add_imported, imported_entry
+from helper.store.mails import in_batches
+from helper.store.reader import Reader
+from helper.store.records import FolderSpec, StoredMail, Summary
+from helper.store.salvage import readable, rowids, rows
+from helper.store.writer import Writer
+
+# For mail whose folder can't be read.
+_RECOVERED: Final = FolderSpec(("Recovered",), None, None)
+_INBOX: Final = FolderSpec(("INBOX",), None, Role.INBOX)
+
+
+class _Found(NamedTuple):
+    entry: Entry
+    homes: list[Home]
+
+
+def folder_specs(wreck: Reader) -> dict[int, FolderSpec]:
+    def spec_of(row: dict[str, Any]) -> FolderSpec:
+        role = Role(row["role"]) if row["role"] else None
+        return FolderSpec(wreck.folder_parts(row["id"]), row["server_name"], role)
+
+    specs = {row["id"]: readable(partial(spec_of, row)) for row in rows(wreck.connection, "folders") if row}
+    return {folder: spec for folder, spec in specs.items() if spec and spec.parts}
+
+
+def salvage_mail(wreck: Reader, writer: Writer) -> str:
+    """Returns what was lost, if anything."""
+    salvage = _Salvage(wreck, writer)
+    for batch in in_batches(salvage.mails(), lambda found: found.entry.size):
+        if salvage.strays:
+            places.save_folders(writer, [_RECOVERED])
+        add_imported(writer, batch)
+    if readable(lambda: wreck.state().caught_up) == 0:
+        progress.mark_import_cut_short(writer)
+    else:
+        progress.mark_caught_up(writer)
+
+    saved = writer.reader.state().messages
+    held = readable(lambda: int(wreck.column("SELECT messages FROM state", ())[0]))
+    if held is not None and held > saved:
+        return f"{held - saved} of its {held} mails couldn't be saved"
+    return f"any mails beyond the {saved} saved are lost" if held is None and salvage.met_damage else ""
+
+
+class _Salvage:
+    def __init__(self, wreck: Reader, writer: Writer) -> None:
+        self.strays = self.met_damage = False
+        self._wreck = wreck
+        self._entries = EntryMaker(writer.account)
+        inbox = places.folder_number(writer.account, _INBOX.parts)
+        specs = {inbox: _INBOX} | folder_specs(wreck)
+        places.save_folders(writer, specs.values())
+        self._folders = {old: places.folder_number(writer.account, spec.parts) for old, spec in specs.items()}
+        self._recovered = places.folder_number(writer.account, _RECOVERED.parts)
+
+    def mails(self) -> Iterator[_Found]:
+        """Each source that can be read, with whatever is still known of it."""
+        connection = self._wreck.connection
+        keys = {row["content"]: row["key"] for row in rows(connection, "mails") if row}
+        numbers = list(rowids(connection, "contents"))
+        self.met_damage = None in numbers
+        for number in sorted({n for n in (*numbers, *keys) if isinstance(n, int)}):
+            if found := readable(partial(self._mail, number, keys.get(number))):
+                if found.homes:
+                    yield found
+            else:
+                self.met_damage = True
+
+    def _mail(self, number: int, key: int | None) -> _Found:
+        stored = None if key is None else readable(lambda: self._wreck.mails([key])[0])
+        raw = self._wreck.raw(stored or _known_by(number))
+        entry = imported_entry(
+            self._entries, raw, parse(raw), stored.received if stored else int(time.time())
+        )
+        if stored:
+            entry.id = stored.id
+        homes = None if key is None else readable(partial(self._homes, key))
+        if homes is None:
+            homes = [Home(self._folder(stored.folder if stored else None), stored.flags if stored else 0, "")]
+        return _Found(entry, homes)
+
+    def _homes(self, key: int) -> list[Home]:
+        return [
+            Home(self._folder(place.folder), int(listed.flags), str(listed.keywords))
+            for place, _, listed in self._wreck.placed([key])
+        ]
+
+    def _folder(self, old: int | None) -> int:
+        if old in self._folders:
+            return self._folders[old]
+        self.strays = True
+        return self._recovered
+
+
+def _known_by(content: int) -> StoredMail:
+    """Enough to ask for the source of a mail whose row is lost."""
+    return StoredMail(0, 0, 0, 0, 0, 0, 0, content, "", Summary("", [], "", "", ""))

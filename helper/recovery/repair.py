@@ -1,0 +1,44 @@
+"""Opening an account's files, and replacing those that are damaged."""
+
+import logging
+from contextlib import suppress
+
+from helper.recovery.mail import rebuild_copy
+from helper.recovery.work import rebuild_work, show_afresh
+from helper.store import aside, salvage
+from helper.store.copy import Copy
+from helper.store.faults import Damaged
+
+log = logging.getLogger(__name__)
+
+
+def open_files(copy: Copy) -> None:
+    """Quick. What is wrong with them is left in `copy.fault`."""
+    with suppress(OSError):  # Opening them says what is the matter.
+        copy.directory.mkdir(exist_ok=True)
+        for door in (copy.door, copy.work.door):
+            salvage.finish_replacement(door.file)
+        copy.loss = aside.losses(copy)
+    copy.open()
+
+
+def repair(copy: Copy) -> None:
+    """No other process may be using the files. Tries again to open those that were refused."""
+    if not isinstance(copy.fault, Damaged):
+        open_files(copy)
+    # This comes first, as storing mail reads the journal.
+    if isinstance(copy.work.door.fault, Damaged):
+        log.warning("Rebuilding work.db of %s", copy.account.id)
+        copy.work.door.wait_until_empty()
+        rebuild_work(copy)
+        copy.loss = aside.losses(copy)
+        copy.work.door.fault = None
+        if not copy.door.fault:
+            show_afresh(copy)
+    if isinstance(copy.door.fault, Damaged):
+        log.warning("Rebuilding copy.db of %s", copy.account.id)
+        copy.door.wait_until_empty()
+        copy.close()
+        rebuild_copy(copy)
+        copy.loss = aside.losses(copy)
+        copy.door.fault = None

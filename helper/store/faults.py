@@ -1,0 +1,63 @@
+"""What can go wrong with a database, told apart from faults of the network and of Maho's own."""
+
+import errno
+import sqlite3
+import traceback
+from typing import Final
+
+import msgspec
+import zstandard
+
+from helper.api.errors import MailError
+
+_DAMAGE_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# SQLite calls a disk full only on ENOSPC. A quota or a cap on file size is a failed write.
+_NO_ROOM_CODES: Final = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_IOERR_FSYNC,
+    sqlite3.SQLITE_IOERR_TRUNCATE,
+    sqlite3.SQLITE_IOERR_SHMOPEN,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+)
+
+
+class Fault(MailError, sqlite3.DatabaseError):
+    """Fit for people, and still caught by code that must get past any failure of a database."""
+
+
+class NoRoom(Fault):
+    def __init__(self) -> None:
+        super().__init__("The disk that holds Maho's mail is full. Free some space, then try again.")
+
+
+class Damaged(Fault):
+    def __init__(self, file_name: str) -> None:
+        super().__init__(f"The file {file_name} is damaged, and Maho is rebuilding it. Try again shortly.")
+        self.file_name = file_name
+
+
+def diagnose(error: BaseException, file_name: str) -> Fault | None:
+    """For an error that came while that file was in use."""
+    if isinstance(error, Fault):
+        return None
+    if lacks_room(error):
+        return NoRoom()
+    return Damaged(file_name) if _shows_damage(error) else None
+
+
+def lacks_room(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return getattr(error, "sqlite_errorcode", None) in _NO_ROOM_CODES
+
+
+def _shows_damage(error: BaseException) -> bool:
+    if isinstance(error, sqlite3.DatabaseError):
+        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return primary_code in _DAMAGE_CODES or str(error).startswith("Could not decode to UTF-8")
+    if isinstance(error, zstandard.ZstdError | msgspec.DecodeError | UnicodeDecodeError):
+        # Only the store decodes what was stored. Elsewhere the bytes are a caller's or a server's.
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        return str(frame.f_globals["__name__"]).startswith("helper.store.")
+    return False

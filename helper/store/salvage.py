@@ -1,0 +1,130 @@
+"""Reading what can still be read of a damaged database, and putting another in its place."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+from sqlite_utils import Migrations
+
+from helper.store.database import PAGE_BYTES, create, files_of, size_of
+from helper.store.faults import lacks_room
+
+T = TypeVar("T")
+
+_HEADER_BYTES: Final = 100
+_PAGE_COUNT_AT: Final = 28
+_LAST_ROWID: Final = (1 << 63) - 1
+
+
+def begin_replacement(file: Path, migrations: Migrations) -> Path:
+    """An empty database, for `put_in_place` once it is filled."""
+    file.parent.mkdir(exist_ok=True)
+    # A missing file would tell `finish_replacement` that this one is complete.
+    file.touch()
+    replacement = _replacement(file)
+    discard(replacement)
+    create(replacement, migrations)
+    return replacement
+
+
+def put_in_place(file: Path, aside: Path) -> None:
+    """Nothing may have either database open."""
+    discard(aside)
+    for old, new in reversed(list(zip(files_of(file), files_of(aside), strict=True))):
+        with suppress(FileNotFoundError):
+            old.replace(new)
+    finish_replacement(file)
+
+
+def finish_replacement(file: Path) -> None:
+    """Also after a crash between the two renames."""
+    if not file.exists():
+        with suppress(FileNotFoundError):
+            _replacement(file).replace(file)
+
+
+def discard(file: Path) -> None:
+    for part in reversed(files_of(file)):
+        part.unlink(missing_ok=True)
+
+
+@contextmanager
+def wreck(file: Path) -> Iterator[sqlite3.Connection]:
+    """Call it before the replacement is filled: an empty one lends its header, or its whole schema page."""
+    first_page = bytearray(_replacement(file).read_bytes()[:PAGE_BYTES])
+    first_page[_PAGE_COUNT_AT : _PAGE_COUNT_AT + 4] = bytes(4)  # SQLite then goes by the file's size.
+    for graft in (first_page[:_HEADER_BYTES], first_page):
+        with closing(_open_leniently(file)) as connection:
+            tables = readable(lambda: connection.execute("SELECT name FROM sqlite_master").fetchall())
+        if tables or size_of(file) <= PAGE_BYTES:
+            break
+        with file.open("r+b") as damaged:
+            damaged.write(graft)
+    with closing(_open_leniently(file)) as connection:
+        yield connection
+
+
+def readable(read: Callable[[], T]) -> T | None:
+    try:
+        return read()
+    except Exception as error:  # A damaged record can hold any value of any type.
+        if lacks_room(error):
+            raise
+        return None
+
+
+def rowids(connection: sqlite3.Connection, table: str) -> Iterator[int | None]:
+    """In order, with None for each stretch that can't be read."""
+
+    def first_from(start: int) -> list[tuple[int]] | None:
+        sql = f"SELECT rowid FROM {table} NOT INDEXED WHERE rowid >= ? ORDER BY rowid LIMIT 1"
+        found = readable(lambda: connection.execute(sql, [start]).fetchall())
+        return None if found and found[0][0] < start else found
+
+    start = 0
+    while start < _LAST_ROWID:
+        if (found := first_from(start)) is None:
+            yield None
+            start = _past_damage(start, lambda rowid: first_from(rowid) is not None)
+        elif found:
+            yield found[0][0]
+            start = found[0][0] + 1
+        else:
+            return
+
+
+def rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any] | None]:
+    """With None wherever any are lost."""
+
+    def row_at(rowid: int) -> dict[str, Any] | None:
+        cursor = connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid])
+        return dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
+
+    for rowid in rowids(connection, table):
+        yield None if rowid is None else readable(partial(row_at, rowid))
+
+
+def _past_damage(bad: int, can_read_from: Callable[[int], bool]) -> int:
+    """Leaps ever further ahead, then narrows down on the first rowid that can be sought again."""
+    leap = 1
+    while not can_read_from(good := min(bad + leap, _LAST_ROWID)) and good < _LAST_ROWID:
+        bad, leap = good, leap * 2
+    while good - bad > 1:
+        middle = (bad + good) // 2
+        bad, good = (bad, middle) if can_read_from(middle) else (middle, good)
+    return good
+
+
+def _replacement(file: Path) -> Path:
+    return file.with_suffix(".new.db")
+
+
+def _open_leniently(file: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(file, isolation_level=None)
+    # Lets SQLite get past a file shorter than its header says, and past a damaged entry in the schema.
+    connection.execute("PRAGMA writable_schema = ON")
+    connection.execute("PRAGMA query_only = ON")
+    return connection
