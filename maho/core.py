@@ -18,6 +18,7 @@ from maho.agents.dispatch import Dispatcher
 from maho.agents.http.service import HttpService
 from maho.agents.loading import load
 from maho.agents.logins import Logins
+from maho.agents.presence import Presence
 from maho.agents.token_upkeep import upkeep
 from maho.agents.tokens import Tokens
 from maho.errors import MahoError
@@ -43,8 +44,9 @@ class Core:
         self.supervisor = Supervisor(profile, self._conditions_changed)
         self.activity = Activity(profile.activity_file)
         self.approvals = Approvals()
+        self.presence = Presence(profile.first_agent_file)
         self.dispatcher = Dispatcher(
-            self.settings, self.supervisor, self.approvals, self.activity, self.tokens
+            self.settings, self.supervisor, self.approvals, self.activity, self.tokens, self.presence
         )
         self._http = HttpService(
             self.settings, self.dispatcher, self.tokens, self.logins, self._conditions_changed

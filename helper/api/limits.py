@@ -82,6 +82,11 @@ class Limits(NamedTuple):
     server_wait_s: int = 20
     activity_days: int = 30
 
+    # Beside a page
+    fill_code_age_s: int = 600
+    reads_shown: int = 5
+    token_shown_s: int = 300
+
     # Tokens
     token_name_chars: int = 100
     logins: int = 20

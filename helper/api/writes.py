@@ -16,6 +16,7 @@ class Prepared(Result):
     # None where the write has happened already, and `settled` is its result.
     preview: Preview | None
     settled: Raw = Raw(b"null")
+    account_ids: tuple[str, ...] = ()
 
 
 class Commit(Request[Result], frozen=True):

@@ -25,15 +25,23 @@ def domain_in(text: str) -> str:
 
 
 def reports_dmarc_failure(authentication_results: str) -> bool:
-    """Comments and quoted strings don't count: they repeat what the sender wrote."""
     if "fail" not in authentication_results.lower():
         return False
+    return bool(_DMARC_FAILED.search(without_asides(authentication_results) or authentication_results))
+
+
+def without_asides(header: str) -> str | None:
+    """Less its comments and quoted strings, which repeat what the sender wrote. None if they don't pair up."""
     plain, depth, is_quoted = [], 0, False
-    for token in _RESULT_TOKEN.findall(authentication_results):
+    for token in _RESULT_TOKEN.findall(header):
         if token == '"' and not depth:
             is_quoted = not is_quoted
+            plain.append(token)
         elif token in ("(", ")") and not is_quoted:
-            depth = depth + 1 if token == "(" else max(depth - 1, 0)
+            depth += 1 if token == "(" else -1
+            if depth < 0:
+                return None
+            plain.append(" ")
         elif not (depth or is_quoted):
             plain.append(token)
-    return bool(_DMARC_FAILED.search("".join(plain)))
+    return None if depth or is_quoted else "".join(plain)

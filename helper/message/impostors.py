@@ -1,15 +1,11 @@
 """Signs that a mail, or a link in it, isn't from whom it seems to be."""
 
 import re
-from contextlib import suppress
-from functools import cache
 from urllib.parse import unquote
-
-import idna
-from publicsuffixlist import PublicSuffixList
 
 from helper.message import notices
 from helper.message.claims import comparable
+from helper.message.domains import ascii_host, site_of
 from helper.message.model import NamedLink, ParsedMail
 
 _ADDRESS = re.compile(r"(?<![\w.+=&'-])'?+([\w.+=&'-]++@[\w-]++(?:\.[\w-]++)++)")
@@ -88,16 +84,8 @@ def _destination(address: str) -> str:
 def _is_site(domain: str) -> bool:
     if domain.startswith(("http://", "https://", "www.")) or domain.endswith(_RESERVED_SUFFIXES):
         return True
-    return not _NOT_A_SITE.search(domain) and bool(_suffixes().privatesuffix(domain, accept_unknown=False))
+    return not _NOT_A_SITE.search(domain) and bool(site_of(domain, known_suffix=True))
 
 
 def _registrable(host: str) -> str:
-    if not host.isascii():
-        with suppress(UnicodeError):
-            host = idna.encode(host, uts46=True).decode()
-    return _suffixes().privatesuffix(host) or host
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+    return site_of(host) or ascii_host(host)

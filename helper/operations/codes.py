@@ -2,11 +2,13 @@
 
 import re
 import time
+from collections.abc import Collection
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.reads import ExtractOtp, Otp
 from helper.message.codes import find_code
+from helper.message.domains import is_within
 from helper.operations.context import Context
 from helper.operations.view import View, find_mail, gaps
 from helper.store.records import StoredMail
@@ -34,7 +36,7 @@ def extract_otp(context: Context, request: ExtractOtp) -> Otp:
     for _ in context.attempts(request.wait_s):
         with context.views(context.copies(request.account_id)) as views:
             incomplete = gaps(views)
-            for view, mail in _newest_arrivals(views, sender, since):
+            for view, mail in newest_arrivals(views, [sender], since):
                 if (after and _arrival(mail) <= after) or (view.account.id, mail.id) in barren:
                     continue
                 # An unclear mail ends the search too: an older code would be a guess.
@@ -51,10 +53,11 @@ def extract_otp(context: Context, request: ExtractOtp) -> Otp:
     return Otp(found=False, reason=reason, incomplete=incomplete)
 
 
-def _newest_arrivals(views: list[View], sender: str, since: int) -> list[tuple[View, StoredMail]]:
+def newest_arrivals(views: list[View], senders: Collection[str], since: int) -> list[tuple[View, StoredMail]]:
     found = [
         (view, mail)
         for view in views
+        for sender in senders
         for mail in view.reader.mails(
             view.reader.arrivals(
                 since=since,
@@ -76,7 +79,7 @@ def _is_from(address: str, sender: str) -> bool:
     if "@" in sender:
         return address == sender
     _, at, domain = address.rpartition("@")
-    return bool(at) and f".{domain}".endswith(f".{sender}")
+    return bool(at) and is_within(domain, sender)
 
 
 def _look_in(view: View, mail: StoredMail) -> Otp | None:

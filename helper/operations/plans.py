@@ -51,7 +51,7 @@ def prepare(planner: Planner, context: Context, request: Any) -> Prepared:
     # The browser discards the plans that it has heard of. This bounds the rest.
     for abandoned in list(_waiting)[: -4 * LIMITS.prompts]:
         _waiting.pop(abandoned, None)
-    return Prepared(name, plan.preview)
+    return Prepared(name, plan.preview, account_ids=tuple(plan.account_ids))
 
 
 def impossible(reason: str) -> Plan:

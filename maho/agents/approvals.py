@@ -17,6 +17,8 @@ class Prompt:
     preview: Preview
     # By `time.monotonic`.
     deadline: float
+    # The ids of those that it would change.
+    accounts: tuple[str, ...] = ()
     # The unticked rows once approved. Whoever ends this future ends the prompt.
     answer: asyncio.Future[tuple[int, ...]] = field(default_factory=asyncio.Future)
 
@@ -52,6 +54,11 @@ class Approvals:
     def reject_all(self) -> None:
         for prompt in self.queue:
             self.reject(prompt)
+
+    def reject_about(self, account_id: str) -> None:
+        for prompt in self.queue:
+            if account_id in prompt.accounts:
+                self.reject(prompt)
 
     def _set_queue(self, queue: tuple[Prompt, ...]) -> None:
         self.queue = queue

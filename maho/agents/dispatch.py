@@ -18,6 +18,7 @@ from maho.agents.catalogue import RESOURCES, TOOLS, Tool
 from maho.agents.gates import Denied, Reason
 from maho.agents.guard import Guard
 from maho.agents.identity import STATUS_TOOL
+from maho.agents.presence import Presence
 from maho.agents.status import status
 from maho.agents.tokens import Tokens
 from maho.agents.writing import Write
@@ -34,8 +35,10 @@ class Dispatcher:
         approvals: Approvals,
         activity: Activity,
         tokens: Tokens,
+        presence: Presence,
     ) -> None:
         self.guard = Guard(settings, supervisor, tokens)
+        self.presence = presence
         # An agent has added this account, and the person is to sign in to it.
         self.sign_in_listeners: list[Callable[[str], None]] = []
         self._settings = settings
@@ -46,12 +49,14 @@ class Dispatcher:
 
     async def call(self, caller: Caller, name: str, arguments: Mapping[str, Any]) -> bytes:
         """The result as JSON. Raises Denied for a closed gate, and MailError for any other failure."""
+        self.presence.heard_from(caller)
         if name == STATUS_TOOL["name"]:
             return msgspec.json.encode(status(caller, self.guard.conditions))
         return await self._serve(TOOLS.get(name), caller, arguments)
 
     async def read(self, caller: Caller, uri: str) -> bytes:
         """A resource, with the same gates and errors as a call."""
+        self.presence.heard_from(caller)
         return await self._serve(RESOURCES.get(uri), caller, {})
 
     async def _serve(self, tool: Tool | None, caller: Caller, arguments: Mapping[str, Any]) -> bytes:
@@ -78,13 +83,21 @@ class Dispatcher:
         try:
             if tool.word:
                 return await self._write(tool, caller, request, entry)
-            result = await self._ask_helper(
-                request, caller.audience(may_read=True), lambda: self.guard.admit(tool, caller)
-            )
+            result = await self._read(tool, caller, request)
             entry.outcome = Outcome.ALLOWED
             return result
         finally:
             self._running -= Counter([lane])
+
+    async def _read(self, tool: Tool, caller: Caller, request: Request[Any]) -> bytes:
+        read, result = self.presence.begin(caller, tool.title, request), b""
+        try:
+            result = await self._ask_helper(
+                request, caller.audience(may_read=True), lambda: self.guard.admit(tool, caller)
+            )
+        finally:
+            self.presence.end(read, request, result)
+        return result
 
     async def _write(self, tool: Tool, caller: Caller, request: Request[Any], entry: Entry) -> bytes:
         deadline = time.monotonic() + self._settings[APPROVAL_TIMEOUT_S]

@@ -29,13 +29,14 @@ _STATUS_TOOL: Final = types.Tool.model_validate(STATUS_TOOL)
 
 def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller]) -> Server[Any]:
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        tools = [_STATUS_TOOL, *map(_describe, dispatcher.guard.tools_for(caller_of(context)))]
+        dispatcher.presence.heard_from(caller := named(caller_of(context), context))
+        tools = [_STATUS_TOOL, *map(_describe, dispatcher.guard.tools_for(caller))]
         return types.ListToolsResult(tools=tools, ttl_ms=0, cache_scope="private")
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = await dispatcher.call(
-                _named(caller_of(context), context), params.name, params.arguments or {}
+                named(caller_of(context), context), params.name, params.arguments or {}
             )
         except Denied as denied:
             raise MCPError(DENIED, denied.reason.value) from None
@@ -60,7 +61,7 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         try:
-            result = await dispatcher.read(_named(caller_of(context), context), params.uri)
+            result = await dispatcher.read(named(caller_of(context), context), params.uri)
         except Denied as denied:
             raise MCPError(DENIED, denied.reason.value) from None
         except MailError as error:
@@ -93,7 +94,7 @@ async def _no_templates(*_: object) -> types.ListResourceTemplatesResult:
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 
-def _named(caller: Caller, context: Context) -> Caller:
+def named(caller: Caller, context: Context) -> Caller:
     client = None if caller.token_id else context.session.client_params
     return replace(caller, label=client.client_info.name[:_LABEL_CHARS]) if client else caller
 

@@ -17,7 +17,7 @@ from maho.agents import preamble
 from maho.agents.callers import Caller
 from maho.agents.dispatch import Dispatcher
 from maho.agents.list_changes import Context, notify_sessions
-from maho.agents.mcp_server import build_server
+from maho.agents.mcp_server import build_server, named
 from maho.agents.scopes import Scope, scopes_named
 from maho.supervisor.states import State
 
@@ -70,6 +70,7 @@ async def serve_agent(
 
     async def on_initialized(context: Context, _: types.NotificationParams) -> None:
         handshake[:] = [context]
+        dispatcher.presence.heard_from(named(caller, context))
 
     server = build_server(dispatcher, lambda _: caller)
     server.add_notification_handler("notifications/initialized", types.NotificationParams, on_initialized)
@@ -81,7 +82,10 @@ async def serve_agent(
     async with stdio_server(lines, lines) as (incoming, outgoing):
         announcer = asyncio.create_task(notify_sessions(dispatcher.guard, caller, handshake))
         try:
-            await serve_dual_era_loop(server, incoming, outgoing, lifespan_state=None, init_options=options)
+            with dispatcher.presence.connection(caller):
+                await serve_dual_era_loop(
+                    server, incoming, outgoing, lifespan_state=None, init_options=options
+                )
         finally:
             announcer.cancel()
 

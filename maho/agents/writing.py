@@ -73,7 +73,7 @@ class Write:
 
     async def approval(self, approvals: Approvals, prepared: Prepared, deadline: float) -> tuple[int, ...]:
         assert prepared.preview
-        prompt = Prompt(self._tool.word, self._caller.label, prepared.preview, deadline)
+        prompt = Prompt(self._tool.word, self._caller.label, prepared.preview, deadline, prepared.account_ids)
         self._guard.watch(prompt.answer, self._check)
         try:
             unticked = await approvals.ask(prompt)

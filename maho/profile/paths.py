@@ -60,6 +60,10 @@ class Profile:
         return self.directory / "activity.db"
 
     @property
+    def first_agent_file(self) -> Path:
+        return self.directory / "agent-connected"
+
+    @property
     def mail_directory(self) -> Path:
         return self.directory / "mail"
 

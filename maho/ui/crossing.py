@@ -15,8 +15,8 @@ from PySide6.QtCore import QObject, Signal
 from helper.api.errors import MailError
 from helper.api.frames import PERSON, R_co, Request
 from helper.api.mail_page import AwaitChange
-from helper.api.setup import AddAccount, SignedIn, SignIn
 from helper.api.writes import Changed, Commit, OutcomeOf, Prepared, Undo
+from helper.api.setup import AddAccount, EditAccount, SignedIn, SignIn
 from maho.agents.activity import Entry
 from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions
@@ -41,6 +41,8 @@ class CoreLink(QObject):
     # A second launch, with its address or "".
     launched = Signal(str)
     prompts_changed = Signal()
+    # It comes once, and then not until `presence.snapshot` has been taken.
+    presence_changed = Signal()
     # An agent has added the account with this id.
     sign_in_wanted = Signal(str)
 
@@ -50,6 +52,7 @@ class CoreLink(QObject):
         self.settings = core.settings
         self.tokens = core.tokens
         self.logins = core.logins
+        self.presence = core.presence
         self._core = core
         self._loop = loop
         self._tasks: set[asyncio.Task[None]] = set()
@@ -58,6 +61,7 @@ class CoreLink(QObject):
         core.change_listeners.append(self._on_gui(self.changed.emit))
         core.launch_listeners.append(self._on_gui(self.launched.emit))
         core.approvals.listeners.append(self._on_gui(self.prompts_changed.emit))
+        core.presence.listeners.append(self._on_gui(self.presence_changed.emit))
         core.approvals.can_show = has_display()
         core.dispatcher.sign_in_listeners.append(self._on_gui(self.sign_in_wanted.emit))
 
@@ -85,6 +89,11 @@ class CoreLink(QObject):
 
     def reject_all(self) -> None:
         self._core.call_soon(self._core.approvals.reject_all)
+
+    async def hide_account(self, account_id: str, hidden: bool) -> None:
+        await self.ask(EditAccount(account_id, hidden=hidden))
+        if hidden:
+            self._core.call_soon(partial(self._core.approvals.reject_about, account_id))
 
     def retry_helper(self) -> None:
         self._core.call_soon(self._core.supervisor.retry)

@@ -43,3 +43,17 @@ def write_maildir(directory, folders):
             raw, flags = item if isinstance(item, tuple) else (item, "S")
             (path / "cur" / f"1700000000.{number}.test:2,{flags}").write_bytes(raw)
     return directory
+
+
+def delivered_code(code, domain, *, dmarc="pass", body=None, date=None):
+    """A sign-in mail under the headers that a receiving server adds."""
+    stamp = (
+        f"Authentication-Results: mx.example.net; dmarc={dmarc} header.from={domain}\r\n"
+        f"Received: from out.{domain} by mx.example.net with ESMTPS\r\n"
+    )
+    return stamp.encode() + mail(
+        "Sign in",
+        body or f"Your verification code is {code}.",
+        sender=f"Login <login@{domain}>",
+        date=date or datetime.now(UTC),
+    )

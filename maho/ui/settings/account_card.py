@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from helper.api.errors import MailError
 from helper.api.reads import AccountState
-from helper.api.setup import AccountDetails, EditAccount
+from helper.api.setup import AccountDetails
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_forms import (
     AccountForm,
@@ -90,7 +90,7 @@ class AccountCard(Card):
         self._hidden.setEnabled(False)
         problem = ""
         try:
-            await self._link.ask(EditAccount(self._account.row.id, hidden=hidden))
+            await self._link.hide_account(self._account.row.id, hidden)
         except MailError as error:
             problem = str(error)
         self._hidden.setEnabled(True)

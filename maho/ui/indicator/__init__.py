@@ -1,0 +1,1 @@
+"""What agents are doing, in the toolbar and in the tray."""
