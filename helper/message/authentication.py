@@ -69,7 +69,7 @@ def _own_results(fields: list[_Field], imap_host: str) -> list[str]:
     for provider in _PROVIDERS:
         if any(is_within(imap_host, domain) for domain in provider.imap_domains):
             return _stamped_by(provider, fields)
-    # Another server may add none, and pass on the sender's. Only its place proves a header to be the server's.
+    # Another server may add none, and pass on the sender's. Only a header's place shows whose it is.
     return _results_in(list(takewhile(lambda field: not _may_be_entry(field), fields)))
 
 

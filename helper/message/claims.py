@@ -31,7 +31,7 @@ def reports_dmarc_failure(authentication_results: str) -> bool:
 
 
 def without_asides(header: str) -> str | None:
-    """Less its comments and quoted strings, which repeat what the sender wrote. None if they don't pair up."""
+    """Less its comments and quoted strings, which repeat what the sender wrote. None if one is unclosed."""
     plain, depth, is_quoted = [], 0, False
     for token in _RESULT_TOKEN.findall(header):
         if token == '"' and not depth:

@@ -6,7 +6,8 @@ from maho import __version__
 
 SERVER_INFO: Final = {"name": "maho", "version": __version__}
 # What Maho's own commands call themselves.
-OWN_CLIENT: Final = "maho mail"
+SHELL_CLIENT: Final = "maho mail"
+DEMO_CLIENT: Final = "maho demo"
 
 INSTRUCTIONS: Final = (
     "Maho is the person's browser and holds their mail. If mail tools are missing or denied, call"

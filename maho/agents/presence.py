@@ -13,7 +13,7 @@ from helper.api.frames import Request
 from helper.api.limits import LIMITS
 from helper.api.reads import ExtractOtp, ListThread
 from maho.agents.callers import Caller
-from maho.agents.identity import OWN_CLIENT
+from maho.agents.identity import DEMO_CLIENT, SHELL_CLIENT
 
 # Inside a JSON string a quote is escaped, so mail can't imitate this.
 _FIRST_MAIL: Final = re.compile(rb'"(?:email_)?id":"(\w+)"')
@@ -77,8 +77,9 @@ class Presence:
         if not (caller.token_id or caller.identity in self._sockets):
             return
         self._callers[caller.identity] = (caller, time.time())
-        if not self.has_met_agent and caller.label != OWN_CLIENT:
+        if not self.has_met_agent and caller.label not in (SHELL_CLIENT, DEMO_CLIENT):
             self.has_met_agent = True
+            self._is_announced = False  # No snapshot tells of this.
             with suppress(OSError):  # The start page then asks for an agent once more.
                 self._first_agent_file.touch()
         self._announce()

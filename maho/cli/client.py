@@ -10,7 +10,7 @@ from bridge import protocol
 from bridge.protocol import Json, member
 from helper.api.limits import LIMITS
 from maho import __version__
-from maho.agents.identity import OWN_CLIENT, STATUS_TOOL
+from maho.agents.identity import SHELL_CLIENT, STATUS_TOOL
 from maho.agents.preamble import LAUNCH_WAIT_S, preamble
 from maho.errors import MahoError, Refused
 from maho.profile.login import Login, chosen_login
@@ -19,7 +19,7 @@ from maho.profile.sockets import connect, is_served
 
 _ENVELOPE: Final = {
     protocol.REVISION_KEY: protocol.MODERN_REVISIONS[-1],
-    "io.modelcontextprotocol/clientInfo": {"name": OWN_CLIENT, "version": __version__},
+    "io.modelcontextprotocol/clientInfo": {"name": SHELL_CLIENT, "version": __version__},
     "io.modelcontextprotocol/clientCapabilities": {},
 }
 _STATUS_S: Final = 5
@@ -127,7 +127,7 @@ class SocketClient:
         try:
             with link, link.makefile("rb") as lines:
                 # One name for every run, so that `send` may send what `draft` saved.
-                link.sendall(preamble(None, None, 0, agent=OWN_CLIENT) + request)
+                link.sendall(preamble(None, None, 0, agent=SHELL_CLIENT) + request)
                 for line in lines:
                     reply = protocol.decode(line) or {}
                     if "id" in reply and not protocol.is_shutting_down(reply):

@@ -5,11 +5,13 @@ import json
 import time
 from typing import Any
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, types
 from rich.console import Console
 from rich.text import Text
 
+from maho import __version__
 from maho.agents.client_config import client_config
+from maho.agents.identity import DEMO_CLIENT
 from maho.errors import MahoError
 from maho.profile.paths import Profile
 
@@ -26,7 +28,9 @@ def show_exchange(profile: Profile) -> None:
 
 
 async def _converse(server: StdioServerParameters) -> None:
-    async with Client(server) as client:
+    async with Client(
+        server, client_info=types.Implementation(name=DEMO_CLIENT, version=__version__)
+    ) as client:
         await client.list_tools()
 
         found = await _call(client, "mail_search_emails", query="lisbon -from:me")

@@ -86,6 +86,7 @@ SEARCH_ENGINE: Final = Setting[str](
     "Browser",
     "Search engine",
 )
+GUIDE_HIDDEN: Final = Setting[bool]("maho.start.guide_hidden", False, _SWITCH, "", "Hide this guide")
 
 SETTINGS: Final[tuple[Setting[Any], ...]] = (
     MAIL_ENABLED,
@@ -98,6 +99,7 @@ SETTINGS: Final[tuple[Setting[Any], ...]] = (
     HTTP_ENABLED,
     HTTP_PORT,
     HTTP_RATE_PER_MINUTE,
+    GUIDE_HIDDEN,
     SEARCH_ENGINE,
 )
 

@@ -8,8 +8,12 @@ from PySide6.QtCore import QObject, QProcess
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from maho.ui.approval.presenter import Presenter
+from maho.ui.codes.offer import CodeOffer
 from maho.ui.crossing import CoreLink
 from maho.ui.display import has_real_display
+from maho.ui.indicator.buttons import Indicator
+from maho.ui.indicator.tray import Tray
+from maho.ui.indicator.watch import AgentWatch
 from maho.ui.theme import icon
 
 if TYPE_CHECKING:
@@ -29,12 +33,18 @@ class Shell(QObject):
         self._menu.addAction("Settings", self._open_settings)
         self._menu.addSeparator()
         self._menu.addAction("Quit", on_quit)
-        self.tray = QSystemTrayIcon(icon("maho"), self)
-        self.tray.setToolTip(f"Maho ({link.profile.name})")
-        self.tray.setContextMenu(self._menu)
+        self._presenter = Presenter(link, self._notify)
+        self.agents = AgentWatch(link, self)
+        self.tray = Tray(
+            self.agents,
+            self._menu,
+            f"Maho ({link.profile.name})",
+            show_prompt=self._presenter.bring_forward,
+            show_panel=self._open_panel,
+            parent=self,
+        )
         self.tray.activated.connect(self._tray_activated)
 
-        self._presenter = Presenter(link, self._notify)
         link.sign_in_wanted.connect(self._ask_to_sign_in)
         link.changed.connect(self._update_tray)
         link.launched.connect(self.open)
@@ -47,6 +57,7 @@ class Shell(QObject):
 
             self._window = Window(self._link, self._quit)
             self._window.closed.connect(self._window_closed)
+            self._furnish(self._window)
         return self._window
 
     def open(self, address: str) -> None:
@@ -63,8 +74,20 @@ class Shell(QObject):
         self._presenter.dismiss()
         if self._window:
             self._window.dispose()
+        shiboken6.delete(self.agents)
         shiboken6.delete(self.tray)
         shiboken6.delete(self._menu)
+
+    def _furnish(self, window: "Window") -> None:
+        offer = CodeOffer(self._link, window.tabs, window.commands)
+        window.web_tab_opened.connect(offer.watch)
+        self._indicator = Indicator(self.agents, window.commands, self._presenter.bring_forward)
+        window.toolbar.add(offer)
+        window.toolbar.add(self._indicator)
+
+    def _open_panel(self) -> None:
+        self.window.present()
+        self._indicator.open_panel()
 
     def _raise_window(self) -> None:
         self.window.present()

@@ -17,8 +17,10 @@ from maho.ui.shell import Shell
 PATIENCE_S = 60
 
 # Chromium can resolve nothing but loopback, so that no test can reach the internet.
+# The mapped names are for tests that need sites of their own.
 LOOPBACK_ONLY = (
-    '--no-proxy-server --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"'
+    '--no-proxy-server --host-resolver-rules="MAP *.loopback 127.0.0.1, MAP *.github.io 127.0.0.1,'
+    ' MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"'
 )
 
 

@@ -23,6 +23,13 @@ class Presenter(QObject):
             self._window.deleteLater()
             self._window = None
 
+    def bring_forward(self) -> None:
+        """For when the person asks to see it."""
+        if self._window:
+            self._window.showNormal()
+            self._window.raise_()
+            self._window.activateWindow()
+
     def _follow_queue(self) -> None:
         queue = self._link.prompts
         # The old window goes first, so that the keyboard returns to where it came from.

@@ -1,33 +1,33 @@
 """What a new tab shows until it is given an address."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.theme import icon
-from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import STRETCH, column, padded, row
-from maho.ui.widgets.text import Text
+from maho.ui.widgets.layout import column
 
 
 class NewTab(Tab):
-    def __init__(self, open_settings: Callable[[], None]) -> None:
+    """It borrows the window's one start page while it is in front."""
+
+    def __init__(self, start_page: QWidget) -> None:
         super().__init__()
-        logo = QLabel()
-        logo.setPixmap(icon("maho").pixmap(64))
-        title = Text("Maho", "title")
-        advice = Text(
-            "Type an address or a search above.\n"
-            "Set up Mail, and choose what AI agents may read, in Settings.",
-            "muted",
-        )
-        for label in (logo, title, advice):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        button = row(STRETCH, Button("Open Settings", open_settings, "primary"), STRETCH)
-        self.setLayout(padded(column(STRETCH, logo, title, advice, button, STRETCH, spacing=16), 24, 24))
+        self._start_page = start_page
+        self._place = column()
+        self.setLayout(self._place)
 
     @property
     def state(self) -> TabState:
         return TabState("New tab", icon("maho"))
+
+    def showEvent(self, _: QShowEvent) -> None:
+        if self._start_page.parent() is not self:
+            self._place.addWidget(self._start_page)
+            self._start_page.show()
+
+    def release(self) -> None:
+        if self._start_page.parent() is self:
+            self._start_page.hide()
+            self._start_page.setParent(self.window())
+        super().release()

@@ -20,6 +20,7 @@ from maho.ui.browser.toolbar import Toolbar
 from maho.ui.browser.web_tab import WebTab
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.tab import SettingsTab
+from maho.ui.start.page import StartPage
 from maho.ui.widgets.controls import IconButton
 from maho.ui.widgets.layout import STRETCH, column, group, row
 from maho.ui.widgets.text import one_line
@@ -70,7 +71,7 @@ class Window(QWidget):
             self.tabs.add(tab := self._new_web_tab())
             self._load(tab, address)
         else:
-            self.tabs.add(NewTab(self.open_settings))
+            self.tabs.add(NewTab(self._start_page))
 
     def open_settings(self) -> None:
         self.open_native(self.settings)
@@ -98,6 +99,10 @@ class Window(QWidget):
     def _web_profile(self) -> QWebEngineProfile:
         """Chromium starts with the first web page, so the window needn't wait for it."""
         return open_web_profile(self._link.profile, self)
+
+    @cached_property
+    def _start_page(self) -> StartPage:
+        return StartPage(self._link, self.open_settings, self)
 
     @cached_property
     def settings(self) -> SettingsTab:

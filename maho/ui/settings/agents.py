@@ -8,6 +8,7 @@ from maho.agents.gates import Conditions, Reason, closed_gate
 from maho.agents.scopes import Scope
 from maho.profile.settings import APPROVAL_TIMEOUT_S, MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 from maho.ui.crossing import CoreLink
+from maho.ui.settings import about
 from maho.ui.settings.bound import SettingNumber, SettingSwitch
 from maho.ui.settings.connect import ConnectCard
 from maho.ui.settings.http import HttpCard
@@ -16,20 +17,12 @@ from maho.ui.widgets.layout import Card, Divider, Page
 from maho.ui.widgets.notices import Status, Tone
 from maho.ui.widgets.text import Text, counted
 
-_ABOUT_READING: Final = (
-    "Agents that you connect can list, search and read all your mail. That includes sign-in codes and"
-    " password reset links."
-)
 _ABOUT_BLOCKING: Final = (
     "Takes every mail tool away at once, whatever else is allowed, and ends calls under way."
 )
 _ABOUT_APPROVING: Final = (
     "A prompt that gets no answer in this time closes, and nothing is done. Many clients give up on a call"
     " after 60 seconds."
-)
-_ABOUT_RESTARTING: Final = (
-    "Some clients, such as Claude Desktop and Codex, need a restart to see new tools. Taking tools away"
-    " always works at once."
 )
 _WHY_NONE: Final[dict[Reason, tuple[str, Tone]]] = {
     Reason.FEATURE_DISABLED: (f"{MAIL_ENABLED.label} is off under {MAIL_ENABLED.page}", "quiet"),
@@ -47,7 +40,7 @@ class AgentsPage(Page):
         self._link = link
         self._access = Status()
         permissions = Card().fill(
-            SettingSwitch(link, READ_ALLOWED, _ABOUT_READING),
+            SettingSwitch(link, READ_ALLOWED, about.READING),
             Divider(),
             SettingSwitch(link, TOOL_POLICY, _ABOUT_BLOCKING),
             Divider(),
@@ -58,7 +51,7 @@ class AgentsPage(Page):
         self.fill(
             Text(self.TITLE, "title"),
             permissions,
-            Text(_ABOUT_RESTARTING, "muted"),
+            Text(about.RESTARTING, "muted"),
             _heading("Connect a client"),
             ConnectCard(link.profile),
             _heading("HTTP"),

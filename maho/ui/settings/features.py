@@ -5,17 +5,13 @@ from typing import Final
 from maho.profile.settings import MAIL_ENABLED
 from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
+from maho.ui.settings import about
 from maho.ui.settings.accounts import Accounts
 from maho.ui.settings.bound import SettingSwitch
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import Card, Divider, Page, row
 from maho.ui.widgets.notices import Status, Tone
 from maho.ui.widgets.text import Text
-
-_ABOUT_MAIL: Final = (
-    "Keeps a searchable copy of your mail on this computer. Agents can't read it until you allow that"
-    " under Agents."
-)
 
 
 class FeaturesPage(Page):
@@ -28,7 +24,7 @@ class FeaturesPage(Page):
         self._retry = Button("Retry", link.retry_helper, "primary")
         self.accounts = Accounts(link)
         mail = Card().fill(
-            SettingSwitch(link, MAIL_ENABLED, _ABOUT_MAIL),
+            SettingSwitch(link, MAIL_ENABLED, about.MAIL),
             Divider(),
             row(self._helper, self._retry, grow=self._helper),
         )
