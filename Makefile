@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test soak bench interop docs install uninstall
+.PHONY: run test soak bench quality interop docs install uninstall
 .NOTPARALLEL:
 
 run:
@@ -22,10 +22,15 @@ soak:
 	@sh scripts/setup.sh test
 	$(BIN)/python -m tests.model
 
+# Maho beside its peers. Needs Node 22. ARGS=--help lists the parts and options.
 bench:
 	@sh scripts/setup.sh bench
+	@sh scripts/install_peers.sh .venv/peers
+	$(BIN)/python -m benchmarks $(ARGS)
+
+quality:
+	@sh scripts/setup.sh bench
 	$(BIN)/python -m benchmarks.quality
-	$(BIN)/python -m benchmarks
 
 # Other projects' clients and checkers, against a running Maho. Needs Node 24.
 interop:

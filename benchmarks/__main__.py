@@ -1,107 +1,79 @@
-"""python -m benchmarks [--messages N] [--no-peers]. Prints Markdown."""
+"""python -m benchmarks [PART ...]. See docs/performance.md."""
 
 import argparse
 import os
-import statistics
+import sys
 import tempfile
 import time
-from contextlib import closing
-from pathlib import Path
+import traceback
 
-from benchmarks import corpus, peers, reads, writes
-from benchmarks.client import Bridge
-from benchmarks.interfaces import Interfaces
+from benchmarks import machine, results
+from benchmarks.parts import PARTS
+from benchmarks.stage import Stage
 from tests.support.dovecot import Dovecot
-from tests.support.maho import Maho
+
+# It takes as long as all the others together.
+_ONLY_WHEN_NAMED = {"huge"}
 
 
 def main():
+    options = _options()
+    kept = {} if options.trial else results.load()
+    run = {"machine": machine.describe(), "seed": options.seed}
+    measured, faults = {}, []
+    for size in sorted({size for name in options.parts for size in PARTS[name].sizes(options)}):
+        with (
+            tempfile.TemporaryDirectory() as home,
+            Dovecot() as dovecot,
+            Stage(dovecot, size, options.seed) as stage,
+        ):
+            _isolate(home)
+            for name in options.parts:
+                if size not in PARTS[name].sizes(options):
+                    continue
+                started = time.monotonic()
+                try:
+                    result = PARTS[name].module.measure(stage)
+                except Exception:
+                    # The other parts are worth their minutes all the same.
+                    traceback.print_exc()
+                    faults.append(f"{name} at {size:,}")
+                    continue
+                print(f"{name} at {size:,}: {time.monotonic() - started:.0f} s", file=sys.stderr)
+                measured.setdefault(name, run | {"sizes": {}})["sizes"][size] = result
+                if not options.trial:
+                    results.publish(kept | measured)
+    print(*results.sections(measured).values(), sep="\n\n")
+    sys.exit(f"Not measured: {', '.join(faults)}" if faults else 0)
+
+
+def _options():
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("--messages", type=int, default=100_000)
-    parser.add_argument("--no-peers", action="store_true", help="leave out mbsync and mu")
-    parser.add_argument(
-        "--seed", type=int, default=int(time.time()), help="picks the words and mails to read"
-    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}. Default: all but huge")
+    parser.add_argument("--sizes", type=_sizes, default="10000,100000", help="messages. Default: %(default)s")
+    parser.add_argument("--huge", type=int, default=1_000_000, help="messages for the huge part")
+    parser.add_argument("--seed", type=int, default=int(time.time()), help="picks the words and mails")
+    parser.add_argument("--trial", action="store_true", help="print the tables, and leave the docs alone")
     options = parser.parse_args()
-
-    with tempfile.TemporaryDirectory() as directory, Dovecot() as dovecot:
-        scratch = Path(directory)
-        os.environ.update(
-            MAHO_HOME=str(scratch / "home"), PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"
-        )
-        mailbox = dovecot.new_mailbox()
-        mailbox.deliver_many(corpus.mails(options.messages))
-        raw_bytes = size_of(mailbox.maildir)
-        warm_up(mailbox)
-        print(f"{options.messages:,} messages, {raw_bytes / 1e6:.0f} MB,", end=" ")
-        print(f"{os.cpu_count()} cores, seed {options.seed}")
-
-        with Maho() as maho:
-            maho.open_gates()
-            maho.add(mailbox)
-            interfaces = Interfaces(maho)
-            started = time.perf_counter()
-            maho.start()
-            with closing(Bridge()) as bridge:
-                during_sync = read_until_synced(bridge, options.messages)
-                sync_s = time.perf_counter() - started
-                print_heading("Through the bridge")
-                print_timings(
-                    f"Lists and searches during the first sync ({len(during_sync)} calls)", during_sync
-                )
-                cases = reads.cases(bridge, options.seed)
-                for name, (tool, calls) in cases.items():
-                    print_timings(name, [bridge.milliseconds(tool, **arguments) for arguments in calls])
-            print_heading("Each way in")
-            for name, timings in interfaces.timings(cases["Search a word"][1]).items():
-                print_timings(name, timings)
-            print(
-                f"\nThe store is {size_of(maho.profile.mail_directory) / raw_bytes:.2f} times the raw mail."
-            )
-
-        print("\n| First sync | Seconds | Times Maho's |\n| --- | --- | --- |")
-        syncs = {"Maho, from launch until all is searchable": sync_s}
-        if not options.no_peers:
-            download_s = syncs["mbsync alone"] = peers.mbsync(mailbox, scratch)
-            assert sum(1 for _ in (scratch / "maildir").glob("*/*/*")) == options.messages
-            syncs["mbsync, then `mu index`"] = download_s + peers.mu_index(scratch)
-        for name, seconds in syncs.items():
-            print(f"| {name} | {seconds:.1f} | {seconds / sync_s:.2f} |")
-
-        triage_s = writes.triage_seconds(maho.profile, mailbox, 1_000)
-        print(f"\nA triage of 1,000 mails reached Dovecot {triage_s:.2f} s after approval.")
+    named = set(options.parts) or PARTS.keys() - _ONLY_WHEN_NAMED
+    if unknown := named - PARTS.keys():
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    options.parts = [name for name in PARTS if name in named]
+    return options
 
 
-def warm_up(mailbox):
-    """Dovecot indexes a new Maildir for its first client. Nobody who is timed should pay for that."""
-    with mailbox.client() as client:
-        client.select_folder("INBOX")
-        client.search(["LARGER", 1 << 30, "BEFORE", "01-Jan-2100"])
-        client.search(["BEFORE", "01-Jan-1990"])
-    os.sync()
+def _sizes(text):
+    sizes = [int(size) for size in text.split(",")]
+    if min(sizes) < 2_000:
+        raise argparse.ArgumentTypeError("the least is 2000")
+    return sizes
 
 
-def read_until_synced(bridge, messages):
-    timings = []
-    while (account := bridge.call("mail_list_accounts")["accounts"][0])["state"] == "syncing":
-        timings.append(bridge.milliseconds("mail_list_emails"))
-        timings.append(bridge.milliseconds("mail_search_emails", query="linux"))
-        time.sleep(0.1)
-    assert (account["state"], account["messages"]) == ("ok", messages), account
-    return timings
-
-
-def print_heading(title):
-    print(f"\n| {title} | Median ms | 99th percentile ms |\n| --- | --- | --- |")
-
-
-def print_timings(name, timings):
-    worst = statistics.quantiles(timings, n=100, method="inclusive")[-1]
-    print(f"| {name} | {statistics.median(timings):.1f} | {worst:.1f} |", flush=True)
-
-
-def size_of(directory):
-    return sum(file.stat().st_size for file in directory.rglob("*") if file.is_file())
+def _isolate(home):
+    """From the person's own profiles and keyring. Queries name days, and the corpus's are in UTC."""
+    os.environ.update(
+        MAHO_HOME=f"{home}/maho", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", TZ="UTC"
+    )
 
 
 main()

@@ -3,47 +3,71 @@
 import itertools
 import json
 import subprocess
-import time
 from http.client import HTTPConnection
 
-from tests.support.maho import MAHO
+from tests.support.maho import MAHO, wait_for
 
 REVISION = "2025-06-18"
 
 
+class Failed(Exception):
+    """An error, or an answer that isn't right."""
+
+
+def expect(holds, problem):
+    if not holds:
+        raise Failed(problem)
+
+
 class Client:
-    def call(self, tool, **arguments):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def result(self, tool, **arguments):
         result = self.request("tools/call", name=tool, arguments=arguments)
-        assert not result.get("isError"), result
-        return result["structuredContent"]
+        expect(not result.get("isError"), result["content"][:1])
+        return result
 
-    def milliseconds(self, tool, **arguments):
-        started = time.perf_counter()
-        self.call(tool, **arguments)
-        return (time.perf_counter() - started) * 1000
+    def call(self, tool, **arguments):
+        return self.result(tool, **arguments)["structuredContent"]
 
 
-class Bridge(Client):
-    def __init__(self):
+class Stdio(Client):
+    def __init__(self, command, **options):
         self._ids = itertools.count()
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen([*MAHO, "mcp", "--launch"], stdin=pipe, stdout=pipe)
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
         client = {"name": "benchmark", "version": "1"}
         self.request("initialize", protocolVersion=REVISION, capabilities={}, clientInfo=client)
         self._send({"method": "notifications/initialized"})
 
     def close(self):
-        self._process.communicate()
+        with self._process:
+            self._process.kill()
 
     def request(self, method, **params):
-        self._send({"id": next(self._ids), "method": method, "params": params})
-        while "id" not in (reply := json.loads(self._process.stdout.readline())):
-            pass
-        return reply["result"]
+        number = next(self._ids)
+        self._send({"id": number, "method": method, "params": params})
+        for line in self._process.stdout:
+            if (reply := json.loads(line)).get("id") == number:
+                return _result(reply)
+        raise Failed("the server exited")
 
     def _send(self, message):
         self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
         self._process.stdin.flush()
+
+
+class Bridge(Stdio):
+    def __init__(self, profile_name="default"):
+        super().__init__([*MAHO, "mcp", "--launch", "--profile", profile_name])
+
+
+def wait_until_synced(profile):
+    with Bridge(profile.name) as bridge:
+        wait_for(lambda: bridge.call("mail_list_accounts")["accounts"][0]["state"] == "ok", "sync")
 
 
 class Http(Client):
@@ -60,17 +84,22 @@ class Http(Client):
         self._connection.close()
 
     def request(self, method, **params):
-        return self._post("/api/mcp", {"jsonrpc": "2.0", "id": 1, "method": method, "params": params})[
-            "result"
-        ]
+        return _result(
+            self._post("/api/mcp", {"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        )
 
     def _post(self, path, body):
         self._connection.request("POST", path, json.dumps(body).encode(), self._headers)
         response = self._connection.getresponse()
-        assert response.status == 200, response.status
+        expect(response.status == 200, f"HTTP {response.status}")
         return json.load(response)
 
 
 class Rest(Http):
     def call(self, tool, **arguments):
         return self._post(f"/api/v1/{tool}", arguments)
+
+
+def _result(reply):
+    expect("result" in reply, reply.get("error"))
+    return reply["result"]

@@ -18,6 +18,8 @@ FIRST_DATE = datetime(2015, 1, 1, tzinfo=UTC)
 INTERVAL = timedelta(minutes=5)
 
 _THREADING_HEADERS = (b"message-id", b"in-reply-to", b"references")
+# Left by the corpus's own mail programs. In an mbox, Dovecot would take them for its own.
+_MBOX_HEADERS = (b"status", b"x-status", b"x-uid", b"x-keywords", b"content-length")
 _HEADER = re.compile(rb"^([!-9;-~]+):.*\n(?:[ \t].*\n)*", re.MULTILINE)
 
 
@@ -32,9 +34,30 @@ def mails(count: int) -> Iterator[bytes]:
     """`count` distinct mails with CRLF line ends, oldest first. Each pass has threads of its own."""
     originals = _read_originals()
     return (
-        _copy(original, position // len(originals), FIRST_DATE + position * INTERVAL)
+        _copy(original, position // len(originals), date_of(position))
         for position, original in zip(range(count), itertools.cycle(originals))
     )
+
+
+def one_pass() -> Iterator[bytes]:
+    return mails(len(_read_originals()))
+
+
+def date_of(position: int) -> datetime:
+    return FIRST_DATE + position * INTERVAL
+
+
+def position_of(date: datetime) -> int:
+    """No two mails share a date, so any program's answer can be traced by its dates."""
+    return (date - FIRST_DATE) // INTERVAL
+
+
+def is_unread(position: int) -> bool:
+    return position % 10 == 0
+
+
+def is_starred(position: int) -> bool:
+    return position % 500 == 7
 
 
 def _copy(original: _Original, pass_number: int, date: datetime) -> bytes:
@@ -69,6 +92,6 @@ def _split(raw: bytes) -> _Original:
             written = mktime_tz(date) if date else 0
         elif name in _THREADING_HEADERS:
             threading += header[0]
-        else:
+        elif name not in _MBOX_HEADERS:
             kept += header[0]
     return _Original(written, kept, threading, body)

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 case $1 in
     run) ensure_packages run; extra= ;;
     test) ensure_packages run test; extra=dev ;;
-    bench) ensure_packages run test bench; extra=dev ;;
+    bench) ensure_packages run test bench; extra=dev,bench ;;
 esac
 ensure_environment .venv
 

@@ -54,6 +54,7 @@ ssl = required
 auth_mechanisms = plain login
 auth_failure_delay = 0
 mail_fsync = never
+default_vsz_limit = 4G
 mail_max_userip_connections = 1000
 mailbox_idle_check_interval = 1s
 {capabilities}
@@ -132,7 +133,7 @@ class Dovecot:
         self._watchdog: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
-        self._program = _find_dovecot()
+        self._program = find_dovecot()
         with ExitStack() as stack:
             # Not $TMPDIR: on macOS it is too long for the paths of Dovecot's sockets.
             folder = tempfile.TemporaryDirectory(prefix="dovecot-", dir="/tmp", ignore_cleanup_errors=True)
@@ -253,8 +254,20 @@ class Mailbox:
         with self.client() as client:
             client.append(folder, raw, tuple(flags), received)
 
-    def deliver_many(self, raws: Iterable[bytes], folder: str = "INBOX") -> None:
-        """Write unread mail straight into the folder, made if need be. UIDs follow the order given."""
+    def use_mbox(self) -> Path:
+        """Before the first login. The empty file that is then the INBOX, for more mail than files suit."""
+        home = self.maildir.parent
+        inbox = home / "mbox" / "inbox"
+        inbox.parent.mkdir()
+        inbox.touch()
+        _hand_over(inbox.parent, inbox)
+        # Dovecot 2.3 reads the first field, and 2.4 the rest.
+        fields = "userdb_mail=mbox:~/mbox userdb_mail_driver=mbox userdb_mail_path=~/mbox"
+        (home / "passwd").write_text(f"{(home / 'passwd').read_text().rstrip()} {fields}\n")
+        return inbox
+
+    def deliver_many(self, raws: Iterable[bytes], folder: str = "INBOX", flags: str = "") -> None:
+        """Write mail with Maildir's `flags` straight into the folder, made if need be. UIDs keep order."""
         name = imap_utf7.encode(folder.replace(self.server.separator, ".")).decode()
         directory = self.maildir if folder == "INBOX" else self.maildir / f".{name}"
         _make_maildir(directory)
@@ -265,10 +278,10 @@ class Mailbox:
             unfinished = directory / "tmp" / f"{seconds}.M{microseconds}.test,S={len(raw)},W={wire_size}"
             unfinished.write_bytes(raw)
             _hand_over(unfinished)
-            unfinished.rename(directory / "cur" / f"{unfinished.name}:2,")
+            unfinished.rename(directory / "cur" / f"{unfinished.name}:2,{flags}")
 
 
-def _find_dovecot() -> str:
+def find_dovecot() -> str:
     folders = [*os.get_exec_path(), "/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin"]
     program = shutil.which("dovecot", path=os.pathsep.join(folders))
     if not program:

@@ -1,0 +1,39 @@
+"""The peers' medians as bars."""
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from benchmarks.parts.peers import WORKS
+from benchmarks.tables import figure
+
+# Maho first. The rest differ in lightness too.
+_COLOURS = ["#0b7a5c", "#3d4f66", "#8494a8", "#b5793b", "#dcc09b"]
+_GAP = 1.2
+
+
+def draw(file, messages, timings):
+    # Text stays text, and the same figures give the same file.
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "maho", "font.size": 9}):
+        chart = Figure(figsize=(8, 5.2), layout="constrained")
+        axes = chart.subplots()
+        row, middles = 0, []
+        for work in WORKS:
+            first = row
+            for (name, program), colour in zip(timings.items(), _COLOURS, strict=True):
+                if timing := program.get(work):
+                    median = timing.get("median")
+                    axes.barh(row, median or 0, color=colour)
+                    label = f" {figure(timing)}{' ms' * bool(median)}  {name}"
+                    axes.text(median or 0.1, row, label, va="center", weight="bold" if row == first else None)
+                    row += 1
+            middles.append((first + row - 1) / 2)
+            row += _GAP
+        slowest = max(t.get("median", 0) for program in timings.values() for t in program.values())
+        axes.set(xscale="log", xlim=(0.1, slowest * 40), ylim=(row - _GAP, -1))
+        axes.set_title(f"Median time with {messages:,} messages. Shorter is better.", loc="left")
+        axes.set_xlabel("Milliseconds, on a logarithmic scale")
+        axes.set_yticks(middles, WORKS)
+        axes.xaxis.set_major_formatter("{x:,g}")
+        axes.tick_params(which="both", length=0)
+        axes.spines[["top", "right", "bottom"]].set_visible(False)
+        chart.savefig(file, metadata={"Date": None})

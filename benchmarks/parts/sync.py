@@ -1,0 +1,51 @@
+"""A first sync, beside mbsync and mu."""
+
+import shutil
+
+from benchmarks.peers.local import mbsync
+from benchmarks.tables import number, spread, table, verdict
+
+TARGET_RATIO = 7
+TARGET_READ_MS = 25
+
+
+def measure(stage):
+    result = {"maho": stage.first_sync, "mbsync, no fsync": stage.download_s, "mu index": stage.mu.index_s}
+    result["mbsync"] = mbsync(stage.mailbox, stage.scratch / "fsynced", stage.messages, fsync=True)
+    shutil.rmtree(stage.scratch / "fsynced")
+    return result
+
+
+def report(by_size):
+    def row(name, cell, target=""):
+        return [name, *map(cell, by_size.values()), target]
+
+    def beside(name, *steps, target=""):
+        def cell(result):
+            return f"{number(sum(result[step] for step in steps))} s ({ratio(result, *steps):.2f}x)"
+
+        return row(name, cell, target and verdict(f"{target}x", ratio(largest, *steps) >= target))
+
+    largest = by_size[max(by_size)]
+    reads = largest["maho"]["reads"]
+    rows = [
+        row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho']['seconds'])} s"),
+        beside("mbsync", "mbsync"),
+        beside("mbsync, then `mu index`", "mbsync", "mu index", target=TARGET_RATIO),
+        beside("mbsync with `FSync no`", "mbsync, no fsync"),
+        beside(
+            "mbsync with `FSync no`, then `mu index`", "mbsync, no fsync", "mu index", target=TARGET_RATIO
+        ),
+        row(
+            "Maho's lists and searches meanwhile, ms",
+            lambda result: spread(result["maho"]["reads"]),
+            reads and verdict(f"99% under {TARGET_READ_MS}", reads["p99"] < TARGET_READ_MS),
+        ),
+        row("Raw mail", lambda result: f"{result['maho']['raw megabytes']:,} MB"),
+        row("Maho's store, against the raw mail", lambda result: f"{result['maho']['store ratio']:.2f}x"),
+    ]
+    return table(["First sync", *(f"{size:,}" for size in by_size), f"Target at {max(by_size):,}"], rows)
+
+
+def ratio(result, *steps):
+    return sum(result[step] for step in steps) / result["maho"]["seconds"]

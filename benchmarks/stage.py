@@ -1,0 +1,103 @@
+"""One mailbox, and what has been built from it. Each thing is built once, when a part first needs it."""
+
+import tempfile
+import time
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+
+from benchmarks import corpus, mailboxes, memory
+from benchmarks.client import Bridge, expect
+from benchmarks.peers.local import Mu, mbsync
+from benchmarks.questions import dates_of
+from benchmarks.timing import Call, seconds, summary
+from benchmarks.truth import Truth, holding
+from tests.support.maho import Maho
+from tests.support.smtp import SmtpServer
+
+# From here on the mail is one mbox, in which only Maho is timed.
+HUGE = 250_000
+
+
+class Stage(ExitStack):
+    def __init__(self, dovecot, messages, seed):
+        super().__init__()
+        self.dovecot, self.messages, self.seed = dovecot, messages, seed
+        self.scratch = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="maho-bench-")))
+
+    def truth(self):
+        """A fresh one, which draws the same questions again."""
+        return Truth(self.messages, self.seed)
+
+    @cached_property
+    def mailbox(self):
+        mailbox = self.dovecot.new_mailbox()
+        fill = mailboxes.fill_mbox if self.messages >= HUGE else mailboxes.fill_maildir
+        self.raw_bytes = fill(mailbox, self.messages)
+        return mailbox
+
+    def new_maho(self, name, mailbox, *options, url=None):
+        """A profile with its gates open and this account added, not yet started."""
+        maho = self.enter_context(Maho(f"{name}-{self.messages}"))
+        maho.open_gates()
+        maho.add(mailbox, *options, url=url)
+        return maho
+
+    @cached_property
+    def maho(self):
+        """Running, with every mail searchable."""
+        smtp = self.enter_context(SmtpServer(self.mailbox))
+        maho = self.new_maho("main", self.mailbox, "--smtp", smtp.url)
+        self._first_sync = self.sync(maho)
+        return maho
+
+    @property
+    def first_sync(self):
+        return self.maho and self._first_sync
+
+    def bridge(self):
+        return Bridge(self.maho.profile.name)
+
+    def sync(self, maho):
+        """Starts it and waits for its first sync, reading all the while."""
+        truth, timings = self.truth(), []
+        truth.words()  # Reads the corpus, before the clock starts.
+        started = time.perf_counter()
+        maho.start()
+        with Bridge(maho.profile.name) as bridge, memory.peaks(maho) as megabytes:
+            while (account := bridge.call("mail_list_accounts")["accounts"][0])["state"] == "syncing":
+                if account["messages"]:
+                    timings += [call.milliseconds() for call in _reads_while_syncing(bridge, truth.words())]
+                time.sleep(0.1)
+            elapsed = time.perf_counter() - started
+        expect((account["state"], account["messages"]) == ("ok", self.messages), account)
+        stored = sum(file.stat().st_size for file in maho.profile.mail_directory.rglob("*") if file.is_file())
+        return {
+            "seconds": round(elapsed, 2),
+            "reads": summary(timings) if timings else None,
+            "megabytes": megabytes,
+            "raw megabytes": self.raw_bytes // 10**6,
+            "store ratio": round(stored / self.raw_bytes, 3),
+        }
+
+    @cached_property
+    def download_s(self):
+        """By mbsync without fsync, into the Maildir that mu indexes."""
+        return mbsync(self.mailbox, self.scratch / "maildir", self.messages, fsync=False)
+
+    @cached_property
+    def mu(self):
+        mu = Mu(self.scratch)
+        mu.index_s = self.download_s and seconds(partial(mu.index, self.scratch / "maildir"))
+        return mu
+
+
+def _reads_while_syncing(bridge, word):
+    """Which mail has come so far isn't known, so only what is returned is checked."""
+    match = holding(word)
+
+    def check_matches(page):
+        expect(all(match.may(corpus.position_of(d)) for d in dates_of(page)), "a mail that doesn't match")
+
+    yield Call(partial(bridge.call, "mail_list_emails"), lambda page: expect(page["emails"], "no mail"))
+    yield Call(partial(bridge.call, "mail_search_emails", query=word), check_matches)

@@ -1,0 +1,74 @@
+"""Timing calls, each of which must give a right answer."""
+
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from benchmarks.client import Failed
+
+CALLS = 100
+# A slow program gets fewer calls: this many at least, and then until the time is up.
+_LEAST_CALLS = 3
+_ROW_S = 1.5
+_PATIENCE_S = 60
+
+
+class Call(NamedTuple):
+    ask: Callable[[], Any]
+    # Raises Failed. It isn't timed.
+    check: Callable[[Any], object]
+
+    def timed(self):
+        started = time.perf_counter()
+        answer = self.ask()
+        return answer, (time.perf_counter() - started) * 1000
+
+    def milliseconds(self):
+        answer, elapsed = self.timed()
+        self.check(answer)
+        return elapsed
+
+
+def measure(calls):
+    """A row's figures, or why there are none. One error or wrong answer voids the row."""
+    timings = []
+    try:
+        for call in calls:
+            with _patience():
+                timings.append(call.milliseconds())
+            if len(timings) == CALLS or (len(timings) >= _LEAST_CALLS and sum(timings) > _ROW_S * 1000):
+                break
+    except (Failed, subprocess.CalledProcessError) as problem:
+        print(f"  failed: {problem}", file=sys.stderr)
+        return {"failed": str(problem)[:200]}
+    return summary(timings)
+
+
+def summary(timings):
+    tail = statistics.quantiles(timings, n=100, method="inclusive")[-1] if timings[1:] else timings[0]
+    return {"median": round(statistics.median(timings), 3), "p99": round(tail, 3), "calls": len(timings)}
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return round(time.perf_counter() - started, 2)
+
+
+@contextmanager
+def _patience():
+    def give_up(*_):
+        raise Failed(f"no answer in {_PATIENCE_S} s")
+
+    before = signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(_PATIENCE_S)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, before)

@@ -1,0 +1,134 @@
+"""What the mailbox holds, worked out without Maho, so that every program's answers can be checked."""
+
+import email
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.utils import parseaddr
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from benchmarks import corpus
+from benchmarks.client import expect
+
+PAGE = 20
+
+
+class _Facts(NamedTuple):
+    sender: str
+    sender_header: str
+    # The body of a plain mail, with single spaces round its words. Every program indexes these.
+    prose: str
+    # All of the mail, as sent and as decoded. No program finds a word that isn't here.
+    everything: str
+
+
+@dataclass(frozen=True)
+class Match:
+    """Programs differ on what a word is, so a query has mail that must match and more that may."""
+
+    must: Callable[[int], bool]
+    may: Callable[[int], bool]
+
+    def __and__(self, other):
+        return Match(lambda p: self.must(p) and other.must(p), lambda p: self.may(p) and other.may(p))
+
+    def __or__(self, other):
+        return ~(~self & ~other)
+
+    def __invert__(self):
+        return Match(lambda p: not self.may(p), lambda p: not self.must(p))
+
+
+def exactly(holds):
+    return Match(holds, holds)
+
+
+EVERY = exactly(lambda _: True)
+UNKNOWN = Match(lambda _: False, lambda _: True)
+
+
+def holding(words, *, prefix=False):
+    spaced = f" {words}" if prefix else f" {words} "
+    return _by_content(
+        lambda mail: spaced in mail.prose, lambda mail: all(w in mail.everything for w in words.split())
+    )
+
+
+def sent_by(address):
+    return _by_content(lambda mail: mail.sender == address, lambda mail: address in mail.sender_header)
+
+
+class Truth:
+    """A mail is known by its position, the oldest being 0. The same seed draws the same questions."""
+
+    def __init__(self, messages, seed):
+        self.messages = messages
+        self.random = random.Random(seed)
+
+    def position(self):
+        return self.random.randrange(self.messages)
+
+    def words(self, count=1):
+        """Neighbours in some mail. A word is drawn as often as it is written."""
+        pattern = " " + "([a-z]{4,}) " * count
+        while not (found := [m[0].strip() for m in re.finditer(pattern, _facts(self.position()).prose)]):
+            pass
+        return self.random.choice(found)
+
+    def sender(self):
+        while not re.fullmatch(r"\w[\w.]*@\w[\w.]+", address := _facts(self.position()).sender):
+            pass
+        return address
+
+    def check_page(self, dates, match, *, threads=False, newest_first=True):
+        """The newest 20 matches. A program that lists threads gives each one's newest match."""
+        found = [corpus.position_of(date) for date in dates]
+        owed = list(islice(filter(match.must, reversed(range(self.messages))), 1 if threads else PAGE))
+        expect(len(owed) <= len(set(found)) == len(found) <= PAGE, f"{len(found)} rows")
+        expect(all(0 <= p < self.messages and match.may(p) for p in found), "a mail that doesn't match")
+        if newest_first:
+            expect(found == sorted(found, reverse=True), "not newest first")
+            reached = found[-1] if len(found) == PAGE else -1
+            expect(all(p in found for p in owed if p > reached), "a match is missing")
+
+
+def check_mail(position, date, body):
+    expect(corpus.position_of(date) == position, "another mail")
+    # Programs join wrapped lines in their own ways, so one word stands for the text.
+    word = re.search(" [a-z]{4,} ", _facts(position).prose[:2_000])
+    expect(not word or word[0].strip() in body.lower(), "another body")
+
+
+def _by_content(must, may):
+    def remembered(holds):
+        of_original = cache(lambda number: holds(_originals()[number]))
+        return lambda position: of_original(position % len(_originals()))
+
+    return Match(remembered(must), remembered(may))
+
+
+def _facts(position):
+    return _originals()[position % len(_originals())]
+
+
+@cache
+def _originals():
+    return [_read(raw) for raw in corpus.one_pass()]
+
+
+def _read(raw):
+    message = email.message_from_bytes(raw)
+    parts = [(part.get_payload(decode=True) or b"").decode("latin-1").lower() for part in message.walk()]
+    # An inline tag can stand within a word.
+    untagged = [re.sub(r"<[^<>]*>", "", part) for part in parts if "</" in part]
+    plain = message.get_content_type() == "text/plain" and not untagged and parts[0].isascii()
+    header = str(message["From"]).lower()
+    return _Facts(
+        sender=parseaddr(header)[1],
+        sender_header=header,
+        prose=f" {' '.join(parts[0].split())} " if plain else "",
+        everything=" ".join([raw.decode("latin-1").lower(), *parts, *untagged]),
+    )
