@@ -5,7 +5,11 @@ import time
 from itertools import groupby
 from typing import Final
 
+from helper.api.flags import Role
 from helper.changes.flags_and_moves import change_mails
+from helper.changes.moves import Route, move
+from helper.changes.sent_copies import is_filed
+from helper.imap import quirks
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import journal, places
@@ -44,7 +48,7 @@ def deliver_journal(session: Session) -> None:
                 case Upload():
                     _upload(session, row, task)
                 case Expunge():
-                    _expunge(session, task)
+                    _expunge(session, task, again=bool(row.tried))
                     if upload := refused_uploads.get(task.mail):
                         endings.append((upload, "The draft was replaced or sent."))
         except Refused as refusal:
@@ -70,12 +74,11 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
     writer = session.writer
     name = session.ensure_folder(writer.reader.folder_parts(task.folder))
     key = writer.reader.key_of(task.mail)
-    if (row.tried or task.unless_filed) and _is_filed(session, name, task, may_come=not row.tried):
-        session.resync(task.folder)
+    if (row.tried or task.unless_filed) and is_filed(session, task):
         return
-    if row.tried:
-        session.resync(task.folder)
-        if session.places_in(task.folder, [key] if key else []):
+    if task.unless_filed:
+        time.sleep(0 if row.tried else _FILING_GRACE_S)
+        if is_filed(session, task) or quirks.files_sent_mail(writer.account):
             return
     raw = journal.raw_of(writer.work, row)
     assert raw
@@ -84,23 +87,30 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
         if landed and key:
             place = Place(task.folder, *landed)
             with writer.transaction():
-                places.replace(writer, [], [(place, key, Listed(place.uid, task.flags, "", len(raw)))])
+                places.replace(writer, [], [(place, key, Listed(place.uid, task.flags, "", 0))])
         else:
             session.resync(task.folder)
 
 
-def _is_filed(session: Session, folder: str, task: Upload, *, may_come: bool) -> bool:
-    if session.connection.holds_message_id(folder, task.message_id):
-        return True
-    if not may_come:
-        return False
-    time.sleep(_FILING_GRACE_S)
-    return session.connection.holds_message_id(folder, task.message_id)
-
-
-def _expunge(session: Session, task: Expunge) -> None:
-    with session.holding(task.folder):
-        keys = session.writer.reader.keys_of([task.mail]).values()
-        if uids := [place.uid for place in session.open_for_changes(task.folder, keys)]:
+def _expunge(session: Session, task: Expunge, *, again: bool) -> None:
+    reader, folder = session.writer.reader, task.folder
+    keys = list(reader.keys_of([task.mail]).values())
+    if trash := _trash_to_pass_through(session, keys):
+        if again:
+            session.resync(trash, above=reader.last_uid(trash))
+        move(session, Route(folder, trash, keeps_source=False), keys)
+        folder = folder if session.places_in(folder, keys) else trash
+    with session.holding(folder):
+        if uids := [place.uid for place in session.open_for_changes(folder, keys)]:
             session.connection.delete(uids)
-            session.resync(task.folder)
+            session.survey(folder)
+
+
+def _trash_to_pass_through(session: Session, keys: list[int]) -> int | None:
+    """Outside Trash, Gmail takes deleting for archiving."""
+    if not session.connection.dialect.id_item:
+        return None
+    by_role = {folder.role: folder.id for folder in session.writer.reader.folders()}
+    # Should it take a draft and the sent mail for one, only the Drafts label may go.
+    is_sent = Role.SENT in by_role and session.places_in(by_role[Role.SENT], keys)
+    return None if is_sent else by_role.get(Role.TRASH)

@@ -1,4 +1,4 @@
-"""Some SMTP servers file their copy in Sent only after Maho has given up waiting and filed its own."""
+"""One copy of a mail that Maho made, though an SMTP server may file its own in Sent, and be late about it."""
 
 from typing import Final
 
@@ -7,6 +7,13 @@ from helper.store import journal
 from helper.store.tasks import Upload
 
 _WATCHED_S: Final = 3_600
+_NEWEST: Final = 200
+
+
+def is_filed(session: Session, task: Upload) -> bool:
+    """Whether the folder has the mail, in any form. Servers' own searches are too often late or cut short."""
+    session.survey(task.folder).download_newest(_NEWEST)
+    return bool(session.places_in(task.folder, _alike(session, task)))
 
 
 def remove_doubled_copies(session: Session) -> None:
@@ -16,12 +23,7 @@ def remove_doubled_copies(session: Session) -> None:
         task = row.task
         if not isinstance(task, Upload) or row.outcome != "done" or (key := reader.key_of(task.mail)) is None:
             continue
-        (ours,) = reader.mails([key])
-        alike = [
-            mail.key
-            for mail in reader.mails(reader.thread(ours.thread))
-            if reader.parsed(mail).message_id == task.message_id
-        ]
+        alike = _alike(session, task)
         if len(session.places_in(task.folder, alike)) < 2:
             continue
         with session.holding(task.folder):
@@ -31,3 +33,14 @@ def remove_doubled_copies(session: Session) -> None:
             if own and len(held) > 1:
                 session.connection.delete([min(own)])
                 session.survey(task.folder)
+
+
+def _alike(session: Session, task: Upload) -> list[int]:
+    """The mail, and any other with its Message-ID."""
+    reader = session.writer.reader
+    return [
+        mail.key
+        for ours in reader.mails(list(reader.keys_of([task.mail]).values()))
+        for mail in reader.mails(reader.thread(ours.thread))
+        if mail.key == ours.key or (task.message_id and reader.parsed(mail).message_id == task.message_id)
+    ]

@@ -1,14 +1,19 @@
 """How UIDs, flags and text are spelt in commands, and UIDs in the answers to them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Final
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Final
+
+from imapclient import imap_utf7
 
 from helper.api.flags import Flag
 from helper.imap.responses import FLAG_BITS
 
 # Servers take command lines of 8,000 bytes at least.
 _UIDS_A_COMMAND: Final = 600
+_STATUS_NAMES: Final = ("UIDVALIDITY", "MESSAGES", "UIDNEXT", "HIGHESTMODSEQ")
+STATUS_ITEMS: Final = f"({' '.join(_STATUS_NAMES)})"
 
 
 def uid_set(uids: Sequence[int]) -> str:
@@ -56,6 +61,20 @@ def read_copyuid(answer: bytes) -> dict[int, tuple[int, int]]:
     return (
         {uid: (int(found[1]), to) for uid, to in zip(old, new, strict=True)} if len(old) == len(new) else {}
     )
+
+
+def read_statuses(pieces: Iterable[Any]) -> Iterator[tuple[str, tuple[int, int, int, int]]]:
+    """Each folder's name and its STATUS_ITEMS. Any that is unclear is left out, and so gets opened."""
+    for piece in pieces:
+        found = isinstance(piece, bytes) and re.fullmatch(
+            rb'("(?:[^"\\]|\\.)*"|[^" ]+) \(([\w ]*)\) *', piece
+        )
+        if found and found[1].isascii():
+            name = re.sub(rb"\\(.)", rb"\1", found[1][1:-1]) if found[1].startswith(b'"') else found[1]
+            said = dict(re.findall(r"([A-Z]+) (\d{1,20})", found[2].decode().upper()))
+            with suppress(KeyError, ValueError):
+                uidvalidity, exists, uidnext, modseq = (int(said[item]) for item in _STATUS_NAMES)
+                yield imap_utf7.decode(name), (uidvalidity, exists, uidnext, modseq)
 
 
 def _expanded(uids: bytes) -> list[int]:

@@ -11,13 +11,24 @@ from imapclient import IMAPClient
 from helper.accounts.account import Account
 from helper.accounts.roles import assign_roles
 from helper.api.setup import Secret
-from helper.imap.commands import flag_names, read_copyuid, uid_sets, with_literals
+from helper.imap import quirks
+from helper.imap.commands import (
+    STATUS_ITEMS,
+    flag_names,
+    read_copyuid,
+    read_statuses,
+    uid_set,
+    uid_sets,
+    with_literals,
+)
 from helper.imap.link import Link, Refused
+from helper.imap.responses import Fetched, is_label
 from helper.imap.sign_in import sign_in
 from helper.store.records import FolderSpec, Listed
 from helper.store.tasks import Change
 
-_LISTING: Final = "(UID FLAGS RFC822.SIZE)"
+# Few enough that the server never waits for us to read while we wait for it to.
+_PIPELINED: Final = 100
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class Selected:
     exists: int
     uidnext: int | None
     modseq: int | None
+    keywords: tuple[str, ...] = ()
 
 
 class Connection:
@@ -34,8 +46,14 @@ class Connection:
         self._client = link.client
         with link.closed_on_failure(), link.talking():
             sign_in(link, account, password)
+            self.dialect = quirks.dialect_of(link.client.welcome, link.client.capabilities())
+            if link.offers("ID"):
+                with suppress(Refused):
+                    link.command("ID", quirks.CLIENT_ID)
             if link.offers("CONDSTORE") and link.offers("ENABLE"):
                 link.client.enable("CONDSTORE")
+        self._items = f"(UID FLAGS RFC822.SIZE {self.dialect.id_item}".strip() + ")"
+        self._open: str | None = None
 
     def close(self) -> None:
         self.link.close()
@@ -51,26 +69,54 @@ class Connection:
             flags = flags_of[parts] = [flag.decode(errors="replace").lower() for flag in raw_flags]
             names[parts] = None if {"\\noselect", "\\nonexistent"} & set(flags) else name
         roles = assign_roles({parts: flags for parts, flags in flags_of.items() if names[parts]})
-        return [FolderSpec(parts, name, roles.get(parts)) for parts, name in names.items()]
+        kinds = {parts: self.dialect.kind_of(parts, flags_of[parts], roles.get(parts)) for parts in names}
+        return [
+            FolderSpec(parts, names[parts], roles.get(parts), kind)
+            for parts, kind in kinds.items()
+            if kind is not None
+        ]
+
+    def statuses(self, folders: Sequence[str]) -> dict[str, Selected]:
+        """Many to a round trip. A status shows every change only with CONDSTORE, and of a closed folder."""
+        asked = [name for name in folders if name != self._open and self.link.offers("CONDSTORE")]
+        for start in range(0, len(asked), _PIPELINED):
+            tags = [
+                self.link.begin("STATUS", self._client._normalise_folder(name), STATUS_ITEMS)
+                for name in asked[start : start + _PIPELINED]
+            ]
+            for tag in tags:
+                with suppress(Refused):
+                    self.link.finish(tag)
+        return {name: Selected(*numbers) for name, numbers in read_statuses(self.link.take("STATUS"))}
 
     def select(self, folder: str, *, readonly: bool = False) -> Selected:
+        self._open = folder
         with self.link.talking():
             said = self._client.select_folder(folder, readonly=readonly)
         self.link.imap.untagged_responses.clear()
         if b"UIDVALIDITY" not in said or b"EXISTS" not in said:
             raise Refused("The server gave no UIDVALIDITY or count.")
         modseq = said.get(b"HIGHESTMODSEQ") if self.link.offers("CONDSTORE") else None
-        return Selected(said[b"UIDVALIDITY"], said[b"EXISTS"], said.get(b"UIDNEXT"), modseq or None)
+        flags = (flag.decode(errors="replace") for flag in said.get(b"FLAGS", ()))
+        keywords = tuple(filter(is_label, flags))
+        return Selected(said[b"UIDVALIDITY"], said[b"EXISTS"], said.get(b"UIDNEXT"), modseq or None, keywords)
 
     def list_positions(self, first: int, last: int) -> list[Listed]:
         """Positions hold still between such calls: RFC 3501 forbids EXPUNGE during a plain FETCH."""
-        return self._listing("FETCH", f"{first}:{last}", _LISTING)
+        return self._listing("FETCH", f"{first}:{last}", self._items)
+
+    def uids_at(self, positions: Sequence[int]) -> set[int]:
+        """A server may add news of other mail, which is told by its flags."""
+        return {m.uid for m in self._fetch("FETCH", uid_set(positions), "(UID)") if not m.flags}
+
+    def list_above(self, uid: int) -> list[Listed]:
+        return self._listing("UID", "FETCH", f"{uid + 1}:*", self._items)
 
     def list_changes(self, modseq: int) -> list[Listed]:
-        return self._listing("UID", "FETCH", "1:*", _LISTING, f"(CHANGEDSINCE {modseq})")
+        return self._listing("UID", "FETCH", "1:*", self._items, f"(CHANGEDSINCE {modseq})")
 
     def list_uids(self, uids: Sequence[int]) -> list[Listed]:
-        return [mail for some in uid_sets(uids) for mail in self._listing("UID", "FETCH", some, _LISTING)]
+        return [mail for some in uid_sets(uids) for mail in self._listing("UID", "FETCH", some, self._items)]
 
     def change_flags(self, uids: Sequence[int], change: Change) -> None:
         for sign, names in (
@@ -91,6 +137,8 @@ class Connection:
         self.link.take("COPYUID")
         self._on_uids(command, uids, self._client._normalise_folder(folder))
         answers = self.link.take("COPYUID")
+        if len(uids) > 1 and not self.dialect.trusts_copyuid:
+            return {}
         return {uid: place for answer in answers for uid, place in read_copyuid(answer).items()}
 
     def delete(self, uids: Sequence[int]) -> None:
@@ -105,15 +153,6 @@ class Connection:
             said = self._client.append(folder, raw, flag_names(flags, ~flags))
         found = re.search(rb"\[APPENDUID (\d{1,10}) (\d{1,10})\]", said, re.I)
         return (int(found[1]), int(found[2])) if found else None
-
-    def holds_message_id(self, folder: str, message_id: str) -> bool:
-        if not re.fullmatch(r"[!-~]+", message_id):  # imapclient would send a line break as a second command.
-            return False
-        self.select(folder, readonly=True)
-        with self.link.talking():
-            return bool(
-                self._client.search(["UNDELETED", "HEADER", "Message-ID", f"<{message_id.strip('<>')}>"])
-            )
 
     def search(self, criteria: str) -> set[int]:
         """UIDs in the open folder. imapclient fails on nested criteria that aren't ASCII."""
@@ -147,8 +186,12 @@ class Connection:
             self.link.take("FETCH")
 
     def _listing(self, *words: str) -> list[Listed]:
+        fetched = self._fetch(*words)
+        return [
+            Listed(m.uid, *m.flags, m.size, m.server_id) for m in fetched if m.flags and m.size is not None
+        ]
+
+    def _fetch(self, *words: str) -> list[Fetched]:
         self.link.take("FETCH")
         self.link.command(*words)
-        return [
-            Listed(m.uid, *m.flags, m.size) for m in self.link.fetched() if m.flags and m.size is not None
-        ]
+        return self.link.fetched()

@@ -49,6 +49,7 @@ class Link:
                 ssl_context=context,
                 timeout=LIMITS.network_timeout_s,
             )
+            self.peer: str = self.client.socket().getpeername()[0]
         self.imap: Any = self.client._imap
         self.imap.debug = 0  # Or every line, mail included, is formatted for the log.
         if server.starttls:

@@ -17,6 +17,7 @@ from helper.api.flags import Flag
 _FLAGS: Final = re.compile(rb"[( ]FLAGS \(([^)]*)\)", re.I)
 _UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
 _SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
+_SERVER_ID: Final = re.compile(rb"[( ]X-GM-MSGID (\d{1,20})[ )]", re.I)
 _RECEIVED: Final = re.compile(rb'[( ]INTERNALDATE "([^"]*)"', re.I)
 _QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
 
@@ -37,6 +38,7 @@ class Fetched(Struct):
     size: int | None
     received: int | None
     body: bytes | None
+    server_id: int | None = None
 
 
 def read_fetches(pieces: Iterable[bytes | tuple[bytes, bytes]]) -> Iterator[Fetched]:
@@ -70,6 +72,8 @@ def _read(text: bytes, body: bytes | None) -> Fetched | None:
         int(size[1]) if size else None,
         _seconds(received[1]) if received else None,
         body,
+        # Unsigned, and SQLite's integers are signed.
+        int(found[1]) % (1 << 63) if size and (found := _SERVER_ID.search(text)) else None,
     )
 
 

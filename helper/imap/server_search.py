@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
-from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store.records import Folder
@@ -61,12 +60,13 @@ class ServerSearch:
 
     def _search(self, session: Session, folder: Folder) -> None:
         self._between_steps(session)
-        sync = session.survey(folder.id, thorough=False)
-        uidvalidity = sync.selected.uidvalidity
+        sync = session.survey(folder.id)
+        uidvalidity = sync.uidvalidity
         uids = session.writer.reader.uids(folder.id, uidvalidity)
         matches: list[int] = []
-        for start in range(0, len(uids), _SEARCHED_A_STEP):
-            some = uids[start : start + _SEARCHED_A_STEP]
+        step = min(_SEARCHED_A_STEP, session.connection.dialect.mails_a_command or _SEARCHED_A_STEP)
+        for start in range(0, len(uids), step):
+            some = uids[start : start + step]
             found = session.connection.search(f"UID {some[-1]}:{some[0]} UNDELETED {self._errand.criteria}")
             matches += [uid for uid in some if uid in found]
             self._resume(session, folder, uidvalidity)
@@ -75,22 +75,15 @@ class ServerSearch:
                 del matches[LIMITS.search_total + 1 :]
                 break
         for start in range(0, len(matches), _DOWNLOADED_A_STEP):
-            self._collect(session, sync, folder, matches[start : start + _DOWNLOADED_A_STEP])
+            sync.download_among(some := matches[start : start + _DOWNLOADED_A_STEP])
+            self.findings.ids += session.writer.reader.ids_at(folder.id, uidvalidity, some)
             self._resume(session, folder, uidvalidity)
-
-    def _collect(self, session: Session, sync: FolderSync, folder: Folder, uids: list[int]) -> None:
-        withheld = sync.download_among(uids)
-        self.findings.ids += session.writer.reader.ids_at(folder.id, sync.selected.uidvalidity, uids)
-        if withheld:
-            self.findings.problems.append(
-                f"The server didn't hand over some matches in {quoted(folder.path)}."
-            )
+        if sync.withheld or sync.capped:
+            self.findings.problems.append(f"Some matches in {quoted(folder.path)} can't be downloaded now.")
 
     def _resume(self, session: Session, folder: Folder, uidvalidity: int) -> None:
         """An errand may have opened another folder."""
-        if self._between_steps(session) and (
-            FolderSync(session.connection, session.writer, folder).selected.uidvalidity != uidvalidity
-        ):
+        if self._between_steps(session) and session.open(folder).uidvalidity != uidvalidity:
             raise Refused("The server renumbered it meanwhile.")
 
     def _between_steps(self, session: Session) -> bool:

@@ -1,24 +1,25 @@
 """A connection and a writer at work on an account, beside the account's other sessions."""
 
 import threading
-import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Final
 
 from helper.api.flags import Flag
-from helper.imap.connection import Connection, Selected
+from helper.imap.connection import Connection
 from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
+from helper.imap.pace import Strikes
+from helper.imap.survey import Survey
 from helper.store import places
-from helper.store.records import Folder, Place
+from helper.store.records import Folder, Place, Trait
 from helper.store.writer import Writer
 
-# Without CONDSTORE, only listing a whole folder shows changed flags. For a large one that is done less often.
-_LARGE_FOLDER: Final = 2_000
-_RELIST_LARGE_EVERY_S: Final = 600
+# Listing a folder larger than this takes a while, and its newest mail shouldn't wait for that.
+_WORTH_A_GLANCE: Final = 10_000
+_GLANCE: Final = 100
 
 
 @dataclass
@@ -26,7 +27,10 @@ class Shared:
     """What an account's sessions have in common."""
 
     pass_due: threading.Event = field(default_factory=threading.Event)
-    last_listed: dict[int, tuple[Selected, float]] = field(default_factory=dict)
+    # By folder and UIDVALIDITY: the mails on which a link has broken.
+    suspects: defaultdict[tuple[int, int], dict[int, Strikes]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
     # Held from asking the server about a folder until its answer is stored, so that an older answer
     # is never written over a newer one. None stands for the list of folders.
     locks: defaultdict[int | None, threading.RLock] = field(
@@ -38,6 +42,7 @@ class Session:
     def __init__(self, connection: Connection, writer: Writer, shared: Shared) -> None:
         self.connection = connection
         self.writer = writer
+        self.pass_due = shared.pass_due
         self._shared = shared
 
     @contextmanager
@@ -48,9 +53,8 @@ class Session:
             yield
 
     def folder(self, folder_id: int) -> Folder:
-        for folder in self.writer.reader.folders():
-            if folder.id == folder_id:
-                return folder
+        if folder := self.writer.reader.folder(folder_id):
+            return folder
         raise Refused("The folder is no longer on the server.")
 
     def list_folders(self) -> set[int]:
@@ -67,28 +71,63 @@ class Session:
             raise Refused("The server didn't create the folder under that name.")
         return name
 
-    def survey(self, folder_id: int, *, thorough: bool = True) -> FolderSync:
-        with self.holding(folder_id):
-            sync = FolderSync(self.connection, self.writer, self.folder(folder_id))
-            if thorough or not self._looks_unchanged(folder_id, sync.selected):
-                self._shared.last_listed.pop(folder_id, None)
-                sync.glance_at_newest()
-                if sync.survey():
-                    self._shared.pass_due.set()
-                self._shared.last_listed[folder_id] = (sync.selected, time.time())
-        return sync
+    def unchanged_among(self, folders: Sequence[Folder]) -> set[int]:
+        """Those that the server's status shows to be just as they were listed."""
+        listed = {f.server_name: f for f in folders if f.server_name and f.modseq and f.listed_to is not None}
+        return {
+            folder.id
+            for name, now in self.connection.statuses(list(listed)).items()
+            if (folder := listed.get(name))
+            and not folder.error
+            and (folder.uidvalidity, folder.modseq) == (now.uidvalidity, now.modseq)
+            and places.count(self.writer.reader, folder.id, now.uidvalidity) == now.exists
+        }
 
-    def resync(self, folder_id: int, *, thorough: bool = True, above: int = 0) -> None:
+    def open(self, folder: Folder) -> FolderSync:
+        """For downloads, with no look at what has changed."""
+        return self._sync(folder, Survey(self.connection, self.writer, folder))
+
+    def survey(self, folder_id: int) -> FolderSync:
+        with self.holding(folder_id):
+            folder = self.folder(folder_id)
+            survey = Survey(self.connection, self.writer, folder)
+            if folder.uidvalidity is None and survey.selected.exists > _WORTH_A_GLANCE:
+                survey.note_newest(_GLANCE)
+                self._sync(folder, survey).download_newest(_GLANCE)
+                survey = Survey(self.connection, self.writer, folder)
+            if survey.run():
+                self.pass_due.set()
+        return self._sync(folder, survey)
+
+    def take_arrivals(self, folder_id: int) -> int:
+        """Downloads new mail without first looking at the rest. Returns the UID above which it is."""
+        with self.holding(folder_id):
+            folder = self.folder(folder_id)
+            survey = Survey(self.connection, self.writer, folder)
+            above = survey.note_arrivals()
+        self._sync(folder, survey).download(above=above)
+        self.writer.settle()
+        return above
+
+    def resync(self, folder_id: int, *, above: int = 0) -> None:
         """Downloads what is missing above that UID."""
         outdated = self.folder(folder_id).uidvalidity
-        sync = self.survey(folder_id, thorough=thorough)
-        if outdated != sync.selected.uidvalidity:
-            above = 0
-        if withheld := sync.download(above=above):
-            self._shared.last_listed.pop(folder_id, None)
-            raise Refused(f"The server lists {withheld} mails that it doesn't hand over.")
-        if not above:
-            places.drop_outdated(self.writer, folder_id, sync.selected.uidvalidity)
+        sync = self.survey(folder_id)
+        sync.download(above=above if outdated == sync.uidvalidity else 0)
+        if sync.withheld:
+            raise Refused(f"The server lists {sync.withheld} mails that it doesn't hand over.")
+        places.drop_outdated(self.writer, folder_id)
+
+    def finish_large_mail(self, key: int, until: float | None = None) -> list[tuple[Folder, FolderSync]]:
+        """Returns the tries, if all of them failed."""
+        failed, reader = [], self.writer.reader
+        for mail in reader.mails([key]):
+            for place, _, listed in reader.placed([key] if mail.traits & Trait.UNFINISHED else []):
+                sync = self.open(folder := self.folder(place.folder))
+                if sync.uidvalidity == place.uidvalidity and sync.finish(listed, mail.id, until=until):
+                    return []
+                failed.append((folder, sync))
+        return failed
 
     def places_in(self, folder_id: int, keys: Collection[int]) -> dict[Place, int]:
         return {
@@ -109,9 +148,6 @@ class Session:
         held = self.places_in(folder_id, keys)
         return {place: key for place, key in held.items() if place.uidvalidity == selected.uidvalidity}
 
-    def _looks_unchanged(self, folder_id: int, selected: Selected) -> bool:
-        last, at = self._shared.last_listed.get(folder_id, (None, 0.0))
-        if last != selected:
-            return False
-        large = selected.exists > _LARGE_FOLDER and selected.uidnext is not None
-        return bool(selected.modseq) or (large and time.time() - at < _RELIST_LARGE_EVERY_S)
+    def _sync(self, folder: Folder, survey: Survey) -> FolderSync:
+        where = (folder.id, survey.selected.uidvalidity)
+        return FolderSync(self.connection, self.writer, *where, self._shared.suspects[where])

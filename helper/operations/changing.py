@@ -141,11 +141,15 @@ def _with_inverse(reader: Reader, change: Change) -> Change | None:
         return None
     flags = reader.mails([key])[0].flags
     labels = {label.lower() for label in reader.labels_of(key)}
+    taken = [label for label in change.remove_labels if label.lower() in labels]
+    if (destination := reader.folder(change.destination or 0)) and destination.junk:
+        # There, a mail loses the labels that are folders.
+        taken += [home.label for home in map(reader.folder, folders) if home and home.label]
     inverse = Change(
         change.mail,
         set_flags=change.clear_flags & flags,
         clear_flags=change.set_flags & ~flags,
-        add_labels=tuple(label for label in change.remove_labels if label.lower() in labels),
+        add_labels=tuple(dict.fromkeys(taken)),
         remove_labels=tuple(label for label in change.add_labels if label.lower() not in labels),
         source=change.destination,
         destination=change.source,

@@ -14,9 +14,14 @@ from helper.store import journal, places
 from helper.store.tasks import MakeFolder
 
 
+def is_folder_name(name: str) -> bool:
+    plain = name.isprintable() and name == name.strip() and not set(name) & set("/%*")
+    return plain and len(name) <= 100 and bool(name.strip("."))
+
+
 def plan_folder(context: Context, request: CreateFolder) -> Plan:
     name = unicodedata.normalize("NFC", request.name.strip())
-    if not (0 < len(name) <= 100 and name.isprintable() and name.strip(".")) or set(name) & set("/%*"):
+    if not is_folder_name(name):
         raise BadRequest(
             f"{quoted(name)} can't be a folder's name."
             " Use up to 100 characters, none of / % *, and parent_id to nest."

@@ -13,8 +13,9 @@ from helper.api.writes import FlagMail, MoveMail, Problem, Triage, TriageAction
 from helper.operations.changing import Step, carry_out, tally
 from helper.operations.context import Context
 from helper.operations.plans import Plan, Settled
+from helper.operations.routes import moving
 from helper.operations.searching import read_query, searches_for
-from helper.operations.triage_checks import check_confirmed, check_count, check_triage, moves
+from helper.operations.triage_checks import check_confirmed, check_count, check_keywords, check_triage, moves
 from helper.operations.view import View, find_folder, find_mail
 from helper.store.records import Folder, StoredMail
 from helper.store.reflecting import awaited_folders
@@ -40,6 +41,8 @@ def plan_triage(context: Context, request: Triage) -> Plan | Settled:
         for action in request.actions:
             if planner.is_trash(action):
                 check_confirmed(request)
+            if not any(map(_has_label_folders, views)):
+                check_keywords(action)
         actions = [shown for action in request.actions for shown in planner.add(action)]
     if not planner.steps and context.audience.may_read:
         return Settled(tally([], planner.problems, skipped=0))
@@ -72,10 +75,13 @@ class _Planner:
             rows = [view.row(mail) for mail in mails]
             try:
                 destination = self._destination(view, action)
+                if not _has_label_folders(view):
+                    check_keywords(action)
             except MailError as error:
                 self.problems += [Problem(row["id"], str(error)) for row in rows]
                 continue
-            paths = {folder.id: folder.path for folder in view.folders}
+            folders = {folder.id: folder for folder in view.folders}
+            rank = {folder: position for position, folder in enumerate(folders)}
             named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
             affected = []
             for mail, row in zip(mails, rows, strict=True):
@@ -87,10 +93,18 @@ class _Planner:
                     )
                     continue
                 # Of a mail that is in several folders, the copy to move is the one that the query names.
-                homes = view.reader.folders_of(mail.key) if named else []
-                source = next((folder.id for folder in named if folder.id in homes), mail.folder)
-                self.steps.append(Step(view.account.id, _change(action, mail.id, source, destination)))
-                where = (view.account.name, paths.get(source, ""))
+                homes = [
+                    folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)
+                ]
+                if not homes:
+                    self.problems.append(Problem(row["id"], "The mail has been moved or deleted meanwhile."))
+                    continue
+                source = next((folder for folder in named if folder in homes), homes[0])
+                change = _flagging(action, mail.id)
+                if destination:
+                    change = moving(change, homes, source, destination)
+                self.steps.append(Step(view.account.id, change))
+                where = (view.account.name, folders[change.source or source.id].path)
                 affected.append(AffectedMail(row["sender"], row["subject"], row["date"], *where))
             check_count(len(self.steps))
             if affected:
@@ -133,20 +147,21 @@ def _in_trash(view: View, folder: Folder) -> bool:
     return any(f"{folder.path}/".startswith(f"{trash.path}/") for trash in view.folders_with(Role.TRASH))
 
 
-def _change(action: TriageAction, mail_id: int, source: int, destination: Folder | None) -> Change:
+def _has_label_folders(view: View) -> bool:
+    return any(folder.kind for folder in view.folders)
+
+
+def _flagging(action: TriageAction, mail_id: int) -> Change:
     wanted = {
         Flag.UNREAD.value: action.read if action.read is UNSET else not action.read,
         Flag.STARRED.value: action.starred,
     }
-    is_move = destination is not None and destination.id != source
     return Change(
         mail_id,
         set_flags=sum(bit for bit, value in wanted.items() if value is True),
         clear_flags=sum(bit for bit, value in wanted.items() if value is False),
         add_labels=tuple(action.add_labels),
         remove_labels=tuple(action.remove_labels),
-        source=source if is_move else None,
-        destination=destination.id if destination and is_move else None,
     )
 
 

@@ -8,6 +8,7 @@ from helper.api.errors import BadRequest, quoted
 from helper.api.limits import LIMITS
 from helper.api.writes import Triage, TriageAction
 from helper.imap.responses import is_label
+from helper.operations.folders import is_folder_name
 
 
 def check_triage(request: Triage) -> None:
@@ -45,12 +46,19 @@ def check_count(count: int) -> None:
         )
 
 
-def _check_labels(action: TriageAction) -> None:
+def check_keywords(action: TriageAction) -> None:
+    """For an account whose labels are IMAP keywords."""
     for label in (*action.add_labels, *action.remove_labels):
         if not (re.fullmatch(r"[A-Za-z0-9$_.+/:@&#!-]{1,50}", label) and is_label(label)):
             raise BadRequest(
                 f"{quoted(label)} can't be a label. IMAP takes up to 50 ASCII letters, digits, dashes and"
                 " the like, with no spaces, and reserves Junk and most names that start with $."
             )
+
+
+def _check_labels(action: TriageAction) -> None:
+    for label in (*action.add_labels, *action.remove_labels):
+        if not all(map(is_folder_name, label.split("/"))):
+            raise BadRequest(f"{quoted(label)} can't be a label. Use up to 100 characters, and none of % *.")
     if {label.lower() for label in action.add_labels} & {label.lower() for label in action.remove_labels}:
         raise BadRequest("A label is both in add_labels and in remove_labels. Choose one.")

@@ -1,13 +1,19 @@
 """Recording what a server says: its folders, and what is in each."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Final
+
+import msgspec
 
 from helper.accounts.account import Account
-from helper.api.flags import Role
+from helper.api.flags import Flag, Role
 from helper.store.database import EACH, each
-from helper.store.records import FolderSpec, Listed, Place
+from helper.store.reader import Reader
+from helper.store.records import ABOVE_EVERY_UID, FolderSpec, Listed, Place
 from helper.store.showing import show
 from helper.store.writer import Writer
+
+_DELETED: Final = Flag.DELETED.value
 
 
 def folder_number(account: Account, parts: Sequence[str]) -> int:
@@ -31,19 +37,21 @@ def save_folders(writer: Writer, specs: Iterable[FolderSpec], *, only_new: bool 
             folder_number(writer.account, parts[:-1]) if parts[:-1] else None,
             spec.role,
             any(parts[: len(root)] == root for root in junk_roots),
+            int(spec.kind),
         )
         for parts, spec in by_parts.items()
     ]
     before = {
-        f.id: (f.id, f.server_name, f.path, f.name, f.parent, f.role, f.junk) for f in writer.reader.folders()
+        f.id: (f.id, f.server_name, f.path, f.name, f.parent, f.role, f.junk, f.kind)
+        for f in writer.reader.folders()
     }
     if changed := [row for row in rows if before.get(row[0]) != row and not (only_new and row[0] in before)]:
         with writer.transaction() as connection:
             connection.executemany(
-                """INSERT INTO folders (id, server_name, path, name, parent, role, junk)
-                VALUES (?, ?, ?, ?, ?, ?, ?)
+                """INSERT INTO folders (id, server_name, path, name, parent, role, junk, kind)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT DO UPDATE SET server_name = excluded.server_name, role = excluded.role,
-                    junk = excluded.junk""",
+                    junk = excluded.junk, kind = excluded.kind""",
                 changed,
             )
             affected = each(row[0] for row in changed)
@@ -60,29 +68,54 @@ def remove_folder(writer: Writer, folder: int) -> None:
         connection.execute("DELETE FROM folders WHERE id = ?", [folder])
 
 
-def note_listing(writer: Writer, folder: int, uidvalidity: int, listing: Sequence[Listed]) -> None:
-    """Adds places that are new, and updates the flags of the rest."""
-    stored = {
-        uid: rest
-        for uid, *rest in writer.reader.connection.execute(
-            f"SELECT uid, flags, keywords FROM places WHERE folder = ? AND uidvalidity = ? AND uid IN {EACH}",
-            (folder, uidvalidity, each(mail.uid for mail in listing)),
-        )
-    }
-    changed = [mail for mail in listing if stored.get(mail.uid) != [mail.flags, mail.keywords]]
+def note_listing(
+    writer: Writer, folder: int, uidvalidity: int, listing: Sequence[Listed], *, exact_sizes: bool = False
+) -> None:
+    """Adds places that are new, and updates the rest."""
+    among = f"folder = ? AND uidvalidity = ? AND uid IN {EACH}"
+    rows = writer.reader.connection.execute(
+        f"SELECT uid, flags, keywords, size, server_id FROM places WHERE {among}",
+        (folder, uidvalidity, each(mail.uid for mail in listing)),
+    )
+    stored = {row[0]: Listed(*row) for row in rows}
+    changed = [mail for mail in listing if stored.get(mail.uid) != mail]
     if not changed:
         return
+    known = [mail for mail in changed if mail.uid in stored]
     with writer.transaction() as connection:
+        # A server restored from a backup gives old UIDs to other mail.
+        if reused := [m.uid for m in known if exact_sizes and stored[m.uid].size not in (0, m.size)]:
+            _remove_places(writer, among, (folder, uidvalidity, each(reused)))
         connection.executemany(
-            """INSERT INTO places (folder, uidvalidity, uid, flags, keywords, size) VALUES (?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET flags = excluded.flags, keywords = excluded.keywords""",
-            [(folder, uidvalidity, mail.uid, mail.flags, mail.keywords, mail.size) for mail in changed],
+            """INSERT INTO places (folder, uidvalidity, uid, flags, keywords, size, server_id, key)
+            VALUES (?, ?, ?, ?, ?, ?, ?7, (SELECT key FROM server_ids WHERE id = ?7))
+            ON CONFLICT DO UPDATE SET flags = ?4, keywords = ?5, size = ?6, server_id = ?7""",
+            [(folder, uidvalidity, m.uid, m.flags, m.keywords, m.size, m.server_id) for m in changed],
         )
-        keys = writer.reader.column(
-            f"SELECT key FROM places WHERE folder = ? AND uidvalidity = ? AND uid IN {EACH} AND +key NOTNULL",
-            (folder, uidvalidity, each(mail.uid for mail in changed if mail.uid in stored)),
+        identified = [mail for mail in changed if mail.server_id]
+        # To Gmail, flags belong to the mail, whichever folder shows it.
+        connection.executemany(
+            f"UPDATE places SET flags = flags & {_DELETED} | ?, keywords = ? WHERE server_id = ?",
+            [(mail.flags & ~_DELETED, mail.keywords, mail.server_id) for mail in identified],
         )
-        show(writer, keys)
+        uids = each(mail.uid for mail in identified or known)
+        sql = f"SELECT key FROM places WHERE {among} AND +key NOTNULL"
+        show(writer, writer.reader.column(sql, (folder, uidvalidity, uids)))
+
+
+def count(reader: Reader, folder: int, uidvalidity: int) -> int:
+    sql = "SELECT count(*) FROM places WHERE folder = ? AND uidvalidity = ?"
+    return reader.column(sql, (folder, uidvalidity))[0]
+
+
+def uids_by_flags(reader: Reader, folder: int, uidvalidity: int) -> dict[tuple[int, str], list[int]]:
+    """By flag bits and keywords."""
+    rows = reader.connection.execute(
+        """SELECT flags, keywords, json_group_array(uid) FROM places
+        WHERE folder = ? AND uidvalidity = ? GROUP BY flags, keywords""",
+        (folder, uidvalidity),
+    )
+    return {(flags, keywords): msgspec.json.decode(uids) for flags, keywords, uids in rows}
 
 
 def replace(writer: Writer, old: Sequence[Place], new: Sequence[tuple[Place, int, Listed]]) -> None:
@@ -94,31 +127,34 @@ def replace(writer: Writer, old: Sequence[Place], new: Sequence[tuple[Place, int
         sql = "DELETE FROM places WHERE folder = ? AND uidvalidity = ? AND uid = ? RETURNING key"
         keys.update(filter(None, writer.reader.column(sql, (place.folder, place.uidvalidity, place.uid))))
     connection.executemany(
-        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(p.folder, p.uidvalidity, p.uid, mail.flags, mail.keywords, mail.size, key) for p, key, mail in new],
+        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (p.folder, p.uidvalidity, p.uid, m.flags, m.keywords, m.size, key, m.server_id)
+            for p, key, m in new
+        ],
     )
     show(writer, keys)
 
 
-def keep_only(writer: Writer, folder: int, uidvalidity: int, uids: Collection[int]) -> bool:
-    """After a whole listing. Returns whether any place was gone."""
-    stored = writer.reader.column(
-        "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ?", (folder, uidvalidity)
-    )
-    if gone := [uid for uid in stored if uid not in uids]:
+def remove(writer: Writer, folder: int, uidvalidity: int, uids: Collection[int]) -> bool:
+    """Returns whether there were any."""
+    if uids:
         with writer.transaction():
             _remove_places(
-                writer, f"folder = ? AND uidvalidity = ? AND uid IN {EACH}", (folder, uidvalidity, each(gone))
+                writer, f"folder = ? AND uidvalidity = ? AND uid IN {EACH}", (folder, uidvalidity, each(uids))
             )
-    return bool(gone)
+    return bool(uids)
 
 
-def drop_outdated(writer: Writer, folder: int, uidvalidity: int) -> None:
+def drop_outdated(writer: Writer, folder: int) -> None:
     """Places from before a change of UIDVALIDITY keep their mail on show until the new ones are filled."""
     outdated = "folder = ?1 AND (uidvalidity < ?2 OR uidvalidity > ?2)"
-    if writer.reader.column(f"SELECT 1 FROM places WHERE {outdated} LIMIT 1", (folder, uidvalidity)):
+    if not (listed := writer.reader.folder(folder)) or listed.uidvalidity is None:
+        return
+    if writer.reader.column(f"SELECT 1 FROM places WHERE {outdated} LIMIT 1", (folder, listed.uidvalidity)):
         with writer.transaction():
-            _remove_places(writer, outdated, (folder, uidvalidity))
+            if not writer.reader.missing(folder, listed.uidvalidity, above=0, below=ABOVE_EVERY_UID, limit=1):
+                _remove_places(writer, outdated, (folder, listed.uidvalidity))
 
 
 def _remove_places(writer: Writer, where: str, parameters: Sequence[object]) -> None:

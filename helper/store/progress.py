@@ -9,11 +9,12 @@ def mark_syncing(writer: Writer) -> None:
     _update(writer, "UPDATE state SET caught_up = 0, error = NULL, needs_sign_in = 0")
 
 
-def mark_caught_up(writer: Writer) -> None:
+def mark_caught_up(writer: Writer, notice: str | None = None) -> None:
     _update(
         writer,
-        "UPDATE state SET caught_up = 1, error = NULL, needs_sign_in = 0, last_sync = ?",
+        "UPDATE state SET caught_up = 1, error = NULL, needs_sign_in = 0, last_sync = ?, notice = ?",
         int(time.time()),
+        notice,
     )
 
 
@@ -25,10 +26,9 @@ def mark_import_cut_short(writer: Writer) -> None:
     mark_error(writer, "The import was cut short. Import the same mail again to finish it.")
 
 
-def mark_listed(writer: Writer, folder: int, uidvalidity: int, modseq: int | None) -> None:
-    _update(
-        writer, "UPDATE folders SET uidvalidity = ?, modseq = ? WHERE id = ?", uidvalidity, modseq, folder
-    )
+def mark_listed(writer: Writer, folder: int, uidvalidity: int, modseq: int | None, uid: int | None) -> None:
+    sql = "UPDATE folders SET uidvalidity = ?, modseq = ?, listed_to = ? WHERE id = ?"
+    _update(writer, sql, uidvalidity, modseq, uid, folder)
 
 
 def mark_folder_error(writer: Writer, folder: int, error: str | None) -> None:

@@ -31,7 +31,8 @@ class Reader:
     def state(self) -> SyncState:
         row = self.connection.execute(
             """SELECT caught_up, error, needs_sign_in, last_sync, added, messages, unread, unfinished,
-                backlog, (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders)
+                backlog, (SELECT coalesce(sum(missing), 0) FROM folders), (SELECT max(error) FROM folders),
+                notice
             FROM state"""
         ).fetchone()
         return SyncState(*row)
@@ -39,8 +40,12 @@ class Reader:
     def folders(self) -> list[Folder]:
         rows = self.connection.execute(f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders")
         return sorted(
-            (Folder(*row) for row in rows), key=lambda f: (f.junk, _ROLE_ORDER.index(f.role), f.path)
+            (Folder(*row) for row in rows), key=lambda f: (f.junk, f.kind, _ROLE_ORDER.index(f.role), f.path)
         )
+
+    def folder(self, folder: int) -> Folder | None:
+        sql = f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders WHERE id = ?"
+        return next((Folder(*row) for row in self.connection.execute(sql, [folder])), None)
 
     def newest_in(self, folder: int, *, unread: bool, before: int, limit: int) -> list[int]:
         return self.column(
@@ -155,9 +160,6 @@ class Reader:
             (folder, uidvalidity, above, below, limit),
         )
         return [Listed(*row) for row in rows]
-
-    def place_count(self, folder: int) -> int:
-        return self.column("SELECT count(*) FROM places WHERE folder = ?", [folder])[0]
 
     def last_uid(self, folder: int) -> int:
         return self.column(

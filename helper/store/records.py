@@ -9,6 +9,7 @@ from helper.api.flags import Role
 
 # A mail's key is its date in seconds, shifted by this, plus a counter.
 COUNTER_BITS: Final = 20
+ABOVE_EVERY_UID: Final = 1 << 32
 
 
 class Trait(IntEnum):
@@ -28,6 +29,17 @@ class Visibility(IntEnum):
     GONE = 0
     JUNK = 1
     NORMAL = 2
+
+
+class FolderKind(IntEnum):
+    """In the order in which they stand for a mail that is in several."""
+
+    PLAIN = 0
+    # Proton's labels. A mail in one is always in a plain folder too.
+    TAG = 1
+    # Gmail's labels, and its All Mail, which holds whatever isn't in Spam or Trash.
+    LABEL = 2
+    ALL = 3
 
 
 class Summary(Struct, array_like=True):
@@ -65,13 +77,16 @@ class Listed(Struct, frozen=True):
     uid: int
     flags: int
     keywords: str
+    # 0 where the server hasn't said yet.
     size: int
+    server_id: int | None = None
 
 
 class FolderSpec(Struct, frozen=True):
     parts: tuple[str, ...]
     server_name: str | None
     role: Role | None
+    kind: FolderKind = FolderKind.PLAIN
 
 
 class Folder(Struct):
@@ -88,6 +103,15 @@ class Folder(Struct):
     messages: int
     unread: int
     missing: int
+    kind: int
+    listed_to: int | None
+
+    @property
+    def label(self) -> str:
+        """The label that it stands for, if any."""
+        if self.kind == FolderKind.TAG:
+            return self.path.partition("/")[2]
+        return self.path if self.kind == FolderKind.LABEL and not self.junk else ""
 
 
 class SyncState(Struct):
@@ -102,3 +126,4 @@ class SyncState(Struct):
     backlog: int
     missing: int
     folder_error: str | None
+    notice: str | None

@@ -33,7 +33,7 @@ def reflect_journal(writer: Writer) -> None:
     journal.mark_shown(writer.work, [row for row in rows if row.outcome])
 
 
-def awaited_folders(copy: Copy) -> set[int]:
+def awaited_folders(copy: Copy | Writer) -> set[int]:
     """Those that pending work needs, whether or not the server has them."""
     tasks = [row.task for row in journal.pending(copy.work)]
     made = {places.folder_number(copy.account, task.parts) for task in tasks if isinstance(task, MakeFolder)}

@@ -16,6 +16,11 @@ def _mail(database: Database) -> None:
     run_script(database, _COUNTERS)
 
 
+@migrations(name="002_dialects")
+def _dialects(database: Database) -> None:
+    run_script(database, _DIALECTS)
+
+
 @migrations(name="003_body_first")
 def _body_first(database: Database) -> None:
     """Words in the first column take a sixth less room. An index that is in use keeps its order."""
@@ -204,6 +209,38 @@ CREATE TRIGGER mail_changed AFTER UPDATE OF flags, visibility, traits ON mails B
         backlog = backlog
             + (new.visibility > 0 AND new.traits & 16) - (old.visibility > 0 AND old.traits & 16);
 END
+"""
+
+_DIALECTS: Final = """
+-- What keeps the copy from holding all of the account's mail, though nothing is wrong.
+ALTER TABLE state ADD COLUMN notice TEXT
+
+ALTER TABLE folders ADD COLUMN kind INTEGER NOT NULL DEFAULT 0
+
+-- Every UID up to this one has been listed.
+ALTER TABLE folders ADD COLUMN listed_to INTEGER
+
+-- Gmail's X-GM-MSGID, by which a mail in several folders is downloaded once.
+ALTER TABLE places ADD COLUMN server_id INTEGER
+
+CREATE INDEX places_by_server_id ON places (server_id) WHERE server_id IS NOT NULL
+
+-- Outlasts a mail's places, for when it has left one folder and isn't yet seen in the next.
+CREATE TABLE server_ids (id INTEGER PRIMARY KEY, key INTEGER NOT NULL) STRICT
+
+CREATE INDEX server_ids_by_key ON server_ids (key)
+
+CREATE TRIGGER server_id_learnt AFTER UPDATE OF key, server_id ON places
+WHEN new.server_id IS NOT NULL AND new.key IS NOT NULL BEGIN
+    INSERT INTO server_ids VALUES (new.server_id, new.key) ON CONFLICT DO NOTHING;
+    UPDATE places SET key = new.key WHERE server_id = new.server_id AND +key IS NULL;
+END
+
+CREATE TRIGGER server_id_forgotten AFTER DELETE ON mails BEGIN
+    DELETE FROM server_ids WHERE key = old.key;
+END
+
+CREATE TABLE traffic (hour INTEGER PRIMARY KEY, bytes INTEGER NOT NULL) STRICT
 """
 
 _SCRUB: Final = """

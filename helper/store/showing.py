@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from helper.api.flags import Flag, Role
 from helper.store import journal
 from helper.store.database import EACH, each
-from helper.store.records import Visibility
+from helper.store.records import Folder, FolderKind, Visibility
 from helper.store.tasks import Change, Expunge, MakeFolder, Task, Upload
 from helper.store.writer import Writer
 
@@ -62,11 +62,17 @@ def show(writer: Writer, keys: Collection[int]) -> None:
         # A copy in Spam or Trash has no say in the flags of one elsewhere.
         outranked = folder in junk and not shown[key].folders <= junk
         shown[key].add_place(folder, 0 if outranked else flags, "" if outranked else keywords)
-    _overlay_pending(writer, keys, shown)
+    labels = {folder.id: folder.label for folder in folders.values() if folder.label}
+    repeating = {folder.id for folder in folders.values() if folder.kind and not folder.junk}
+    _overlay_pending(writer, keys, shown, folders)
 
     rows = []
     for key, mail in shown.items():
         mail.folders &= folders.keys()
+        if repeating:
+            # Labels and All Mail don't show what is in Spam or Trash.
+            mail.folders -= repeating if mail.folders & junk else set()
+            mail.labels += [labels[folder] for folder in mail.folders & labels.keys()]
         if mail.folders:
             main = folders[min(mail.folders, key=rank.__getitem__)]
             flags = mail.flags | (_DRAFT if mail.folders & drafts else 0)
@@ -86,14 +92,26 @@ def show(writer: Writer, keys: Collection[int]) -> None:
     )
 
 
-def _overlay_pending(writer: Writer, keys: Collection[int], shown: dict[int, Shown]) -> None:
+def _overlay_pending(
+    writer: Writer, keys: Collection[int], shown: dict[int, Shown], folders: dict[int, Folder]
+) -> None:
     tasks = [row.task for row in journal.pending(writer.work) if not isinstance(row.task, MakeFolder)]
     if not tasks:
         return
     sql = f"SELECT id, key, flags FROM mails WHERE key IN {EACH}"
     stored = {mail: rest for mail, *rest in writer.reader.connection.execute(sql, [each(keys)])}
+    labels = {folder.label.lower(): folder.id for folder in folders.values() if folder.label}
+    all_mail = {folder.id for folder in folders.values() if folder.kind == FolderKind.ALL}
     for task in tasks:
         if task.mail in stored:
             key, last_flags = stored[task.mail]
             # Halfway through a move, a mail has no place to take its flags from.
-            shown.setdefault(key, Shown(flags=last_flags)).apply(task)
+            mail = shown.setdefault(key, Shown(flags=last_flags))
+            mail.apply(task)
+            if isinstance(task, Expunge):
+                mail.folders -= all_mail
+            elif isinstance(task, Change):
+                mail.folders -= {labels.get(label.lower()) for label in task.remove_labels}
+                mail.folders |= {
+                    labels[label.lower()] for label in task.add_labels if label.lower() in labels
+                }

@@ -11,7 +11,6 @@ import msgspec
 
 from helper.api.errors import MailError
 from helper.changes.courier import deliver_journal
-from helper.imap.folder_sync import finish_large_mail
 from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch
 from helper.imap.session import Session
 from helper.store import journal
@@ -90,6 +89,6 @@ def _carry_out(session: Session, errand: DeliverJournal | FetchWhole | RefreshFo
         case DeliverJournal():
             deliver_journal(session)
         case FetchWhole(key):
-            finish_large_mail(session.connection, session.writer, key)
+            session.finish_large_mail(key)
         case RefreshFolder(folder):
             session.resync(folder)

@@ -1,0 +1,98 @@
+"""What to ask a server for at a time, and when to stop asking."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Final, NamedTuple
+
+from helper.imap.link import LinkDown, Throttled
+from helper.imap.quirks import Dialect
+from helper.store import traffic
+from helper.store.mails import in_batches
+from helper.store.writer import Writer
+
+# Batches shrink each time that the link breaks on them, until the one mail that breaks it is found.
+_MAILS_BY_STRIKES: Final = (1_000, 100, 10, 1)
+_FIRST_REST_S: Final = 30
+_LONGEST_REST_S: Final = 3_600
+# Of a provider's daily cap. Old mail leaves room for new, and both for listings and other mail programs.
+_BACKLOG_SHARE: Final = 0.8
+_URGENT_SHARE: Final = 0.9
+
+
+class Strikes(NamedTuple):
+    times: int = 0
+    last: float = 0.0
+
+    @property
+    def resting(self) -> bool:
+        alone = self.times - len(_MAILS_BY_STRIKES)
+        return alone >= 0 and time.time() < self.last + min(_FIRST_REST_S << alone, _LONGEST_REST_S)
+
+
+class Pace:
+    """For one download from one folder, whose `suspects`, by UID, outlast it.
+
+    Only old mail has a time `until` which it may be asked for, by the monotonic clock.
+    """
+
+    def __init__(
+        self, writer: Writer, dialect: Dialect, suspects: dict[int, Strikes], until: float | None
+    ) -> None:
+        self._writer = writer
+        self._dialect = dialect
+        self._suspects = suspects
+        self._until = until or math.inf
+        self._share = _BACKLOG_SHARE if until else _URGENT_SHARE
+        self._awaited: Sequence[int] = ()
+        # The mails that the server should have given: those asked for, and those that break the link.
+        self.due = 0
+        self.capped = False
+
+    @property
+    def stopped(self) -> bool:
+        return self.capped or time.monotonic() > self._until
+
+    def batches(self, sizes: dict[int, int]) -> Iterator[list[int]]:
+        for batch in self._parted(sizes):
+            if self.stopped or not self._spend(sum(sizes[uid] for uid in batch)):
+                return
+            self.due += len(batch)
+            self._awaited = batch
+            yield batch
+            self._awaited = ()
+            for uid in batch if self._suspects else ():
+                self._suspects.pop(uid, None)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """If the link breaks meanwhile, the mails last asked for are suspected of it."""
+        try:
+            yield
+        except LinkDown as error:
+            for uid in () if isinstance(error, Throttled) else self._awaited:
+                self._suspects[uid] = Strikes(self._suspects.get(uid, Strikes()).times + 1, time.time())
+            raise
+
+    def _parted(self, sizes: dict[int, int]) -> Iterator[list[int]]:
+        suspects = {uid: strikes for uid, strikes in self._suspects.copy().items() if uid in sizes}
+        self.due += sum(strikes.resting for strikes in suspects.values())
+        rounds = [(0, [uid for uid in sizes if uid not in suspects])]
+        ready = sorted((strikes.times, uid) for uid, strikes in suspects.items() if not strikes.resting)
+        rounds += [
+            (times, [uid for _, uid in alike]) for times, alike in groupby(ready, lambda each: each[0])
+        ]
+        for times, uids in rounds:
+            most = _MAILS_BY_STRIKES[min(times, len(_MAILS_BY_STRIKES) - 1)]
+            most = min(most, self._dialect.mails_a_command or most)
+            for batch in in_batches(uids, sizes.__getitem__):
+                yield from (batch[start : start + most] for start in range(0, len(batch), most))
+
+    def _spend(self, size: int) -> bool:
+        if cap := self._dialect.daily_bytes:
+            self.capped = traffic.spent(self._writer.reader) + size > cap * self._share
+            if not self.capped:
+                traffic.record(self._writer, size)
+        return not self.capped

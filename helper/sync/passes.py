@@ -1,0 +1,142 @@
+"""One pass over an account's folders: what has changed in each, and then a stretch of old mail."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from typing import Final
+
+from helper.api.errors import quoted
+from helper.changes.sent_copies import remove_doubled_copies
+from helper.imap.folder_sync import FolderSync
+from helper.imap.link import Refused
+from helper.imap.session import Session
+from helper.store import places, progress, traffic
+from helper.store.mails import drop_placeless
+from helper.store.records import Folder
+from helper.store.reflecting import awaited_folders
+
+# Of every folder, before the old mail of any.
+_NEWEST_FIRST: Final = 100
+
+
+class Pass:
+    def __init__(self, session: Session, backlog_s: float, on_listed: Callable[[Folder], None]) -> None:
+        self._session = session
+        self._writer = session.writer
+        self._backlog_s = backlog_s
+        self._on_listed = on_listed
+        self._errors: dict[int, str] = {}
+        self._capped = False
+
+    def run(self) -> bool:
+        """Returns whether the copy now holds all that the server hands over."""
+        session, writer = self._session, self._writer
+        present = session.list_folders()
+        folders = [f for f in writer.reader.folders() if f.id in present and f.server_name is not None]
+        unchanged = session.unchanged_among(folders)
+        for folder in folders:
+            if folder.id not in unchanged:
+                self._attempt(folder, self._catch_up)
+            self._on_listed(folder)
+        self._remove_vanished_folders(present)
+        with suppress(Refused):
+            remove_doubled_copies(session)
+
+        until = time.monotonic() + self._backlog_s
+        finished = self._download_backlog({folder.id for folder in folders}, until)
+        for folder in folders:
+            if (error := self._errors.get(folder.id)) != folder.error:
+                progress.mark_folder_error(writer, folder.id, error)
+        if not finished:
+            session.pass_due.set()
+        # Mail that left one folder during this pass may be in another that the pass had already been to.
+        if settled := not session.pass_due.is_set():
+            drop_placeless(writer)
+        progress.mark_caught_up(writer, self._notice())
+        return settled and not self._capped
+
+    def _catch_up(self, folder: Folder) -> FolderSync:
+        sync = self._session.survey(folder.id)
+        if folder.uidvalidity == sync.uidvalidity and folder.listed_to is not None:
+            sync.download(above=folder.listed_to)
+        else:
+            sync.download_newest(_NEWEST_FIRST, until=time.monotonic() + self._backlog_s)
+        return sync
+
+    def _download_backlog(self, folders: set[int], until: float) -> bool:
+        """Returns whether there was time for it all."""
+
+        def download(folder: Folder) -> FolderSync:
+            sync = self._session.survey(folder.id)
+            sync.download(until=until)
+            return sync
+
+        for folder in self._writer.reader.folders():
+            if folder.id in folders and folder.missing and not self._capped and time.monotonic() < until:
+                self._attempt(folder, download)
+            places.drop_outdated(self._writer, folder.id)
+        for key in self._writer.reader.unfinished():
+            if not self._capped and time.monotonic() < until:
+                self._finish(key, until)
+        return time.monotonic() < until
+
+    def _finish(self, key: int, until: float) -> None:
+        with suppress(Refused):
+            for folder, sync in self._session.finish_large_mail(key, until):
+                self._capped |= sync.capped
+                if sync.withheld:
+                    self._errors[folder.id] = _error(folder, "The server doesn't hand over a large mail.")
+
+    def _attempt(self, folder: Folder, work: Callable[[Folder], FolderSync]) -> None:
+        """Mail that moves meanwhile can fail one try, but hardly two."""
+        for _ in range(2):
+            try:
+                sync = work(folder)
+            except Refused as refusal:
+                cause = str(refusal)
+                continue
+            self._capped |= sync.capped
+            if not sync.withheld:
+                self._errors.pop(folder.id, None)
+                return
+            cause = f"The server lists {sync.withheld} mails that it doesn't hand over."
+        self._errors[folder.id] = _error(folder, cause)
+
+    def _remove_vanished_folders(self, present: set[int]) -> None:
+        def vanished(kept: set[int]) -> list[int]:
+            emptied = (
+                f.id for f in folders if f.server_name is None and (f.messages or f.missing or f.error)
+            )
+            return [*({folder.id for folder in folders} - kept | set(emptied)) - awaited]
+
+        writer = self._writer
+        folders, awaited = writer.reader.folders(), awaited_folders(writer)
+        # The list is as old as the pass, and a folder may have been made since.
+        if vanished(present):
+            present = self._session.list_folders()
+            listed = {folder.id: folder for folder in writer.reader.folders()}
+            folders = [listed[folder.id] for folder in folders]
+            for folder_id in vanished(present):
+                places.remove_folder(writer, folder_id)
+                self._session.pass_due.set()
+
+    def _notice(self) -> str | None:
+        dialect, reader = self._session.connection.dialect, self._writer.reader
+        if self._capped:
+            moment = datetime.fromtimestamp(traffic.next_relief(reader)).astimezone()
+            return (
+                f"Older mail waits until {moment.isoformat(timespec='minutes')}, as {dialect.name} caps"
+                " what may be downloaded in a day."
+            )
+        for folder in reader.folders():
+            if (count := folder.messages + folder.missing) in dialect.folder_windows:
+                return (
+                    f"{quoted(folder.path)} may hold older mail: {dialect.name} can limit what IMAP shows of"
+                    f" a folder to the newest {count:,}."
+                )
+        return None
+
+
+def _error(folder: Folder, cause: str) -> str:
+    return f"The folder {quoted(folder.path)} can't be synced; its copy is kept. {cause}"
