@@ -4,19 +4,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Final
 
 from helper.api.limits import LIMITS
 from helper.imap.commands import uid_set
 from helper.imap.link import Link, Refused
 from helper.imap.responses import Fetched
 from helper.store.entries import START_BYTES, Entry, EntryMaker
-from helper.store.entry_processes import entries_in_parallel
+from helper.store.entry_processes import make_entries
 from helper.store.mails import add_mails, finish_mail
 from helper.store.records import Listed, Place
 from helper.store.writer import Writer
-
-_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 
 # Parts mails, given as the bytes to expect for each UID, into those to ask for at a time. It may stop early.
 Batcher = Callable[[dict[int, int]], Iterable[Sequence[int]]]
@@ -54,9 +51,7 @@ class Download:
             ([mail.uid for mail in fetched], [(mail.body or b"", _received(mail)) for mail in fetched])
             for fetched in self._fetch(sizes)
         )
-        if sum(sizes.values()) > _WORTH_MORE_PROCESSES_BYTES:
-            return entries_in_parallel(self._writer.account, batches)
-        return ((uids, [self._entries.whole(*mail) for mail in batch]) for uids, batch in batches)
+        return make_entries(self._writer.account, "server", batches, sum(sizes.values()))
 
     def _starts(self, sizes: dict[int, int]) -> Iterator[tuple[list[int], list[Entry]]]:
         for fetched in self._fetch(dict.fromkeys(sizes, START_BYTES), f"<0.{START_BYTES}>"):

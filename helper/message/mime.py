@@ -23,9 +23,7 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD_NAME = re.compile(rb"[!-9;-~]+[ \t]*:")
 _FIELD = re.compile(rb"^%s.*(?:\n[ \t].*)*\n?" % _FIELD_NAME.pattern, re.MULTILINE)
 # What servers stamp on a mail on its way. It is most of the header block, and nothing here reads it.
-_STAMP = re.compile(
-    rb"\n(?:X-|Received|Return-Path|Delivered-To|DKIM-|ARC-)[!-9;-~]*+:.*+(?:\n[ \t].*+)*+"
-)
+_STAMP = re.compile(rb"\n(?:X-|Received|Return-Path|Delivered-To|DKIM-|ARC-)[!-9;-~]*+:.*+(?:\n[ \t].*+)*+")
 _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")

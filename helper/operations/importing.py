@@ -1,9 +1,10 @@
 """Making a local account of an archive."""
 
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
@@ -14,14 +15,13 @@ from helper.api.errors import MailError, quoted
 from helper.api.files import full_path
 from helper.api.flags import Role
 from helper.api.setup import Imported, ImportMail
-from helper.message.model import ParsedMail
-from helper.message.parse import parse
 from helper.operations.context import Cancelled, Context
 from helper.store import aside, places, progress
 from helper.store.copy import Copy
-from helper.store.entries import Entry, EntryMaker
+from helper.store.entries import Entry
+from helper.store.entry_processes import make_entries
 from helper.store.faults import NoRoom
-from helper.store.imported import Home, add_imported, imported_entry
+from helper.store.imported import Home, add_imported
 from helper.store.mails import in_batches
 from helper.store.records import FolderSpec
 from helper.store.room import has_room
@@ -37,16 +37,21 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
     copy = _local_account(context, request.name.strip() or path.resolve().stem or "Imported")
     context.mailroom.mend(copy)
     context.mailroom.restart_sync(copy)
-    with copy.writing() as writer:
+    batches = (
+        (batch, [(mail.raw, mail.received or int(time.time())) for mail in batch])
+        for batch in in_batches(archive, lambda mail: len(mail.raw))
+    )
+    made = make_entries(copy.account, "archive", batches, archive.total_bytes)
+    with copy.writing() as writer, closing(made):
         job = _Import(writer)
         progress.mark_syncing(writer)
         try:
-            for batch in in_batches(archive, lambda mail: len(mail.raw)):
+            for batch, entries in made:
                 if context.cancelled:
                     raise Cancelled
                 if not has_room(copy.directory):
                     raise NoRoom
-                job.add(batch)
+                job.add(batch, entries)
                 context.report_progress(batch[-1].read_bytes, archive.total_bytes)
         except BaseException:
             with suppress(sqlite3.Error):  # The next start sees that it never ended.
@@ -82,16 +87,16 @@ class _Import:
     def __init__(self, writer: Writer) -> None:
         self.seen = self.added = 0
         self._writer = writer
-        self._entries = EntryMaker(writer.account)
         self._roles: dict[FolderPath, Role | None] = {}
         self._senders: Counter[str] = Counter()
         self._recipients: Counter[str] = Counter()
         self._last_before = writer.reader.downloads()
         self._add_folders([("INBOX",)])
 
-    def add(self, batch: list[ArchivedMail]) -> None:
+    def add(self, batch: list[ArchivedMail], entries: list[Entry]) -> None:
         self._add_folders(folder for mail in batch for folder in mail.folders)
-        entries = [self._entry(mail) for mail in batch]
+        for mail, entry in zip(batch, entries, strict=True):
+            self._count_addresses(mail, entry)
         reader = self._writer.reader
         known = reader.mails(list(reader.keys_of(entry.id for entry in entries).values()))
         # The person may have moved or flagged these since they were imported.
@@ -115,12 +120,6 @@ class _Import:
         numbers = (places.folder_number(self._writer.account, parts) for parts in mail.folders)
         return [Home(number, int(mail.flags), "") for number in numbers]
 
-    def _entry(self, mail: ArchivedMail) -> Entry:
-        parsed = parse(mail.raw)
-        entry = imported_entry(self._entries, mail.raw, parsed, mail.received)
-        self._count_addresses(mail, parsed)
-        return entry
-
     def _add_folders(self, folders: Iterable[FolderPath]) -> None:
         if new := set(folders) - self._roles.keys():
             paths = new | self._roles.keys()
@@ -129,8 +128,8 @@ class _Import:
                 self._writer, [FolderSpec(parts, None, role) for parts, role in self._roles.items()]
             )
 
-    def _count_addresses(self, mail: ArchivedMail, parsed: ParsedMail) -> None:
-        if parsed.sender and any(self._roles[folder] is Role.SENT for folder in mail.folders):
-            self._senders[parsed.sender.address.lower()] += 1
-        elif not parsed.list_id:
-            self._recipients.update({who.address.lower() for who in parsed.to})
+    def _count_addresses(self, mail: ArchivedMail, entry: Entry) -> None:
+        if entry.sender and any(self._roles[folder] is Role.SENT for folder in mail.folders):
+            self._senders[entry.sender] += 1
+        elif not entry.list_id:
+            self._recipients.update(entry.recipients)

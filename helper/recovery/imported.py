@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any, Final, NamedTuple
 
 from helper.api.flags import Role
-from helper.message.parse import parse
 from helper.store import places, progress
 from helper.store.entries import Entry, EntryMaker
-from helper.store.imported import Home, add_imported, imported_entry
+from helper.store.imported import Home, add_imported
 from helper.store.mails import in_batches
 from helper.store.reader import Reader
 from helper.store.records import FolderSpec, StoredMail, Summary
@@ -81,9 +80,7 @@ class _Salvage:
     def _mail(self, number: int, key: int | None) -> _Found:
         stored = None if key is None else readable(lambda: self._wreck.mails([key])[0])
         raw = self._wreck.raw(stored or _known_by(number))
-        entry = imported_entry(
-            self._entries, raw, parse(raw), stored.received if stored else int(time.time())
-        )
+        entry = self._entries.imported(raw, stored.received if stored else int(time.time()))
         if stored:
             entry.id = stored.id
         homes = None if key is None else readable(partial(self._homes, key))

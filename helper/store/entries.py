@@ -1,5 +1,7 @@
 """Turns a mail's bytes into all that the store keeps of it. This is the work that needs no transaction."""
 
+import re
+import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Final
@@ -22,7 +24,7 @@ _ROW_RECIPIENTS: Final = 5
 _pack: Final = msgspec.msgpack.Encoder().encode
 
 
-class Entry(msgspec.Struct, array_like=True, gc=False):
+class Entry(msgspec.Struct, array_like=True):
     id: int
     seconds: int
     received: int
@@ -36,6 +38,8 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     parsed: bytes
     raw: bytes
     words: tuple[str, ...]
+    # Only of imported mail, whose owner is guessed from them.
+    recipients: frozenset[str] = frozenset()
 
 
 class EntryMaker:
@@ -51,6 +55,15 @@ class EntryMaker:
     def own(self, raw: bytes, received: int) -> Entry:
         """A mail that Maho made, under the id that it would have if downloaded."""
         return self.entry(raw, parse(raw), received, identity=_identity(raw, len(raw)))
+
+    def imported(self, raw: bytes, received: int) -> Entry:
+        mail = parse(raw)
+        # An archive's own dates often say when it was exported.
+        received = min(int(mail.date.timestamp()) if mail.date else received, int(time.time()))
+        # Many mbox writers lose the difference between a line's "From " and ">From ".
+        entry = self.entry(raw, mail, received, identity=re.sub(rb"\n>+From ", b"\nFrom ", raw))
+        entry.recipients = frozenset(who.address.lower() for who in mail.to)
+        return entry
 
     def start(self, start: bytes, received: int, size: int) -> Entry:
         entry = self.entry(start, parse(start), received, identity=_identity(start, size))

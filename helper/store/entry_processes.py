@@ -9,11 +9,11 @@ import socket
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from queue import SimpleQueue
-from typing import Final, TypeVar
+from typing import Final, Literal, TypeVar
 
 import msgspec
 
@@ -24,23 +24,40 @@ from helper.store.entries import Entry, EntryMaker
 T = TypeVar("T")
 # Each mail's bytes, and when it was received.
 Batch = list[tuple[bytes, int]]
+Origin = Literal["server", "archive"]
 
+_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 # With more, storing the entries is what takes the time.
 _MOST_PROCESSES: Final = 3
 _LENGTH_BYTES: Final = 8
 
 
-def entries_in_parallel(
-    account: Account, batches: Iterable[tuple[T, Batch]]
-) -> Iterator[tuple[T, list[Entry]]]:
+def make_entries(
+    account: Account, origin: Origin, batches: Iterable[tuple[T, Batch]], total_bytes: int
+) -> Generator[tuple[T, list[Entry]], None, None]:
     """Each batch's entries, in order, beside whatever came with the batch."""
+    if total_bytes > _WORTH_MORE_PROCESSES_BYTES:
+        yield from _in_parallel(account, origin, batches)
+    else:
+        yield from ((tag, _entries(account, origin, batch)) for tag, batch in batches)
+
+
+def _entries(account: Account, origin: Origin, batch: Batch) -> list[Entry]:
+    maker = EntryMaker(account)
+    make = maker.whole if origin == "server" else maker.imported
+    return [make(raw, received) for raw, received in batch]
+
+
+def _in_parallel(
+    account: Account, origin: Origin, batches: Iterable[tuple[T, Batch]]
+) -> Iterator[tuple[T, list[Entry]]]:
     count = min(os.cpu_count() or 1, _MOST_PROCESSES)
     idle: SimpleQueue[socket.socket] = SimpleQueue()
 
     def make(batch: Batch) -> list[Entry]:
         link = idle.get()
         try:
-            _send(link, (account, batch))
+            _send(link, (account, origin, batch))
             return msgspec.msgpack.decode(_receive(link), type=list[Entry])
         finally:
             idle.put(link)
@@ -93,9 +110,7 @@ def _serve() -> None:
     gc.set_threshold(50_000)
     with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(ConnectionError):
         while True:
-            account, batch = msgspec.msgpack.decode(_receive(link), type=tuple[Account, Batch])
-            maker = EntryMaker(account)
-            _send(link, [maker.whole(raw, received) for raw, received in batch])
+            _send(link, _entries(*msgspec.msgpack.decode(_receive(link), type=tuple[Account, Origin, Batch])))
 
 
 if __name__ == "__main__":
