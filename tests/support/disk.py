@@ -1,0 +1,44 @@
+"""Harm that comes to files, and what is left in them."""
+
+import resource
+import sqlite3
+from contextlib import closing, contextmanager
+
+from helper.store.database import PAGE_BYTES
+
+
+@contextmanager
+def files_capped_at(size):
+    """A real failure to write, for this process and those that it starts meanwhile."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def run_sql(file, sql, *parameters):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def overwrite(file, offset, size):
+    run_sql(file, "PRAGMA wal_checkpoint(TRUNCATE)")
+    with file.open("r+b") as opened:
+        opened.seek(offset)
+        opened.write(b"\xff" * size)
+
+
+def spoil_table(file, table):
+    ((root,),) = run_sql(file, "SELECT rootpage FROM sqlite_master WHERE name = ?", table)
+    overwrite(file, (root - 1) * PAGE_BYTES, PAGE_BYTES)
+
+
+def spoil_page_with(file, content):
+    run_sql(file, "PRAGMA wal_checkpoint(TRUNCATE)")
+    overwrite(file, file.read_bytes().index(content) // PAGE_BYTES * PAGE_BYTES, PAGE_BYTES)
+
+
+def contents_of(directory):
+    return {file.name: file.read_bytes() for file in directory.iterdir()}
