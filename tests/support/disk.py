@@ -2,6 +2,7 @@
 
 import resource
 import sqlite3
+import subprocess
 from contextlib import closing, contextmanager
 
 from helper.store.database import PAGE_BYTES
@@ -35,10 +36,15 @@ def spoil_table(file, table):
     overwrite(file, (root - 1) * PAGE_BYTES, PAGE_BYTES)
 
 
-def spoil_page_with(file, content):
-    run_sql(file, "PRAGMA wal_checkpoint(TRUNCATE)")
-    overwrite(file, file.read_bytes().index(content) // PAGE_BYTES * PAGE_BYTES, PAGE_BYTES)
-
-
 def contents_of(directory):
     return {file.name: file.read_bytes() for file in directory.iterdir()}
+
+
+def traces(directory, *marks):
+    """Which of these bytes are in which files."""
+    found = set()
+    for file in directory.rglob("*"):
+        # In another process, as closing a database's file here would drop this one's locks on it.
+        content = subprocess.run(["cat", file], capture_output=True, check=False).stdout
+        found.update((file.name, mark) for mark in marks if mark in content)
+    return found

@@ -6,7 +6,7 @@ import pytest
 from helper.api import reads, setup, writes
 from helper.store.database import PAGE_BYTES
 from tests.support.desk import Desk
-from tests.support.disk import contents_of, overwrite, run_sql, spoil_page_with, spoil_table
+from tests.support.disk import contents_of, overwrite, run_sql, spoil_table
 from tests.support.maho import wait_for
 from tests.support.mails import mail
 
@@ -30,6 +30,11 @@ def stored(original, tmp_path):
     directory, account_id, rows = original
     shutil.copytree(directory / "mail", tmp_path / "mail")
     return tmp_path / "mail" / account_id / "copy.db", account_id, rows
+
+
+def page_of_mail(file, number):
+    ((packed,),) = run_sql(file, "SELECT parsed FROM contents WHERE number = ?", number)
+    return file.read_bytes().rindex(packed[-40:]) // PAGE_BYTES * PAGE_BYTES
 
 
 def once_repaired(desk, account_id):
@@ -62,8 +67,7 @@ def test_all_is_saved_where_the_sources_can_be_read(stored, tmp_path, harm):
 
 def test_a_bad_page_costs_only_its_mail_which_an_import_brings_back(original, stored, tmp_path):
     file, account_id, rows = stored
-    ((raw,),) = run_sql(file, "SELECT raw FROM contents WHERE number = 30")
-    spoil_page_with(file, raw[-40:])
+    overwrite(file, page_of_mail(file, 30), PAGE_BYTES)
     with Desk(tmp_path) as desk:
         after, account = once_repaired(desk, account_id)
         assert MAILS - 10 < len(after) < MAILS
@@ -80,10 +84,10 @@ def test_a_bad_page_costs_only_its_mail_which_an_import_brings_back(original, st
         assert {row.id for row in desk.search(account_id=account_id)} == {row.id for row in rows}
 
 
-@pytest.mark.parametrize(("share", "least"), [(0.9, 10), (0, 0)])
-def test_a_file_cut_short_gives_what_it_has_and_says_so(stored, tmp_path, share, least):
+@pytest.mark.parametrize("least", [40, 0])
+def test_a_file_cut_short_gives_what_it_has_and_says_so(stored, tmp_path, least):
     file, account_id, rows = stored
-    os.truncate(file, int(file.stat().st_size * share))
+    os.truncate(file, least and page_of_mail(file, least + 10) + 100)
     with Desk(tmp_path) as desk:
         after, account = once_repaired(desk, account_id)
     assert least <= len(after) < MAILS
