@@ -70,7 +70,7 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
         bcc=[spell_address(who) for who in parsed.bcc],
         reply_to=[spell_address(who) for who in parsed.reply_to],
         labels=view.reader.labels_of(mail.key)
-        + [f.path for f in view.folders if f.id in homes and not f.role],
+        + [f.path for f in view.folders if f.id in homes and not (f.role or f.label)],
         attachments=[AttachmentRow(a.id, a.filename, a.type, a.size) for a in parsed.attachments],
         body="",
         truncated=False,
