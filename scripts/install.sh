@@ -18,6 +18,9 @@ link_is_ours() { [ "$(readlink "$link")" = "$environment/bin/maho" ]; }
 
 if [ "$1" = uninstall ]; then
     [ -f "$environment/pyvenv.cfg" ] || fail "Maho isn't installed in $prefix. Pass the PREFIX it was installed with."
+    if grep -qsF "$environment/" "${XDG_DATA_HOME:-$HOME/.local/share}/applications/maho.desktop"; then
+        "$environment/bin/maho" desktop --remove
+    fi
     if link_is_ours; then rm "$link"; fi
     rm -rf "$environment"
     say "Removed Maho from $prefix. Your profiles and mail are untouched."
@@ -34,6 +37,7 @@ say "Installing Maho into $environment. The first time takes a minute or two."
 mkdir -p "$prefix/bin"
 ln -sf "$environment/bin/maho" "$link"
 say "Installed $link."
+[ $manager = brew ] || "$link" desktop
 case ":$users_path:" in
     *":$prefix/bin:"*) ;;
     *) say "That folder isn't on your PATH. Add this to your shell's profile: export PATH=\"$prefix/bin:\$PATH\"" ;;

@@ -21,6 +21,7 @@ COMMANDS: Final = {
     "token": ("token", "create, list and revoke tokens for HTTP"),
     "import": ("import_mail", "make a local account from an mbox, a Maildir or .eml files"),
     "doctor": ("doctor", "find what keeps an agent from the mail"),
+    "desktop": ("desktop", "put Maho in the application menu, on Linux"),
     "completion": ("completion", "print a completion script for bash, zsh or fish"),
 }
 

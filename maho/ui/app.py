@@ -26,6 +26,7 @@ class Application(QApplication):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
         super().__init__(arguments)
         self.setApplicationName("Maho")
+        self.setDesktopFileName("maho")
         self.setQuitOnLastWindowClosed(False)
         theme.follow_system(self)
 
