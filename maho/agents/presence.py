@@ -70,7 +70,8 @@ class Presence:
             yield
         finally:
             self._sockets -= Counter([caller.identity])
-            if caller.identity not in self._sockets and self._callers.pop(caller.identity, None):
+            if caller.identity not in self._sockets:
+                self._callers.pop(caller.identity, None)
                 self._announce()
 
     def heard_from(self, caller: Caller) -> None:

@@ -24,7 +24,7 @@ class Setting(Generic[T]):
 
     @property
     def place(self) -> str:
-        return f"Settings > {self.page} > {self.label}"
+        return f"Settings > {self.page} > {self.label}" if self.page else f"New tab > {self.label}"
 
     def check(self, value: object) -> T:
         if type(value) is type(self.default) and value in self.allowed:

@@ -81,7 +81,7 @@ class Shell(QObject):
     def _furnish(self, window: "Window") -> None:
         offer = CodeOffer(self._link, window.tabs, window.commands)
         window.web_tab_opened.connect(offer.watch)
-        self._indicator = Indicator(self.agents, window.commands, self._presenter.bring_forward)
+        self._indicator = Indicator(self.agents, window.commands, self._presenter.bring_forward, window)
         window.toolbar.add(offer)
         window.toolbar.add(self._indicator)
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _ARMING_MS: Final = 700
 # However fast a page moves its focus, the helper is asked no faster.
 _SETTLING_S: Final = 0.15
+_RETRY_S: Final = 1
 
 
 class CodeOffer(QWidget):
@@ -74,28 +75,34 @@ class CodeOffer(QWidget):
         return watch.field if watch and self._link.conditions.helper is State.READY else None
 
     def _follow(self) -> None:
-        if (field := self._field_in_front()) != self._field:
-            self._field = field
-            self._show(None)
-            if self._searching:
-                self._searching.cancel()
-            self._searching = self._link.spawn(self._search(field)) if field else None
+        if self._field_in_front() != self._field:
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self._field = self._field_in_front()
+        self._show(None)
+        if self._searching:
+            self._searching.cancel()
+        self._searching = self._link.spawn(self._search(self._field)) if self._field else None
 
     async def _search(self, field: "CodeField") -> None:
-        known = ""
-        with suppress(MailError):  # A helper that stops and starts makes `_follow` begin again.
-            while True:
-                await asyncio.sleep(_SETTLING_S)
-                found = (await self._link.ask(FindSiteCode(field.host, LIMITS.wait_s, known))).found
-                if field != self._field_in_front():  # A window that closes reports no switch of tabs.
-                    self._follow()
-                    return
-                known = found.email_id if found else ""
-                self._show(found if found and known not in self._filled and field.pieces(found.code.value) else None)
+        known, wait_s = "", 0
+        await asyncio.sleep(_SETTLING_S)
+        # A window that closes reports no switch of tabs.
+        while field == self._field_in_front():
+            try:
+                found = (await self._link.ask(FindSiteCode(field.host, wait_s, known))).found
+            except MailError:  # Agents may have taken every place to wait in.
+                wait_s = 0
+                await asyncio.sleep(_RETRY_S)
+                continue
+            known, wait_s = found.email_id if found else "", LIMITS.wait_s
+            fits = found and known not in self._filled and field.pieces(found.code.value)
+            self._show(found if fits else None)
+        self._follow()
 
     def _show(self, code: SiteCode | None) -> None:
         before, self._offered = self._offered, code
-        self._button.setVisible(bool(code))
         if code and code != before:
             words = f"Fill code from {one_line(code.sender, LIMITS.group_key_chars)}"
             keys = self._keys.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
@@ -104,6 +111,7 @@ class CodeOffer(QWidget):
             self._button.setToolTip(tooltip(f"{words} ({keys})"))
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._button, f"{words}: {keys}"))
             self._arm()
+        self._button.setVisible(bool(code))
 
     def _arm(self) -> None:
         self._button.setEnabled(False)
@@ -130,6 +138,7 @@ class CodeOffer(QWidget):
         else:
             words = "Nothing was filled: the page changed, or the code is no longer fresh."
             QToolTip.showText(self.mapToGlobal(QPoint(0, self.height())), words, self)
+        self._start_over()
 
 
 def _forget(watches: "dict[object, FieldWatch]", tab: object, *_: object) -> None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Final
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from maho.ui.browser.commands import Commands
@@ -14,10 +16,16 @@ from maho.ui.widgets.layout import padded, row
 from maho.ui.widgets.pill import Pill
 from maho.ui.widgets.text import tooltip
 
+# In a narrower window, the address needs the room more than the indicator's words do.
+_ROOMY: Final = 900
+
 
 class Indicator(QWidget):
-    def __init__(self, watch: AgentWatch, commands: Commands, show_prompt: Callable[[], None]) -> None:
-        super().__init__()
+    def __init__(
+        self, watch: AgentWatch, commands: Commands, show_prompt: Callable[[], None], window: QWidget
+    ) -> None:
+        super().__init__(window)
+        window.installEventFilter(self)
         self._watch = watch
         self._show_prompt = show_prompt
         self._state = Pill(self.open_panel, 230)
@@ -32,10 +40,15 @@ class Indicator(QWidget):
         self._refresh()
 
     def open_panel(self) -> None:
-        self.panel.open_under(self)
+        self._panel.open_under(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._refresh()
+        return False
 
     @cached_property
-    def panel(self) -> Panel:
+    def _panel(self) -> Panel:
         return Panel(self._watch, self._show_prompt, self)
 
     def _block(self) -> None:
@@ -45,10 +58,11 @@ class Indicator(QWidget):
 
     def _refresh(self) -> None:
         now = self._watch.overview
-        self._state.say(now.headline, now.picture, now.tone)
+        is_roomy = self.window().width() >= _ROOMY
+        self._state.say(now.headline if is_roomy or now.is_blocked else "", now.picture, now.tone)
         self._state.setAccessibleDescription(now.headline)
         self._state.setToolTip(tooltip(f"{now.headline}. {now.access}"))
-        self._waiting.say(f"{now.waiting} waiting", "waiting", "warning")
+        self._waiting.say(f"{now.waiting} waiting" if is_roomy else str(now.waiting), "waiting", "warning")
         self._waiting.setAccessibleName(approvals_waiting(now.waiting))
         self._waiting.setToolTip("Show the prompt that waits for your approval")
         self._waiting.setVisible(bool(now.waiting))

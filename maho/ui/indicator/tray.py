@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Final
 
 from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPen
@@ -11,7 +12,9 @@ from maho.ui.indicator.overview import approvals_waiting
 from maho.ui.indicator.watch import AgentWatch
 from maho.ui.theme import colour, icon
 
-_BADGES = {"good": "good", "info": "accent", "warning": "warning", "bad": "bad"}
+_BADGES: Final = {"good": "good", "info": "accent", "warning": "warning", "bad": "bad"}
+# No name goes into the tooltip: some desktops read it as markup, and others don't.
+_STATES: Final = {"bad": "agents blocked", "info": "an agent is reading", "good": "an agent is connected"}
 
 
 class Tray(QSystemTrayIcon):
@@ -42,6 +45,7 @@ class Tray(QSystemTrayIcon):
         self._waiting.triggered.connect(show_prompt)
         self._end = menu.insertSeparator(menu.actions()[0])
         menu.insertActions(self._end, [self._waiting, self._block, self._unblock])
+        menu.insertSeparator(self._end)
         self.setContextMenu(menu)
         watch.changed.connect(self._refresh)
         self._refresh()
@@ -52,9 +56,7 @@ class Tray(QSystemTrayIcon):
         self._unblock.setVisible(now.is_blocked)
         self._waiting.setText(approvals_waiting(now.waiting))
         self._waiting.setVisible(bool(now.waiting))
-        # No name goes into the tooltip: some desktops read it as markup, and others don't.
-        states = {"bad": "agents blocked", "info": "an agent is reading", "good": "an agent is connected"}
-        state = approvals_waiting(now.waiting) if now.waiting else states.get(now.tone, "no agents")
+        state = approvals_waiting(now.waiting) if now.waiting else _STATES.get(now.tone, "no agents")
         self.setToolTip(f"{self._title}: {state}")
         if (badge := _BADGES.get("warning" if now.waiting else now.tone, "")) != self._badge:
             self._badge = badge

@@ -11,10 +11,11 @@ from maho.ui.settings import about
 from maho.ui.settings.bound import SettingSwitch
 from maho.ui.start.step import Stage, Step
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import STRETCH, column, group, row
+from maho.ui.widgets.layout import STRETCH, column, group, row, scroll_to
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import Text, counted
 
+_ACCOUNTS: Final = 1
 _ALL_SET: Final = "All set. The toolbar shows what agents read, and blocks them in one click."
 
 
@@ -61,7 +62,12 @@ class Guide(QWidget):
         notes = ("On", counted(progress.accounts or 0, "account"), "Allowed", "Connected")
         for index, (step, note) in enumerate(zip(self._steps, notes, strict=True)):
             stage: Stage = "done" if done[index] else "next" if all(done[:index]) else "later"
-            step.show_stage(stage, note if done[index] else "")
+            if index == _ACCOUNTS and progress.mail_on and progress.accounts is None:
+                step.show_stage("later", "Mail is starting…")
+            else:
+                step.show_stage(stage, note if done[index] else "")
+        if all(done) and self._all_set.isHidden():
+            scroll_to(self._all_set)
         self._all_set.say(_ALL_SET if all(done) else None, "good")
         self._hide.setVisible(not all(done))
         self._problem.say(self._obstacle(progress), "warning")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import Card, column, row
+from maho.ui.widgets.layout import Card, column, row, scroll_to
 from maho.ui.widgets.text import Text
 
 Stage = Literal["done", "next", "later"]
@@ -54,6 +54,8 @@ class Step(Card):
         else:
             self._mark.setNum(self._number)
         self._open(stage == "next" or (self._stays_open and stage == "done" and self._is_open))
+        if before and stage == "next":
+            scroll_to(self)
 
     @property
     def _is_open(self) -> bool:

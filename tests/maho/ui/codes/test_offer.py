@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import trustme
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
 from PySide6.QtNetwork import QSslCertificate
 from PySide6.QtTest import QTest
 from PySide6.QtWebEngineCore import QWebEngineProfileBuilder
@@ -34,6 +34,21 @@ SITES = [
 ]
 SITES += [f"{name}.loopback" for name in ("failed", "forged", "stale")]
 VALUES = "[...document.querySelectorAll('input')].map(input => input.value).join()"
+
+
+class HastyClick(QObject):
+    """Lands on the button the moment that it next appears."""
+
+    def __init__(self, button):
+        super().__init__(button)
+        self.has_clicked = False
+        button.installEventFilter(self)
+
+    def eventFilter(self, button, event):
+        if event.type() == QEvent.Type.ShowToParent and not self.has_clicked:
+            self.has_clicked = True
+            QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        return False
 
 
 class Visitor:
@@ -142,21 +157,16 @@ def test_it_fills_at_a_click_and_the_page_notices_nothing_before(browser, visito
 
     # A code is filled once, and the next is offered as it arrives, though not to a click that was on its way.
     visitor.open(BANK, "<p>" + "<span><input maxlength=1></span>" * 6)
+    hasty = HastyClick(visitor.button)
+    visitor.run("keys = []; addEventListener('keydown', (event) => keys.push(event.key.toLowerCase()))")
+    browser.press("Ctrl+Shift+L")
     visitor.deliver("680246")
-    clicks = []
-
-    def click_as_it_appears():
-        if visitor.button.isVisible() and not clicks:
-            clicks.append(visitor.button.isEnabled())
-            QTest.mouseClick(visitor.button, Qt.MouseButton.LeftButton)
-        return clicks
-
-    browser.wait(click_as_it_appears)
-    assert clicks == [False]
     browser.control(OFFER)
+    assert hasty.has_clicked
     assert visitor.run(VALUES) == ",,,,,"
     browser.press("Ctrl+Shift+L")
     visitor.expect("6,8,0,2,4,6")
+    assert not visitor.run("keys.includes('l')")
 
     fields = {
         "<input name=otp>": True,
