@@ -1,5 +1,6 @@
 """One account at one moment, as callers see it."""
 
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
@@ -12,12 +13,13 @@ from helper.operations.ids import Kind
 from helper.store.copy import Copy
 from helper.store.faults import Damaged
 from helper.store.reader import Reader
-from helper.store.records import Folder, StoredMail, SyncState, Trait
+from helper.store.records import Folder, FolderKind, StoredMail, SyncState, Trait
 
 _FLAG_NAMES: Final = [
     (flag.value, (flag.name or "").lower()) for flag in (Flag.UNREAD, Flag.STARRED, Flag.ANSWERED, Flag.DRAFT)
 ]
 
+_CURRENT_S: Final = 300
 _REBUILDING: Final = "A file of this account's is damaged on the disk. Maho is rebuilding it."
 _PAUSED: Final = (
     "Sync is paused: the disk that holds Maho's mail is full, or nearly. Free some space, and it resumes."
@@ -62,34 +64,37 @@ class View:
     def account_row(self) -> AccountRow:
         account, sync = self.account, self.sync
         error = self._error
-        state: AccountState = "error" if error else "syncing" if self.gap() else "ok"
+        state: AccountState = "error" if error else "syncing" if self._lag() else "ok"
         return AccountRow(
             account.id, account.name, account.email, state, error, self._last_sync, sync.messages, sync.unread
         )
 
     @property
     def to_download(self) -> int:
-        return self.sync.missing + self.sync.unfinished
+        missing = self.sync.missing
+        if missing and any(folder.kind == FolderKind.ALL for folder in self.folders):
+            # Gmail lists a mail under each of its labels, and once more in All Mail.
+            missing = max(f.missing for f in self.folders if not f.junk)
+            missing += sum(f.missing for f in self.folders if f.junk)
+        return missing + self.sync.unfinished
 
     @property
-    def is_whole(self) -> bool:
-        return bool(self.sync.caught_up and not self._error)
+    def is_current(self) -> bool:
+        """A pass has ended well, and lately: the machine may have slept since."""
+        return bool(self.sync.caught_up and not (self._is_old or self._error))
+
+    @property
+    def _is_old(self) -> bool:
+        last_sync = self.sync.last_sync
+        return bool(self.account.imap and last_sync and time.time() - last_sync > _CURRENT_S)
 
     def gap(self) -> Gap | None:
-        age = f"Last synced: {self._last_sync or 'never'}."
-        if error := self._error:
-            return Gap(self.account.id, f"{error} {age}" if self.account.imap else error)
-        if self.to_download:
-            return Gap(self.account.id, f"Sync is running, with at least {self.to_download} mails to go.")
-        if not self.sync.caught_up:
-            return Gap(self.account.id, f"Sync is running. {age}")
-        if backlog := self.sync.backlog:
-            return Gap(self.account.id, f"Search may miss text in {backlog} mails that are being indexed.")
-        return None
+        reason = " ".join(filter(None, [self._lag(), self.sync.notice]))
+        return Gap(self.account.id, reason) if reason else None
 
     def staleness(self) -> list[Gap]:
         """For a result about one mail, which a download or a backlog takes nothing from."""
-        return gaps([self]) if self.sync.error else []
+        return gaps([self]) if self.sync.error or self._is_old else []
 
     def row(self, mail: StoredMail) -> dict[str, Any]:
         """The fields of an EmailRow."""
@@ -110,6 +115,18 @@ class View:
             "snippet": summary.snippet,
             "flags": flags,
         }
+
+    def _lag(self) -> str | None:
+        age = f" Last synced: {self._last_sync or 'never'}." if self.account.imap else ""
+        if error := self._error:
+            return error + age
+        if self.to_download:
+            return f"Sync is running, with at least {self.to_download} mails to go."
+        if not self.is_current:
+            return f"Sync is running.{age}"
+        if backlog := self.sync.backlog:
+            return f"Search may miss text in {backlog} mails that are being indexed."
+        return None
 
     @property
     def _last_sync(self) -> str | None:
@@ -142,6 +159,6 @@ def not_found(views: Sequence[View], kind: Kind, text: str) -> MailError:
     """A copy that is behind may lack what is still there."""
     account_id, _ = kind.read(text)
     for view in views:
-        if view.account.id == account_id and not view.is_whole and (gap := view.gap()):
+        if view.account.id == account_id and not view.is_current and (gap := view.gap()):
             return MailError(f"{kind.unknown(text)} Its account's copy is incomplete: {gap.reason}")
     return kind.unknown(text)

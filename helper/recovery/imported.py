@@ -11,7 +11,7 @@ from helper.store.entries import Entry, EntryMaker
 from helper.store.imported import Home, add_imported
 from helper.store.mails import in_batches
 from helper.store.reader import Reader
-from helper.store.records import FolderSpec, StoredMail, Summary
+from helper.store.records import FolderKind, FolderSpec, StoredMail, Summary
 from helper.store.salvage import readable, rowids, rows
 from helper.store.writer import Writer
 
@@ -28,7 +28,9 @@ class _Found(NamedTuple):
 def folder_specs(wreck: Reader) -> dict[int, FolderSpec]:
     def spec_of(row: dict[str, Any]) -> FolderSpec:
         role = Role(row["role"]) if row["role"] else None
-        return FolderSpec(wreck.folder_parts(row["id"]), row["server_name"], role)
+        return FolderSpec(
+            wreck.folder_parts(row["id"]), row["server_name"], role, FolderKind(row.get("kind", 0))
+        )
 
     specs = {row["id"]: readable(partial(spec_of, row)) for row in rows(wreck.connection, "folders") if row}
     return {folder: spec for folder, spec in specs.items() if spec and spec.parts}

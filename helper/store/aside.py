@@ -7,6 +7,7 @@ from typing import Final
 
 from helper.api.files import write_whole
 from helper.store.copy import Copy
+from helper.store.salvage import discard
 
 # There until the server has given a rebuilt copy all of its mail again.
 REFETCHING: Final = "damaged-copy"
@@ -16,7 +17,7 @@ WORK: Final = "damaged-work"
 IMPORT: Final = "damaged-import-"
 
 _NOTE: Final = "what-was-lost.txt"
-_WORK_KEPT_S: Final = 16 * 3600
+_KEPT_S: Final = 16 * 3600
 
 
 def make_folder(copy: Copy, name: str, loss: str = "") -> Path:
@@ -46,11 +47,17 @@ def end_rebuilding(directory: Path) -> None:
 
 
 def discard_expired(copy: Copy) -> None:
-    folder = copy.directory / WORK
-    if folder.exists() and time.time() - folder.stat().st_mtime > _WORK_KEPT_S:
+    """They may hold mail that has been deleted since."""
+    if _has_expired(folder := copy.directory / WORK):
         shutil.rmtree(folder)
+    if _has_expired(folder := copy.directory / REFETCHING):
+        discard(folder / copy.door.file.name)
     if copy.loss:
         copy.loss = losses(copy)
+
+
+def _has_expired(folder: Path) -> bool:
+    return folder.exists() and time.time() - folder.stat().st_mtime > _KEPT_S
 
 
 def _notes(copy: Copy) -> list[Path]:

@@ -23,10 +23,12 @@ def deliverable(writer: Writer) -> list[Row]:
 
 
 def end_refetching(writer: Writer) -> bool:
-    """Once every folder has synced. Returns whether the copy was being rebuilt, so tasks may be waiting."""
+    """After a whole pass. Returns whether the copy was being rebuilt, so tasks may be waiting."""
     directory = writer.work.door.file.parent
     if not aside.is_rebuilding(directory):
         return False
+    if writer.reader.state().folder_error and deliverable(writer) != journal.pending(writer.work):
+        return True  # Their mail may be in the folder that failed.
     reflect_journal(writer)  # Held drafts have their folder by now.
     aside.end_rebuilding(directory)
     return True

@@ -23,6 +23,7 @@ _FILE_PAGES_A_STEP: Final = 2_000
 # A file lock isn't fair to those who wait for it.
 _BETWEEN_STEPS_S: Final = 0.01
 _LOG_WAIT_MS: Final = 100
+_LOG_RETRY_S: Final = 1
 
 
 def is_needed(reader: Reader) -> bool:
@@ -70,7 +71,7 @@ def _wipe_some(writer: Writer, gaps: PageGaps) -> bool:
     # A read that began before the last commit still needs the log.
     is_busy, *_ = reader.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if is_busy:
-        time.sleep(1)
+        time.sleep(_LOG_RETRY_S)
         return False
     with writer.transaction() as connection:
         if reader.column("PRAGMA data_version", ()) != [version]:

@@ -24,12 +24,8 @@ def tidy(copy: Copy, *, vacuum: bool = False) -> None:
     if aside.is_rebuilding(copy.directory):  # No mail is known to be gone.
         return
     with copy.work.reading() as connection, copy.reading() as reader:
-        settled = _settled(connection, "drafts", "recipe IS NOT NULL") | _settled(
-            connection, "outbox", "true"
-        )
-        gone = settled - reader.keys_of(settled).keys()
-        recipes = [mail for mail in gone if _has_recipe(connection, mail)]
-        results = _bare_results(connection, gone)
+        recipes = _gone(connection, reader, "drafts", "recipe")
+        results = _bare_results(connection, _gone(connection, reader, "outbox", "result"))
         serials = _rows_about_nothing(copy, connection, reader)
         if copy.fault:  # The reader may be an empty stand-in.
             return
@@ -45,25 +41,20 @@ def tidy(copy: Copy, *, vacuum: bool = False) -> None:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _settled(connection: sqlite3.Connection, table: str, condition: str) -> set[int]:
-    """Its mails that no pending or recent task is about."""
+def _gone(connection: sqlite3.Connection, reader: Reader, table: str, column: str) -> set[int]:
+    """Mails with a value there, which the copy doesn't hold and no pending or recent task is about."""
     rows = connection.execute(
-        f"""SELECT mail FROM {table} WHERE {condition}
+        f"""SELECT mail FROM {table} WHERE {column} IS NOT NULL
         EXCEPT SELECT mail FROM journal WHERE NOT shown OR at > ?""",
         [int(time.time()) - _GRACE_S],
     )
-    return {mail for (mail,) in rows}
-
-
-def _has_recipe(connection: sqlite3.Connection, mail: int) -> bool:
-    return bool(
-        connection.execute("SELECT 1 FROM drafts WHERE mail = ? AND recipe NOTNULL", [mail]).fetchone()
-    )
+    mails = {mail for (mail,) in rows}
+    return mails - reader.keys_of(mails).keys()
 
 
 def _bare_results(connection: sqlite3.Connection, mails: set[int]) -> list[tuple[bytes, int]]:
     """Without recipients and the server's words. The outcome stays, so that nothing is sent twice."""
-    sql = f"SELECT result, mail FROM outbox WHERE result NOTNULL AND mail IN {EACH}"
+    sql = f"SELECT result, mail FROM outbox WHERE mail IN {EACH}"
     changed = []
     for packed, mail in connection.execute(sql, [each(mails)]):
         result = msgspec.json.decode(packed, type=Sent)
