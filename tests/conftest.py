@@ -60,3 +60,17 @@ def desk(tmp_path):
 def maho(maho_home):
     with Maho() as maho:
         yield maho
+
+
+@pytest.fixture(scope="session")
+def oidc_server():
+    from tests.support.oidc import Oidc  # Slow to load.
+
+    with Oidc() as server:
+        yield server
+
+
+@pytest.fixture
+def oidc(oidc_server):
+    oidc_server.reset()
+    return oidc_server

@@ -16,7 +16,7 @@ from helper.api.errors import MailError
 from helper.api.oauth import BeginOAuth, Client, FinishOAuth, Invitation
 from helper.api.setup import Secret
 
-_CLIENT_AT_FAULT: Final = "Check the OAuth client in Settings > Features > Mail."
+_CLIENT_AT_FAULT: Final = "Check the OAuth client under Settings > Features > OAuth clients."
 # The errors that asking again won't mend. Only these words of an answer are ever repeated.
 _REFUSALS: Final = {
     "invalid_grant": "The permission was revoked, or has lapsed.",

@@ -51,7 +51,7 @@ first_valid_gid = 1
 protocols = imap
 listen = 127.0.0.1
 ssl = required
-auth_mechanisms = plain login
+auth_mechanisms = plain login{token_mechanism}
 auth_failure_delay = 0
 mail_fsync = never
 default_vsz_limit = 4G
@@ -83,6 +83,7 @@ service imap-login {{
 CONFIG_BY_VERSION = {
     "2.3": COMMON_CONFIG
     + """
+{token_check}
 ssl_cert = <{root}/server.pem
 ssl_key = <{root}/server.pem
 mail_location = maildir:~/Maildir
@@ -101,6 +102,7 @@ dovecot_storage_version = 2.4.0
 """
     + COMMON_CONFIG
     + """
+{token_check}
 ssl_server_cert_file = {root}/server.pem
 ssl_server_key_file = {root}/server.pem
 mail_driver = maildir
@@ -116,17 +118,42 @@ userdb static {{
 """,
 }
 
+TOKEN_CHECK_BY_VERSION = {
+    "2.3": """
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {root}/oauth2.conf
+}}
+""",
+    "2.4": """
+oauth2 {{
+  introspection_mode = auth
+  introspection_url = {url}
+  username_attribute = email
+}}
+""",
+}
+
 FOLDER = "  mailbox {0} {{\n    auto = subscribe\n    special_use = \\{0}\n  }}"
 
 
 class Dovecot:
     """The server. Without `special_use`, a new mailbox has only an INBOX.
 
-    `capabilities` replaces what it advertises after login, to play a poorer server.
+    `capabilities` replaces what it advertises after login, to play a poorer server. With `userinfo_url`,
+    it takes XOAUTH2, and asks there whose each token is.
     """
 
-    def __init__(self, capabilities: str | None = None, special_use: bool = True, separator: str = "/"):
+    def __init__(
+        self,
+        capabilities: str | None = None,
+        special_use: bool = True,
+        separator: str = "/",
+        userinfo_url: str = "",
+    ):
         self.separator = separator
+        self._userinfo_url = userinfo_url
         self._capabilities = f"imap_capability = {capabilities}" if capabilities else ""
         self._folders = SPECIAL_FOLDERS if special_use else ()
         self._user_numbers = itertools.count(1)
@@ -191,7 +218,13 @@ class Dovecot:
         authority.cert_pem.write_to_path(self.ca_file)
         certificate = authority.issue_cert("localhost", "127.0.0.1")
         certificate.private_key_and_cert_chain_pem.write_to_path(self._root / "server.pem")
-        config = _config_for(self._program).format(
+        version, url = _version_of(self._program), self._userinfo_url
+        (self._root / "oauth2.conf").write_text(
+            f"introspection_mode = auth\nintrospection_url = {url}\nusername_attribute = email\n"
+        )
+        config = CONFIG_BY_VERSION[version].format(
+            token_mechanism=url and " xoauth2",
+            token_check=url and TOKEN_CHECK_BY_VERSION[version].format(root=self._root, url=url),
             root=self._root,
             user=OWNER.pw_name,
             group=grp.getgrgid(OWNER.pw_gid).gr_name,
@@ -289,11 +322,11 @@ def find_dovecot() -> str:
     return program
 
 
-def _config_for(program: str) -> str:
+def _version_of(program: str) -> str:
     version = subprocess.check_output([program, "--version"], text=True).strip()
     if version[:3] not in CONFIG_BY_VERSION:
         raise RuntimeError(f"These tests can configure Dovecot 2.3 and 2.4, but {program} is {version}.")
-    return CONFIG_BY_VERSION[version[:3]]
+    return version[:3]
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import re
 import ssl
 import threading
+from base64 import b64decode
 from dataclasses import dataclass
 
 from aiosmtpd.smtp import SMTP, AuthResult
@@ -35,6 +37,8 @@ class SmtpServer:
         # Such as STARTTLS, SMTPUTF8 or 8BITMIME.
         self.hidden_extensions: set[str] = set()
         self.mechanisms = {"PLAIN", "LOGIN"}
+        # Says whose an access token is. XOAUTH2 is offered once it is set.
+        self.owner_of_token = None
         self.files_sent_copy = False
         # Each of these three names a step. A mail is received at `message` unless it is refused there.
         self.refuse_at: str | None = None
@@ -127,7 +131,8 @@ class _Session(SMTP):
             require_starttls=bool(starttls),
             # aiosmtpd counts only STARTTLS as encryption.
             auth_require_tls=bool(starttls),
-            auth_exclude_mechanism={"PLAIN", "LOGIN"} - owner.mechanisms,
+            auth_exclude_mechanism={"PLAIN", "LOGIN"} - owner.mechanisms
+            | (set() if owner.owner_of_token else {"XOAUTH2"}),
             authenticator=self._check_password,
         )
         self._auth_required = True
@@ -146,6 +151,15 @@ class _Session(SMTP):
             self.transport.abort()
             await asyncio.Future()  # Losing the connection cancels this.
         return self._owner.refuse_at != step
+
+    async def auth_XOAUTH2(self, _server, arguments):
+        user, token = re.fullmatch(
+            "user=(.+)\1auth=Bearer (.+)\1\1", b64decode(arguments[1]).decode()
+        ).groups()
+        if self._owner.owner_of_token(token) == user == self._owner._mailbox.email:
+            return AuthResult(success=True)
+        await self.challenge_auth('{"status":"401"}')
+        return AuthResult(success=False, handled=False)
 
     def _check_password(self, _server, _session, _envelope, _mechanism, login):
         expected = (self._owner._mailbox.email.encode(), self._owner.password.encode())

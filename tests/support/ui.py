@@ -137,6 +137,7 @@ class Browser:
 
     def fill_account(self, mailbox, password):
         self.click("Add account…")
+        self.click("Enter the servers myself")
         self.fill("Email address", mailbox.email)
         self.fill("Password", password)
         self.fill("IMAP server", "localhost")

@@ -50,9 +50,7 @@ class AccountCard(Card):
         by_command = account.uses_password_command
         self._signing_in = (TryAgainForm if by_command else SignInForm)(link)
         editing, removing = EditForm(link), RemoveForm(link)
-        self._sign_in = Button(
-            "Try again" if by_command else "Sign in again…", partial(self._open, self._signing_in)
-        )
+        self._sign_in = Button("Try again", partial(self._open, self._signing_in))
         edit = Button("Edit…", partial(self._open, editing))
         self._remove = Button("Remove…", partial(self._open, removing))
         self._buttons = group(row(self._sign_in, edit, self._remove))
@@ -76,9 +74,11 @@ class AccountCard(Card):
         self._status.say(f"{words} · {counted(here, 'message')}, {account.row.unread:,} unread", tone)
         self._progress.setVisible(state == "syncing")
         self._progress.show_share(here, here + account.to_download if account.to_download else 0)
-        self._error.say(account.row.error)
+        self._error.say(None if account.awaits_sign_in else account.row.error)
         unsent = f"Waiting to reach the server: {counted(account.unsent, 'change')}."
         self._unsent.say(unsent if account.unsent else None, "info")
+        if not account.uses_password_command:
+            self._sign_in.setText("Sign in…" if account.awaits_sign_in else "Sign in again…")
         self._sign_in.setVisible(bool(account.imap) and (account.needs_sign_in or state == "error"))
         if self._hidden.isEnabled():
             self._hidden.setChecked(account.hidden)

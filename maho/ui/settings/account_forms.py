@@ -3,9 +3,11 @@
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from helper.api.errors import MailError
-from helper.api.setup import AccountDetails, EditAccount, RemoveAccount, Secret, SignIn
+from helper.api.oauth import issuer_for
+from helper.api.setup import AccountDetails, EditAccount, RemoveAccount, SignIn
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.servers import ServerFields, hosts_of
+from maho.ui.settings.sign_in_fields import SignInFields
 from maho.ui.settings.signing_in import signed_in
 from maho.ui.widgets.controls import Field, labelled
 from maho.ui.widgets.form import Form
@@ -33,23 +35,42 @@ class SignInForm(AccountForm):
     def __init__(self, link: CoreLink) -> None:
         super().__init__(link, "Sign in")
         self._hosts = Wrapped(role="strong")
-        self._password = Field("Password", secret=True)
+        self._unchecked = Notice()
+        self._signing_in = SignInFields(link, or_command=False)
         self._ca_file = PathField("CA file", "For a server with its own certificate")
+        self._ca_file_box = labelled(self._ca_file, "CA file (optional)")
         self.fill(
             self._hosts,
-            labelled(self._password),
-            labelled(self._ca_file, "CA file (optional)"),
-            first=self._password,
+            self._unchecked,
+            self._signing_in,
+            self._ca_file_box,
+            first=self._signing_in,
+            live=self._signing_in.waiting,
         )
+        self._servers = ""
+        self._signing_in.way_changed.connect(self._name_hosts)
 
     def show_account(self, account: AccountDetails) -> None:
-        self._hosts.setText(reveal_line(f"The password goes to {hosts_of(account.imap, account.smtp)}."))
+        self._servers = hosts_of(account.imap, account.smtp)
+        warning = (
+            "An agent or a script chose these servers. Go on only if you know them to be your provider's."
+        )
+        self._unchecked.say(warning if account.awaits_sign_in else None, "warning")
+        by_oauth = None if account.awaits_sign_in else account.uses_oauth
+        self._signing_in.offer(issuer_for(account.imap), account.advice, by_oauth=by_oauth)
 
     async def perform(self) -> tuple[str, Tone]:
-        if not self._password.text():
+        if self._signing_in.missing:
             raise MailError("Enter the password.")
-        request = SignIn(self._account.row.id, Secret(self._password.text()), self._ca_file.path)
-        return signed_in(self._account.row.email, await self._link.sign_in(request))
+        email, by_oauth = self._account.row.email, bool(self._signing_in.issuer)
+        request = SignIn(self._account.row.id, await self._signing_in.secret(email), self._ca_file.path)
+        return signed_in(email, await self._link.sign_in(request), by_oauth=by_oauth)
+
+    def _name_hosts(self) -> None:
+        issuer = self._signing_in.issuer
+        secret = f"{issuer.name}'s token" if issuer else "The password"
+        self._hosts.setText(reveal_line(f"{secret} goes to {self._servers}."))
+        self._ca_file_box.setHidden(bool(issuer))
 
 
 class TryAgainForm(AccountForm):
@@ -86,7 +107,7 @@ class EditForm(AccountForm):
             labelled(self._aliases),
             labelled(self._signature),
             self._smtp,
-            Text("The SMTP server gets this account's password when you send.", "muted"),
+            Text("The SMTP server gets this account's password or token when you send.", "muted"),
             first=self._display_name,
         )
 

@@ -10,6 +10,7 @@ from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_card import AccountCard
 from maho.ui.settings.add_account import AddAccountForm
+from maho.ui.settings.address_form import AddressForm
 from maho.ui.settings.import_mail import ImportForm
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.form import Form
@@ -31,9 +32,10 @@ class Accounts(QWidget):
         self._instead_of_list = Text(role="muted")
         self._outcome = Notice()
 
-        adding, importing = AddAccountForm(link), ImportForm(link)
-        self._form_card = Card().fill(adding, importing)
-        self._add = Button("Add account…", partial(self._open, adding), "primary")
+        self._addressing, self._adding = AddressForm(link), AddAccountForm(link)
+        importing = ImportForm(link)
+        self._form_card = Card().fill(self._addressing, self._adding, importing)
+        self._add = Button("Add account…", partial(self._open, self._addressing), "primary")
         self._buttons = group(row(Button("Import mail…", partial(self._open, importing)), self._add))
         heading = Text("Accounts", "heading")
         heading.setMinimumHeight(self._add.sizeHint().height() + 8)
@@ -42,7 +44,8 @@ class Accounts(QWidget):
             column(header, self._outcome, self._form_card, self._instead_of_list, self._list, spacing=10)
         )
         self._show_form_card(False)
-        for form in (adding, importing):
+        self._addressing.finished.connect(self._address_finished)
+        for form in (self._adding, importing):
             form.finished.connect(self._form_finished)
         self._follower = Follower(link, self, self._refresh)
         link.changed.connect(self._follow_helper)
@@ -56,6 +59,12 @@ class Accounts(QWidget):
         self._outcome.clear()
         self._show_form_card(True)
         form.open(self._add)
+
+    def _address_finished(self, message: str, tone: Tone) -> None:
+        if address := self._addressing.take_address():
+            self._adding.open_for(address, self._add)
+        else:
+            self._form_finished(message, tone)
 
     def _form_finished(self, message: str, tone: Tone) -> None:
         self._show_form_card(False)

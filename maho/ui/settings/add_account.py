@@ -1,16 +1,18 @@
-"""The form that adds an IMAP account."""
+"""The second step of adding an account: its servers, to check or to type, and signing in."""
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
-from helper.api.setup import AddAccount, Secret
+from helper.api.oauth import issuer_for
+from helper.api.setup import AddAccount, Advice, Discovered
 from maho.ui.crossing import CoreLink
+from maho.ui.settings.address_form import Address
 from maho.ui.settings.servers import ServerFields
+from maho.ui.settings.sign_in_fields import SignInFields
 from maho.ui.settings.signing_in import signed_in
 from maho.ui.widgets.controls import Field, labelled
 from maho.ui.widgets.form import Form
-from maho.ui.widgets.layout import row
-from maho.ui.widgets.notices import Tone
+from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.paths import PathField
 from maho.ui.widgets.text import Text
 
@@ -19,50 +21,69 @@ class AddAccountForm(Form):
     def __init__(self, link: CoreLink) -> None:
         super().__init__(link, "Add account")
         self._email = Field("Email address", "you@example.com")
-        self._method = QComboBox()
-        self._method.setAccessibleName("Sign in with")
-        self._method.addItems(["A password", "A command"])
-        self._method.setFixedWidth(208)
-        self._password = Field("Password", "Many providers want an app password", secret=True)
-        self._command = Field("Password command", "pass show mail")
+        self._provenance = Notice()
         self._imap = ServerFields("imap")
         self._smtp = ServerFields("smtp", optional=True)
+        self._signing_in = SignInFields(link, or_command=True)
         self._user = Field("User name", "The email address")
         self._ca_file = PathField("CA file", "For a server with its own certificate")
-
-        password, command = labelled(self._password), labelled(self._command)
+        ca_file = labelled(self._ca_file, "CA file (optional)")
+        # The servers come before the password, so that they are seen first.
         self.fill(
             Text("Add an account", "strong"),
             labelled(self._email),
-            row(password, command, labelled(self._method)),
+            self._provenance,
             self._imap,
             self._smtp,
+            self._signing_in,
             labelled(self._user, "User name (optional)"),
-            labelled(self._ca_file, "CA file (optional)"),
-            first=self._email,
+            ca_file,
+            live=self._signing_in.waiting,
         )
-        command.hide()
-        self._method.currentIndexChanged.connect(password.setHidden)
-        self._method.currentIndexChanged.connect(command.setVisible)
+        self._imap.changed.connect(lambda: self._signing_in.offer_issuer(issuer_for(self._imap.url)))
+        self._signing_in.way_changed.connect(lambda: ca_file.setHidden(bool(self._signing_in.issuer)))
+
+    def open_for(self, address: Address, opener: QWidget) -> None:
+        found = address.discovered and address.discovered.servers
+        self._email.setText(address.email)
+        self._provenance.say(*_provenance(address.discovered))
+        self._imap.show_url(found.imap if found else "")
+        self._smtp.show_url(found.smtp if found else "")
+        self._user.setText(found.user if found else "")
+        self._signing_in.offer(issuer_for(self._imap.url), found.advice if found else Advice())
+        self._first = self._signing_in if found else self._imap if address.email else self._email
+        self.open(opener)
 
     async def perform(self) -> tuple[str, Tone]:
-        by_command = bool(self._method.currentIndex())
-        required = {
-            "the email address": self._email.value,
-            "the password command" if by_command else "the password": (
-                self._command.value if by_command else self._password.text()
-            ),
-            "the IMAP server": self._imap.url,
-        }
-        if missing := [name for name, value in required.items() if not value]:
-            raise MailError(f"Still to fill in: {', '.join(missing)}.")
+        email, signing_in = self._email.value, self._signing_in
+        missing = (
+            not email and "the email address",
+            not self._imap.url and "the IMAP server",
+            signing_in.missing,
+        )
+        if any(missing):
+            raise MailError(f"Still to fill in: {', '.join(name for name in missing if name)}.")
         request = AddAccount(
-            email=self._email.value,
+            email=email,
             imap=self._imap.url,
             smtp=self._smtp.url,
             user=self._user.value,
-            password=None if by_command else Secret(self._password.text()),
-            password_command=self._command.value if by_command else "",
-            ca_file=self._ca_file.path,
+            password=await signing_in.secret(email),
+            password_command=signing_in.command,
+            ca_file="" if signing_in.issuer else self._ca_file.path,
         )
-        return signed_in(request.email, await self._link.sign_in(request))
+        return signed_in(email, await self._link.sign_in(request), by_oauth=bool(signing_in.issuer))
+
+
+def _provenance(discovered: Discovered | None) -> tuple[str, Tone]:
+    if not discovered:
+        return "", "info"
+    if not (found := discovered.servers):
+        return "Maho found no servers for this address. The provider's help names them.", "warning"
+    if found.doubtful_hosts:
+        return (
+            f"Found in {found.source}. DNS can be forged, so go on only if you know"
+            f" {' and '.join(found.doubtful_hosts)} to be your provider's.",
+            "warning",
+        )
+    return f"Found in {found.source}.", "good"

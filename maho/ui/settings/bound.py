@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from maho.errors import MahoError
-from maho.profile.settings import Setting
+from maho.profile.settings import Setting, WordSetting
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.controls import NumberBox, Switch
+from maho.ui.widgets.controls import Field, NumberBox, Switch, labelled
 from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import Text
@@ -79,3 +79,19 @@ class SettingNumber(_SettingControl):
 
     def _show(self, value: Any) -> None:
         self._box.setValue(value)
+
+
+class SettingWord(_SettingControl):
+    def __init__(self, link: CoreLink, setting: WordSetting) -> None:
+        field = Field(setting.label, "None")
+        super().__init__(link, setting, "", field)
+        self._field = field
+        self._description.hide()
+        self.setLayout(column(labelled(field), self._description, self._error))
+        self._refresh()
+        # As it is typed: a click on a button leaves the keyboard here, so editing would never finish.
+        field.textEdited.connect(lambda: self._store(field.value))
+
+    def _show(self, value: Any) -> None:
+        if value != self._field.value:
+            self._field.setText(value)

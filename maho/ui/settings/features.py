@@ -8,8 +8,9 @@ from maho.ui.crossing import CoreLink
 from maho.ui.settings import about
 from maho.ui.settings.accounts import Accounts
 from maho.ui.settings.bound import SettingSwitch
+from maho.ui.settings.oauth_clients import OAuthClients
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import Card, Divider, Page, row
+from maho.ui.widgets.layout import Card, Divider, Page, column, group, row
 from maho.ui.widgets.notices import Status, Tone
 from maho.ui.widgets.text import Text
 
@@ -28,7 +29,8 @@ class FeaturesPage(Page):
             Divider(),
             row(self._helper, self._retry, grow=self._helper),
         )
-        self.fill(Text(self.TITLE, "title"), mail, self.accounts)
+        self._clients = group(column(Text("OAuth clients", "heading"), OAuthClients(link), spacing=10))
+        self.fill(Text(self.TITLE, "title"), mail, self.accounts, self._clients)
         self._refresh()
         link.changed.connect(self._refresh)
 
@@ -37,6 +39,7 @@ class FeaturesPage(Page):
         self._helper.say(*_helper_status(now.helper, now.mail_enabled, self._link.helper_problem))
         self._retry.setVisible(now.helper is State.FAILED)
         self.accounts.setVisible(now.mail_enabled)
+        self._clients.setVisible(now.mail_enabled and not self._link.profile.is_demo)
 
 
 def _helper_status(state: State, wanted: bool, problem: str | None) -> tuple[str, Tone]:

@@ -3,7 +3,7 @@
 from typing import Final, Literal
 from urllib.parse import urlsplit
 
-from PySide6.QtCore import QRegularExpression
+from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -28,6 +28,8 @@ def hosts_of(*urls: str) -> str:
 
 
 class ServerFields(QWidget):
+    changed = Signal()
+
     def __init__(self, protocol: Literal["imap", "smtp"], *, optional: bool = False) -> None:
         super().__init__()
         name = protocol.upper()
@@ -45,7 +47,9 @@ class ServerFields(QWidget):
             row(host, labelled(self._port, "Port"), labelled(self._security, "Security"), grow=host)
         )
         self._refresh()
+        self.setFocusProxy(self._host)
         self._host.textChanged.connect(self._refresh)
+        self._host.textChanged.connect(self.changed)
         self._security.currentIndexChanged.connect(self._refresh)
 
     @property

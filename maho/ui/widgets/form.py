@@ -34,11 +34,13 @@ class Form(QWidget):
         """Returns what to tell the person, or raises MailError or MahoError."""
         raise NotImplementedError
 
-    def fill(self, *items: Item, first: QWidget | None = None) -> None:
+    def fill(self, *items: Item, first: QWidget | None = None, live: QWidget | None = None) -> None:
+        """`live` goes below the items, and stays usable while the form works."""
         self._fields = group(column(*items, spacing=12))
         self._first = first or self._cancel
         buttons = row(STRETCH, self._cancel, self._submit)
-        self.setLayout(column(self._fields, self._error, self.progress, buttons, spacing=12))
+        below = [live] if live else []
+        self.setLayout(column(self._fields, *below, self._error, self.progress, buttons, spacing=12))
         self.progress.hide()
 
     def open(self, opener: QWidget) -> None:

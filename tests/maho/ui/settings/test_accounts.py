@@ -51,7 +51,10 @@ def test_an_account_is_added_after_a_wrong_password_and_removed(browser, mailbox
 def test_an_empty_form_names_what_is_missing(browser):
     browser.click("Add account…")
     browser.press("Return")
-    browser.expect("Still to fill in: the email address, the password, the IMAP server.")
+    browser.expect("Enter the email address.")
+    browser.click("Enter the servers myself")
+    browser.press("Return")
+    browser.expect("Still to fill in: the email address, the IMAP server, the password.")
     browser.press("Esc")
     assert browser.control("Add account…").hasFocus()
 
@@ -82,6 +85,7 @@ def test_a_password_command_is_tried_again(browser, mailbox, tmp_path):
     secret = tmp_path / "secret"
     secret.write_text(mailbox.password)
     browser.click("Add account…")
+    browser.click("Enter the servers myself")
     browser.fill("Email address", mailbox.email)
     browser.control("Sign in with").setCurrentText("A command")
     browser.fill("Password command", f"cat {secret}")
@@ -140,11 +144,12 @@ def test_a_file_is_chosen_without_blocking(browser, tmp_path):
 
 def test_tab_walks_the_form_in_reading_order(browser):
     browser.click("Add account…")
+    browser.click("Enter the servers myself")
     servers = [
         f"{protocol} {part}" for protocol in ("IMAP", "SMTP") for part in ("server", "port", "security")
     ]
     rest = ["User name", "CA file", "Choose file…", "Cancel", "Add account"]
-    for name in ["Email address", "Password", "Sign in with", *servers, *rest]:
+    for name in ["Email address", *servers, "Password", "Sign in with", *rest]:
         assert browser.control(name).hasFocus(), name
         browser.press("Tab")
 
