@@ -128,8 +128,7 @@ passdb {{
 """,
     "2.4": """
 oauth2 {{
-  introspection_mode = auth
-  introspection_url = {url}
+  tokeninfo_url = {url}?access_token=
   username_attribute = email
 }}
 """,
@@ -220,7 +219,7 @@ class Dovecot:
         certificate.private_key_and_cert_chain_pem.write_to_path(self._root / "server.pem")
         version, url = _version_of(self._program), self._userinfo_url
         (self._root / "oauth2.conf").write_text(
-            f"introspection_mode = auth\nintrospection_url = {url}\nusername_attribute = email\n"
+            f"tokeninfo_url = {url}?access_token=\nusername_attribute = email\n"
         )
         config = CONFIG_BY_VERSION[version].format(
             token_mechanism=url and " xoauth2",

@@ -121,7 +121,7 @@ class Oidc:
         request = Request(environ)
         if request.path == "/userinfo":
             response = self._call(
-                "GET", "/userinfo", headers={"Authorization": request.headers["Authorization"]}
+                "GET", "/userinfo", headers={"Authorization": f"Bearer {request.args['access_token']}"}
             )
             response = Response(response.data, response.status_code, content_type="application/json")
         else:
