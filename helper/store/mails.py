@@ -55,6 +55,7 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
                     key = _free_key(connection, key, new)
                 keys[entry.id], new[key] = key, entry
         _insert(writer.reader, new)
+        # OR FAIL spares SQLite a copy of each page to undo the statement by. An error undoes everything.
         connection.executemany(
             """UPDATE OR FAIL places SET key = ?
             WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL""",

@@ -86,11 +86,16 @@ def note_listing(
         # A server restored from a backup gives old UIDs to other mail.
         if reused := [m.uid for m in known if exact_sizes and stored[m.uid].size not in (0, m.size)]:
             _remove_places(writer, among, (folder, uidvalidity, each(reused)))
-        connection.executemany(
+        # As one statement: before each, SQLite copies the pages that it will change.
+        connection.execute(
             """INSERT INTO places (folder, uidvalidity, uid, flags, keywords, size, server_id, key)
-            VALUES (?, ?, ?, ?, ?, ?, ?7, (SELECT key FROM server_ids WHERE id = ?7))
-            ON CONFLICT DO UPDATE SET flags = ?4, keywords = ?5, size = ?6, server_id = ?7""",
-            [(folder, uidvalidity, m.uid, m.flags, m.keywords, m.size, m.server_id) for m in changed],
+            SELECT ?, ?, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
+                json_extract(value, '$[2]'), json_extract(value, '$[3]'), json_extract(value, '$[4]'),
+                (SELECT key FROM server_ids WHERE id = json_extract(value, '$[4]'))
+            FROM json_each(?) WHERE true
+            ON CONFLICT DO UPDATE SET flags = excluded.flags, keywords = excluded.keywords,
+                size = excluded.size, server_id = excluded.server_id""",
+            (folder, uidvalidity, each((m.uid, m.flags, m.keywords, m.size, m.server_id) for m in changed)),
         )
         identified = [mail for mail in changed if mail.server_id]
         # To Gmail, flags belong to the mail, whichever folder shows it.

@@ -66,7 +66,9 @@ def show(writer: Writer, keys: Collection[int]) -> None:
     repeating = {folder.id for folder in folders.values() if folder.kind and not folder.junk}
     _overlay_pending(writer, keys, shown, folders)
 
-    rows = []
+    # Most mails are alike in these, and a statement for each kind is much quicker than one for each mail.
+    by_state: dict[tuple[int, int], list[int]] = defaultdict(list)
+    by_folder: dict[tuple[int, int], list[int]] = defaultdict(list)
     for key, mail in shown.items():
         mail.folders &= folders.keys()
         if repeating:
@@ -74,16 +76,23 @@ def show(writer: Writer, keys: Collection[int]) -> None:
             mail.folders -= repeating if mail.folders & junk else set()
             mail.labels += [labels[folder] for folder in mail.folders & labels.keys()]
         if mail.folders:
-            main = folders[min(mail.folders, key=rank.__getitem__)]
-            flags = mail.flags | (_DRAFT if mail.folders & drafts else 0)
-            rows.append((main.id, flags, int(Visibility.JUNK if main.junk else Visibility.NORMAL), key))
-    connection.executemany("UPDATE mails SET folder = ?, flags = ?, visibility = ? WHERE key = ?", rows)
-    gone = set(keys).difference(key for *_, key in rows)
+            flags = mail.flags if drafts.isdisjoint(mail.folders) else mail.flags | _DRAFT
+            by_state[min(mail.folders, key=rank.__getitem__), flags].append(key)
+            for folder in mail.folders:
+                by_folder[folder, flags & _UNREAD].append(key)
+    connection.executemany(
+        f"UPDATE mails SET folder = ?, flags = ?, visibility = ? WHERE key IN {EACH}",
+        [
+            (main, flags, Visibility.JUNK if main in junk else Visibility.NORMAL, each(alike))
+            for (main, flags), alike in by_state.items()
+        ],
+    )
+    gone = set(keys).difference(*by_state.values())
     connection.execute(f"UPDATE mails SET visibility = {Visibility.GONE} WHERE key IN {EACH}", [each(gone)])
     connection.execute(f"DELETE FROM shown WHERE key IN {EACH}", wanted)
     connection.executemany(
-        "INSERT INTO shown VALUES (?, ?, ?)",
-        [(key, folder, mail.flags & _UNREAD) for key, mail in shown.items() for folder in mail.folders],
+        "INSERT INTO shown SELECT value, ?, ? FROM json_each(?)",
+        [(folder, unread, each(alike)) for (folder, unread), alike in by_folder.items()],
     )
     connection.execute(f"DELETE FROM labels WHERE key IN {EACH}", wanted)
     connection.executemany(
