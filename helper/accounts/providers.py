@@ -26,7 +26,7 @@ def _authorisation_code(provider: str, url: str) -> Advice:
     return Advice("Authorisation code", text, url)
 
 
-_MICROSOFT: Final = Advice(text="Microsoft takes no password from mail programs.", needs_oauth=True)
+_MICROSOFT: Final = Advice(text="Microsoft's servers refuse passwords.", needs_oauth=True)
 _NETEASE_HELP: Final = (
     "https://help.mail.163.com/faqDetail.do"
     "?code=d7a5dc8471cd0c0e8b4b8f4f8e49998b374173cfe9171305fa1ce630d7f67ac2cda80145a1742516"

@@ -29,7 +29,9 @@ class Refusals:
 
     def check(self) -> None:
         if self._count >= self._tries and abs(time.time() - self._last_at) < LIMITS.refusal_rest_s:
-            raise NeedsSignIn(self._reason)
+            raise NeedsSignIn(
+                f"{self._reason} Maho waits {LIMITS.refusal_rest_s // 60} minutes between tries."
+            )
 
     def add(self, reason: str) -> None:
         self._count, self._last_at, self._reason = self._count + 1, time.time(), reason

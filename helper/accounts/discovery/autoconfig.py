@@ -45,9 +45,7 @@ def _offers(
         ending = _SCHEME_ENDINGS.get(kind.upper())
         if ending is not None and port.isdecimal() and user.isprintable() and len(user) <= LIMITS.user_chars:
             with suppress(MailError):
-                server = Server.parse(f"{protocol}{ending}://{host}:{port}", protocol)
-                if "/" not in host:
-                    yield server, user
+                yield Server.parse(f"{protocol}{ending}://{host}:{port}", protocol), user
 
 
 def _filled(text: str, email: str) -> str:

@@ -11,6 +11,7 @@ from maho.ui.settings.sign_in_fields import SignInFields
 from maho.ui.settings.signing_in import signed_in
 from maho.ui.widgets.controls import Field, labelled
 from maho.ui.widgets.form import Form
+from maho.ui.widgets.layout import scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.paths import PathField
 from maho.ui.widgets.reveal import reveal_line
@@ -58,6 +59,10 @@ class SignInForm(AccountForm):
         self._unchecked.say(warning if account.awaits_sign_in else None, "warning")
         by_oauth = None if account.awaits_sign_in else account.uses_oauth
         self._signing_in.offer(issuer_for(account.imap), account.advice, by_oauth=by_oauth)
+
+    def open(self, opener: QWidget) -> None:
+        super().open(opener)
+        scroll_to(self._hosts)  # They must be seen, in a small window too.
 
     async def perform(self) -> tuple[str, Tone]:
         if self._signing_in.missing:

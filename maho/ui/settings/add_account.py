@@ -12,6 +12,7 @@ from maho.ui.settings.sign_in_fields import SignInFields
 from maho.ui.settings.signing_in import signed_in
 from maho.ui.widgets.controls import Field, labelled
 from maho.ui.widgets.form import Form
+from maho.ui.widgets.layout import scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.paths import PathField
 from maho.ui.widgets.text import Text
@@ -53,6 +54,8 @@ class AddAccountForm(Form):
         self._signing_in.offer(issuer_for(self._imap.url), found.advice if found else Advice())
         self._first = self._signing_in if found else self._imap if address.email else self._email
         self.open(opener)
+        if found:  # In a small window too.
+            scroll_to(self._provenance)
 
     async def perform(self) -> tuple[str, Tone]:
         email, signing_in = self._email.value, self._signing_in
@@ -79,7 +82,10 @@ def _provenance(discovered: Discovered | None) -> tuple[str, Tone]:
     if not discovered:
         return "", "info"
     if not (found := discovered.servers):
-        return "Maho found no servers for this address. The provider's help names them.", "warning"
+        return (
+            "Maho found no servers. Check the address and the network, or see the provider's help.",
+            "warning",
+        )
     if found.doubtful_hosts:
         return (
             f"Found in {found.source}. DNS can be forged, so go on only if you know"

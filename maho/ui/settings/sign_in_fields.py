@@ -124,7 +124,9 @@ class SignInFields(QWidget):
 
     def _guidance(self) -> tuple[str, str, Tone]:
         if not (issuer := self.issuer):
-            return self._advice.text, self._advice.url, "info"
+            advice, other = self._advice, self._issuer
+            instead = f" You can sign in with {other.name} instead." if other and advice.text else ""
+            return advice.text + instead, advice.url, "info"
         if is_registered(issuer, self._link.settings):
             return "", "", "info"
         registration = REGISTRATIONS[issuer.name]

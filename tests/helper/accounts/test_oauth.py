@@ -178,6 +178,12 @@ def test_a_token_goes_to_no_other_host(oidc, desk, mailbox, account, outgoing, g
         assert (proxy.connections, outgoing.connections) == (0, 0)
 
 
+def test_an_edit_to_another_smtp_host_is_refused_at_once(oidc, desk, mailbox, grant, monkeypatch):
+    monkeypatch.setattr("helper.api.oauth.ISSUERS", [oidc.issuer])
+    account_id = desk.add(mailbox, password=grant.secret)
+    assert "only for localhost" in desk.error(setup.EditAccount(account_id, smtp="smtps://127.0.0.1:1"))
+
+
 def test_the_accounts_ca_file_does_not_vouch_for_an_issuers_hosts(oidc, mailbox, account, grant, tmp_path):
     trustme.CA().cert_pem.write_to_path(tmp_path / "real.pem")
     token = replace(grant.token, issuer=replace(oidc.issuer, ca_file=str(tmp_path / "real.pem")))
