@@ -98,10 +98,12 @@ class Keeper:
                 except Exception as error:
                     log.exception("The files of %s can't be repaired", self.copy.account.id)
                     self.copy.paused |= isinstance(error, NoRoom) or lacks_room(error)
+                if not self.copy.account.imap:
+                    self.resume_import()
                 self._restart_processes()
 
     def resume_import(self) -> None:
-        """At a start, when no import can be under way."""
+        """After a start or a repair: changes may be pending, and an import may have been cut short."""
         with suppress(sqlite3.Error, OSError), self.copy.changing, self.copy.writing() as writer:
             carry_out_locally(writer)
             if not writer.reader.state().caught_up:

@@ -13,14 +13,13 @@ from sqlite_utils import Database
 
 from helper.accounts.account import Account
 from helper.store import schema, work
-from helper.store.database import Connection, connect_to_read, create, migrate
+from helper.store.database import STEPS_BETWEEN_CANCEL_CHECKS, Connection, connect_to_read, create, migrate
 from helper.store.door import Door
 from helper.store.faults import Damaged, Fault
 from helper.store.reader import Reader
 from helper.store.writer import Writer
 
 _IDLE_READERS: Final = 4
-_STEPS_BETWEEN_CANCEL_CHECKS: Final = 200_000
 
 
 class Copy:
@@ -92,7 +91,7 @@ class Copy:
             except IndexError:
                 connection = self._connect_reader()
                 reader = Reader(connection)
-            connection.set_progress_handler(cancelled, _STEPS_BETWEEN_CANCEL_CHECKS)
+            connection.set_progress_handler(cancelled, STEPS_BETWEEN_CANCEL_CHECKS)
             connection.execute("BEGIN")
             try:
                 yield reader

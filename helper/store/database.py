@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Final
@@ -15,6 +15,7 @@ from helper.store.faults import Damaged, Fault, diagnose, lacks_room
 # Binds a whole list to one parameter: f"WHERE key IN {EACH}", [each(keys)].
 EACH: Final = "(SELECT value FROM json_each(?))"
 PAGE_BYTES: Final = 16_384  # Mail packs better than in the default 4 KiB.
+STEPS_BETWEEN_CANCEL_CHECKS: Final = 200_000
 
 _thread: Final = threading.local()
 
@@ -86,10 +87,17 @@ def migrate(file: Path, migrations: Migrations) -> None:
             create(file, migrations)
     except Fault:
         raise
-    except (sqlite3.Error, OSError) as error:
+    except Exception as error:  # Whatever it is, it must stop no other account.
         raise diagnose(error, file.name) or Fault(
             f"The file {file.name} can't be opened: {error}. Check the disk."
         ) from error
+
+
+def is_sound(file: Path, cancelled: Callable[[], bool]) -> bool:
+    """Reads the whole file."""
+    with closing(connect_to_read(file)) as connection:
+        connection.set_progress_handler(cancelled, STEPS_BETWEEN_CANCEL_CHECKS)
+        return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
 
 def files_of(file: Path) -> list[Path]:

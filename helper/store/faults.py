@@ -11,6 +11,8 @@ import zstandard
 from helper.api.errors import MailError
 
 _DAMAGE_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# These come with no code of their own.
+_DAMAGE_WORDS: Final = ("Could not decode to UTF-8", "invalid fts5 file format")
 # SQLite calls a disk full only on ENOSPC. A quota or a cap on file size is a failed write.
 _NO_ROOM_CODES: Final = (
     sqlite3.SQLITE_FULL,
@@ -46,6 +48,11 @@ def diagnose(error: BaseException, file_name: str) -> Fault | None:
     return Damaged(file_name) if _shows_damage(error) else None
 
 
+def is_suspicious(error: BaseException) -> bool:
+    """SQLite takes some damaged pages at their word. A row is then missing, or holds the wrong thing."""
+    return isinstance(error, LookupError | TypeError | ValueError | sqlite3.IntegrityError)
+
+
 def lacks_room(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -55,7 +62,7 @@ def lacks_room(error: BaseException) -> bool:
 def _shows_damage(error: BaseException) -> bool:
     if isinstance(error, sqlite3.DatabaseError):
         primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return primary_code in _DAMAGE_CODES or str(error).startswith("Could not decode to UTF-8")
+        return primary_code in _DAMAGE_CODES or str(error).startswith(_DAMAGE_WORDS)
     if isinstance(error, zstandard.ZstdError | msgspec.DecodeError | UnicodeDecodeError):
         # Only the store decodes what was stored. Elsewhere the bytes are a caller's or a server's.
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)

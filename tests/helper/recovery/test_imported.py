@@ -4,7 +4,11 @@ import shutil
 import pytest
 
 from helper.api import reads, setup, writes
+from helper.operations.ids import Kind
+from helper.store import journal
 from helper.store.database import PAGE_BYTES
+from helper.store.tasks import Change
+from helper.store.work import Work
 from tests.support.desk import Desk
 from tests.support.disk import contents_of, overwrite, run_sql, spoil_table
 from tests.support.maho import wait_for
@@ -65,6 +69,16 @@ def test_all_is_saved_where_the_sources_can_be_read(stored, tmp_path, harm):
     assert not list(file.parent.glob("damaged*"))
 
 
+def test_a_pending_change_outlasts_a_salvage(stored, tmp_path):
+    file, account_id, rows = stored
+    with Work(file.parent, lambda _: None).transaction() as connection:
+        journal.append(connection, "late", [Change(Kind.EMAIL.read(rows[5].id)[1], add_labels=("late",))])
+    overwrite(file, 0, 100)
+    with Desk(tmp_path) as desk:
+        wait_for(lambda: not desk.mailroom.copies[account_id].fault)
+        wait_for(lambda: desk.ask(reads.GetEmail(rows[5].id)).labels == ["late"])
+
+
 def test_a_bad_page_costs_only_its_mail_which_an_import_brings_back(original, stored, tmp_path):
     file, account_id, rows = stored
     overwrite(file, page_of_mail(file, 30), PAGE_BYTES)
@@ -102,6 +116,19 @@ def test_mail_whose_rows_are_lost_keeps_its_id_in_a_folder_of_its_own(stored, tm
         after, _ = once_repaired(desk, account_id)
         assert {row.id for row in after} == {row.id for row in rows}
         assert desk.folder("Recovered").messages == MAILS
+
+
+def test_damage_that_sqlite_takes_at_its_word_is_looked_into(stored, tmp_path):
+    file, account_id, rows = stored
+    ((root,),) = run_sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'mails'")
+    with file.open("r+b") as opened:
+        opened.seek((root - 1) * PAGE_BYTES + 3)
+        opened.write((MAILS - 1).to_bytes(2))  # The page's count of rows.
+    with Desk(tmp_path) as desk:
+        with pytest.raises(LookupError):
+            [desk.ask(reads.GetEmail(row.id)) for row in rows]
+        desk.account_once(lambda _: any(f.name == "Recovered" for f in desk.ask(reads.ListFolders()).folders))
+        assert {row.id for row in desk.search(account_id=account_id)} == {row.id for row in rows}
 
 
 @pytest.mark.parametrize("name", ["copy.db", "work.db"])

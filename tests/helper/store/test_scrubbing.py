@@ -31,7 +31,7 @@ def empty(mailbox, *folders):
 def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox):
     # Each starts unlike any other word, as the index leaves out what a word shares with the one before.
     marks = [b"0subject", b"1body", b"2sender", b"3label", b"4folder", b"5file", b"6draft", b"7recipient"]
-    mailbox.deliver_many([mail(f"kept {number}") for number in range(30)])
+    mailbox.deliver_many([mail("kept") for _ in range(30)])
     doomed = mail("0subject", "1body", sender="2sender@example.org", attachments=[("a.txt", b"5file")])
     mailbox.deliver_many([doomed], "4folder")
     with SmtpServer(mailbox) as smtp:
@@ -39,6 +39,7 @@ def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox):
         post.do(writes.FlagMail([desk.one("0subject").id], add_labels=["3label"]))
         post.draft(body="6draft")
         assert post.send(post.draft(to=["7recipient@example.org"])).outcome == "sent"
+    desk.synced()
     copy = desk.mailroom.copies[post.account_id]
     with copy.reading() as reader:
         sql = "SELECT parsed FROM contents JOIN mails ON content = number WHERE sender LIKE '2sender%'"
