@@ -152,7 +152,7 @@ class Keeper:
                         copy, self._passwords.get(copy.account.id), self._log_file, self._changed
                     )
                 if not copy.paused:
-                    self._indexer = Indexer(copy, self._log_file)
+                    self._indexer = Indexer(copy, self._log_file, self._on_change)
             copy.stale = False
         self._on_change()
 

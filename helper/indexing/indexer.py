@@ -4,6 +4,7 @@ import math
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
@@ -31,8 +32,9 @@ class Chores(Struct):
 
 
 class Indexer:
-    def __init__(self, copy: Copy, log_file: Path) -> None:
+    def __init__(self, copy: Copy, log_file: Path, on_change: Callable[[], None]) -> None:
         self._copy = copy
+        self._on_change = on_change
         self._child = Child("helper.indexing", copy, log_file, _LONGEST_BACKOFF_S)
         self._stirred = threading.Event()
         # By the wall clock. Both come first at a start, as Maho may run for only minutes a day.
@@ -61,6 +63,7 @@ class Indexer:
         if has_backlog or scrub_in_s <= 0:
             if not self._child.run(Chores(self._copy.account, scrub_in_s <= 0), lambda _: None):
                 return False
+            self._on_change()
             if scrub_in_s <= 0:
                 self._scrub_at = time.time() + scrubbing.pause_s(self._copy)
             return True
