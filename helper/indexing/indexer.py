@@ -41,7 +41,7 @@ class Indexer:
         self._scrub_at = self._tidy_at = 0.0
         # On a full disk the copy can still be read, and the next start tries again.
         with suppress(sqlite3.Error, OSError), copy.writing() as writer:
-            backlog.queue_outdated(writer)
+            backlog.queue_some_outdated(writer)
         self._child.repeat(self._keep_up)
 
     def stir(self) -> None:

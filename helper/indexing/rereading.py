@@ -32,6 +32,7 @@ _FAULT: Final = "Search doesn't cover all of this mail: reading it hit a fault o
 
 def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor) -> None:
     entries = EntryMaker(copy.account)
+    backlog.queue_outdated(writer)
     while mails := backlog.due(writer.reader, _BATCH_MAILS):
         readings: list[Reading] = []
         batch_end = time.monotonic() + _BATCH_S
@@ -45,6 +46,7 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor) -> None:
             if time.monotonic() > batch_end:
                 break
         backlog.record(writer, readings)
+    writer.shrink_log()
 
 
 def _reread(

@@ -8,14 +8,17 @@ import zstandard
 
 from helper.extraction.model import Extract
 from helper.message.model import VERSION
+from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
 from helper.store.mails import index, unindex
 from helper.store.reader import Reader
 from helper.store.records import StoredMail, Summary, Trait
+from helper.store.search import END_OF_TIME
 from helper.store.threads import assign_threads
 from helper.store.writer import Writer
 
 _OUTDATED: Final = f"SELECT number FROM contents WHERE parser < {VERSION}"
+_QUEUED_AT_A_TIME: Final = 10_000
 _FROM_PARSING: Final = Trait.ATTACHMENT | Trait.BULK
 _pack: Final = msgspec.msgpack.Encoder().encode
 
@@ -31,13 +34,32 @@ class Reading(msgspec.Struct):
     warnings: list[str]
 
 
+def queue_some_outdated(writer: Writer) -> None:
+    """Quick at any size, and enough to start the process that queues the rest."""
+    if not writer.reader.state().backlog:
+        _queue_outdated_before(writer, END_OF_TIME)
+
+
 def queue_outdated(writer: Writer) -> None:
-    if writer.reader.column(f"{_OUTDATED} LIMIT 1", ()):
-        with writer.transaction() as connection:
-            connection.execute(
-                f"""UPDATE mails SET traits = traits | {Trait.BACKLOG}
-                WHERE NOT traits & {Trait.BACKLOG} AND content IN ({_OUTDATED})"""
-            )
+    before = END_OF_TIME
+    while keys := _queue_outdated_before(writer, before):
+        before = min(keys)
+
+
+def _queue_outdated_before(writer: Writer, key: int) -> list[int]:
+    if not writer.reader.column(f"{_OUTDATED} LIMIT 1", ()):
+        return []
+    keys = writer.reader.column(
+        f"""SELECT key FROM mails WHERE key < ? AND NOT traits & {Trait.BACKLOG} AND NOT EXISTS (
+            SELECT 1 FROM contents INDEXED BY contents_by_parser WHERE parser = {VERSION} AND number = content
+        ) ORDER BY key DESC LIMIT {_QUEUED_AT_A_TIME}""",
+        [key],
+    )
+    with writer.transaction() as connection:
+        connection.execute(
+            f"UPDATE mails SET traits = traits | {Trait.BACKLOG} WHERE key IN {EACH}", [each(keys)]
+        )
+    return keys
 
 
 def due(reader: Reader, limit: int) -> list[StoredMail]:

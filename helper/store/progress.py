@@ -10,6 +10,7 @@ def mark_syncing(writer: Writer) -> None:
 
 
 def mark_caught_up(writer: Writer, notice: str | None = None) -> None:
+    writer.shrink_log()
     _update(
         writer,
         "UPDATE state SET caught_up = 1, error = NULL, needs_sign_in = 0, last_sync = ?, notice = ?",

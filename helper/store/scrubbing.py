@@ -22,7 +22,6 @@ _INDEX_PAGES_A_STEP: Final = 500
 _FILE_PAGES_A_STEP: Final = 2_000
 # A file lock isn't fair to those who wait for it.
 _BETWEEN_STEPS_S: Final = 0.01
-_LOG_WAIT_MS: Final = 100
 _LOG_RETRY_S: Final = 1
 
 
@@ -39,7 +38,6 @@ def scrub(copy: Copy) -> None:
     tidying.tidy(copy, vacuum=True)
     copy.close()
     with PageGaps(copy.door.file) as gaps, copy.writing() as writer:
-        writer.reader.connection.execute(f"PRAGMA busy_timeout = {_LOG_WAIT_MS}")
         if writer.reader.column("SELECT 1 FROM scrub WHERE covering = scrubbed", ()):
             _begin(writer)
         while writer.reader.column("SELECT 1 FROM scrub WHERE next_page IS NULL", ()):
@@ -68,9 +66,7 @@ def _wipe_some(writer: Writer, gaps: PageGaps) -> bool:
     """Returns whether the scrub has ended."""
     reader = writer.reader
     (version,) = reader.column("PRAGMA data_version", ())
-    # A read that began before the last commit still needs the log.
-    is_busy, *_ = reader.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if is_busy:
+    if not writer.empty_log():
         time.sleep(_LOG_RETRY_S)
         return False
     with writer.transaction() as connection:

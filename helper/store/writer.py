@@ -5,13 +5,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Final
 
 from helper.accounts.account import Account
 from helper.api.files import lock
-from helper.store.database import connect
+from helper.api.limits import MIB
+from helper.store.database import PAGE_BYTES, connect, files_of, size_of
 from helper.store.reader import Reader
 from helper.store.work import Work
+
+# Every batch of mail changes many of the same index pages, so a long log saves writing them twice each time.
+_LOG_BYTES: Final = 64 * MIB
+_LOG_BYTES_AT_REST: Final = MIB
+_LOG_WAIT_MS: Final = 100
 
 
 class Writer:
@@ -23,6 +29,9 @@ class Writer:
         self._connection = connect(file, durable=account.imap is None)
         self._connection.execute("PRAGMA cache_size = -32000")
         self._connection.execute("PRAGMA temp_store = MEMORY")
+        self._connection.execute(f"PRAGMA wal_autocheckpoint = {_LOG_BYTES // PAGE_BYTES}")
+        self._connection.execute(f"PRAGMA journal_size_limit = {2 * _LOG_BYTES}")
+        self._log_file = files_of(file)[1]
         self._reader = Reader(self._connection)
         self._lock_file = file.with_suffix(".lock")
         self._on_commit = on_commit
@@ -64,6 +73,23 @@ class Writer:
         committing, self._committing = self._committing, None
         if committing:
             committing.result()
+
+    def empty_log(self) -> bool:
+        """Returns whether it could: a read that began before the last commit still needs the log."""
+        (patience,) = self.reader.column("PRAGMA busy_timeout", ())
+        self._connection.execute(f"PRAGMA busy_timeout = {_LOG_WAIT_MS}")
+        try:
+            is_busy, *_ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            self._connection.execute(f"PRAGMA busy_timeout = {patience}")
+        return not is_busy
+
+    def shrink_log(self) -> None:
+        """Gives back the room that a stretch of work has taken."""
+        self.settle()
+        if size_of(self._log_file) > _LOG_BYTES_AT_REST:
+            with lock(self._lock_file):
+                self.empty_log()
 
     def close(self) -> None:
         try:

@@ -9,6 +9,7 @@ from helper.extraction import model
 from helper.mailroom import Mailroom
 from helper.message import notices
 from helper.message.model import VERSION, ParsedMail
+from helper.message.parse import parse
 from helper.store import entries, mails
 from helper.store.backlog import due, queue_outdated
 from tests.support.documents import line, pdf, word_bomb
@@ -69,18 +70,19 @@ def test_a_deleted_mail_leaves_no_words(desk, mailbox):
 
 def test_mail_that_an_older_parser_read_is_read_again(desk, monkeypatch):
     def older_parse(raw):
-        new = entries.parse(raw)
+        new = parse(raw)
         return ParsedMail(subject=new.subject, date=new.date, message_id=new.message_id, body="garbled")
 
     stop_indexing(desk)
     first = mail("First", "walrus", message_id="<first@example.org>", attachments=[("a.txt", b"narwhal")])
     with monkeypatch.context() as older:
-        older.setattr("helper.operations.importing.parse", older_parse)
+        older.setattr(entries, "parse", older_parse)
         older.setattr(mails, "VERSION", VERSION - 1)
         desk.load({"INBOX": [(first, "F"), mail("Second", "walrus", in_reply_to="<first@example.org>")]})
     before = desk.search("garbled")
     assert len(before) == 2
 
+    monkeypatch.setattr("helper.store.backlog._QUEUED_AT_A_TIME", 1)  # The indexing process queues the other.
     desk.restart()
     desk.synced()
     after = desk.search("walrus from:ann")
