@@ -68,6 +68,13 @@ class Connection:
             parts = ("INBOX" if first.upper() == "INBOX" else first, *rest)
             flags = flags_of[parts] = [flag.decode(errors="replace").lower() for flag in raw_flags]
             names[parts] = None if {"\\noselect", "\\nonexistent"} & set(flags) else name
+        parents = {
+            name: parts for parts, name in names.items() if name and "\\haschildren" in flags_of[parts]
+        }
+        for name, refusal in self._ask_statuses(list(parents), "(MESSAGES)").items():
+            if quirks.is_deleted_parent(str(refusal)):
+                names[parents[name]] = None
+        self.link.take("STATUS")
         roles = assign_roles({parts: flags for parts, flags in flags_of.items() if names[parts]})
         kinds = {parts: self.dialect.kind_of(parts, flags_of[parts], roles.get(parts)) for parts in names}
         return [
@@ -78,21 +85,15 @@ class Connection:
 
     def statuses(self, folders: Sequence[str]) -> dict[str, Selected]:
         """Many to a round trip. A status shows every change only with CONDSTORE, and of a closed folder."""
-        asked = [name for name in folders if name != self._open and self.link.offers("CONDSTORE")]
-        for start in range(0, len(asked), _PIPELINED):
-            tags = [
-                self.link.begin("STATUS", self._client._normalise_folder(name), STATUS_ITEMS)
-                for name in asked[start : start + _PIPELINED]
-            ]
-            for tag in tags:
-                with suppress(Refused):
-                    self.link.finish(tag)
+        if self.link.offers("CONDSTORE"):
+            self._ask_statuses(folders, STATUS_ITEMS)
         return {name: Selected(*numbers) for name, numbers in read_statuses(self.link.take("STATUS"))}
 
     def select(self, folder: str, *, readonly: bool = False) -> Selected:
-        self._open = folder
+        self._open = None
         with self.link.talking():
             said = self._client.select_folder(folder, readonly=readonly)
+        self._open = folder
         self.link.imap.untagged_responses.clear()
         if b"UIDVALIDITY" not in said or b"EXISTS" not in said:
             raise Refused("The server gave no UIDVALIDITY or count.")
@@ -179,6 +180,21 @@ class Connection:
             self._client.create_folder(separator.join(parts))
             with suppress(IMAPClient.Error):  # Other clients show only subscribed folders.
                 self._client.subscribe_folder(separator.join(parts))
+
+    def _ask_statuses(self, folders: Sequence[str], items: str) -> dict[str, Refused]:
+        """Returns the refusals, and leaves the answers with the link."""
+        asked, refusals = [name for name in folders if name != self._open], {}
+        for start in range(0, len(asked), _PIPELINED):
+            tags = {
+                name: self.link.begin("STATUS", self._client._normalise_folder(name), items)
+                for name in asked[start : start + _PIPELINED]
+            }
+            for name, tag in tags.items():
+                try:
+                    self.link.finish(tag)
+                except Refused as refusal:
+                    refusals[name] = refusal
+        return refusals
 
     def _on_uids(self, command: str, uids: Sequence[int], *arguments: str | bytes) -> None:
         for some in uid_sets(uids):

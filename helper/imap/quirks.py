@@ -85,6 +85,11 @@ def files_sent_mail(account: Account) -> bool:
     return account.smtp is not None and account.smtp.host in _FILING_SMTP_HOSTS
 
 
+def is_deleted_parent(refusal: str) -> bool:
+    """Dovecot goes on listing a deleted folder that has children, and doesn't mark it as unselectable."""
+    return bool(re.search(r"\[NONEXISTENT\]|Mailbox doesn't exist", refusal, re.I))
+
+
 class Setback(NamedTuple):
     meaning: str
     # How long to stay away.
