@@ -8,6 +8,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import NamedTuple
 
+from benchmarks import freshness
 from benchmarks.parts import heavy, huge, interfaces, link, peers, sync, tools, writes
 
 
@@ -29,6 +30,7 @@ PARTS = {
     "heavy": Part(heavy, _smallest),
     "link": Part(link, _smallest),
     "huge": Part(huge, lambda options: [options.huge]),
-    # Last, as it moves mail.
+    # Last, as they change mail.
     "writes": Part(writes),
+    "freshness": Part(freshness, lambda options: [max(options.sizes)]),
 }

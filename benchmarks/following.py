@@ -1,0 +1,138 @@
+"""How soon a running Maho shows what happens on its server."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+from benchmarks import corpus
+from benchmarks.client import Bridge, expect
+from tests.support.mails import mail
+from tests.support.proxy import Proxy
+
+FOLDERS = 300
+MAILS_A_FOLDER = 10
+_PATIENCE_S = 300
+_DELIVERIES = 15
+
+
+def until(holds, every_s=0.01):
+    """The moment at which it was first seen to hold."""
+    deadline = time.perf_counter() + _PATIENCE_S
+    while not holds():
+        expect(time.perf_counter() < deadline, f"nothing came in {_PATIENCE_S} s")
+        time.sleep(every_s)
+    return time.perf_counter()
+
+
+def until_ok(maho, every_s=0.01):
+    with Bridge(maho.profile.name) as bridge:
+        return until(lambda: _is_ok(bridge), every_s)
+
+
+def restart_seconds(maho, *, window):
+    maho.stop()
+    started = time.perf_counter()
+    maho.start(*["--profile", maho.profile.name] if window else [], QT_QPA_PLATFORM="offscreen")
+    return until_ok(maho) - started
+
+
+def idle_percent(maho, seconds):
+    """Of one core, by all of its processes."""
+
+    def used():
+        total = 0
+        for process in (maho.browser, *maho.browser.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                times = process.cpu_times()
+                total += times.user + times.system + times.children_user + times.children_system
+        return total
+
+    before = used()
+    time.sleep(seconds)
+    return (used() - before) / seconds * 100
+
+
+def arrival_seconds(maho, mailbox):
+    """From the start of each delivery to the inbox until a search finds it."""
+    timings = []
+    with Bridge(maho.profile.name) as bridge, mailbox.client() as client:
+        for number in range(_DELIVERIES):
+            word = f"zqarrival{number}"
+            time.sleep(1)
+            started = time.perf_counter()
+            client.append("INBOX", mail(body=word))
+            timings.append(until(lambda word=word: _found(bridge, word)) - started)
+    return timings
+
+
+def with_large_folder(stage, name, server, messages):
+    mailbox = server.new_mailbox()
+    mailbox.deliver_many(corpus.mails(messages), "Lists")
+    mailbox.deliver_many([mail("zqflagged"), mail("zqdeleted")], "Lists")
+    return stage.new_maho(name, mailbox), mailbox
+
+
+def change_seconds(maho, mailbox):
+    """The changes come just after a pass, which is the worst moment."""
+    maho.start()
+    until_ok(maho, 0.1)
+    with Bridge(maho.profile.name) as bridge, mailbox.client() as client:
+        client.select_folder("Lists")
+        *_, flagged, deleted = client.search()
+        expect(_found(bridge, "zqdeleted"), "the mail to delete is missing")
+        started = time.perf_counter()
+        client.add_flags([flagged], ["\\Flagged"])
+        client.delete_messages([deleted])
+        client.expunge()
+        client.append("Lists", mail("zqnew"))
+        shown = {"new mail": ("zqnew", 1), "flag": ("zqflagged is:starred", 1), "deletion": ("zqdeleted", 0)}
+        seconds = {}
+
+        def all_shown():
+            for change, (query, count) in shown.items():
+                if _found(bridge, query) == count:
+                    seconds.setdefault(change, time.perf_counter() - started)
+            return len(seconds) == len(shown)
+
+        until(all_shown, 0.2)
+    maho.stop()
+    return seconds
+
+
+def with_many_folders(server):
+    mailbox = server.new_mailbox()
+    mails = corpus.mails(FOLDERS * MAILS_A_FOLDER)
+    for number in range(FOLDERS):
+        folder = f"Group{number // 20}{server.separator}Folder{number}"
+        mailbox.deliver_many([next(mails) for _ in range(MAILS_A_FOLDER)], folder)
+    with mailbox.client() as client:  # Dovecot indexes a new folder for its first client.
+        for flags, _, folder in client.list_folders():
+            if b"\\Noselect" not in flags:
+                client.select_folder(folder)
+    return mailbox
+
+
+def folder_seconds(stage, name, mailbox, round_trip_s):
+    """A first sync, and the pass after a restart. Each is timed from its first connection."""
+    seconds = {}
+    with Proxy(mailbox.server.port, round_trip_s) as proxy:
+        maho = stage.new_maho(name, mailbox, url=f"imaps://localhost:{proxy.port}")
+        for step in ("first sync", "pass"):
+            before = proxy.connections
+            maho.start()
+            with Bridge(maho.profile.name) as bridge:
+                connected = until(lambda before=before: proxy.connections > before)
+                seconds[step] = until(lambda: _is_ok(bridge), 0.05) - connected
+                messages = bridge.call("mail_list_accounts")["accounts"][0]["messages"]
+            expect(messages == FOLDERS * MAILS_A_FOLDER, f"{messages} mails were synced")
+            maho.stop()
+    return seconds
+
+
+def _is_ok(bridge):
+    return bridge.call("mail_list_accounts")["accounts"][0]["state"] == "ok"
+
+
+def _found(bridge, query):
+    return bridge.call("mail_search_emails", query=query)["total"]
