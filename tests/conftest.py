@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support import hurry
 from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
+from tests.support.hurry import hurry
 from tests.support.maho import Maho
 
 pytest_plugins = ["tests.support.ui_fixtures"]
@@ -30,8 +30,7 @@ def maho_home(tmp_path, monkeypatch):
 @pytest.fixture
 def hurried(monkeypatch):
     """Sync processes that start from now on pause only briefly."""
-    for name, value in hurry.environment().items():
-        monkeypatch.setenv(name, value)
+    hurry(monkeypatch.setenv)
 
 
 @pytest.fixture(scope="session")

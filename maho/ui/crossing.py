@@ -15,8 +15,8 @@ from PySide6.QtCore import QObject, Signal
 from helper.api.errors import MailError
 from helper.api.frames import PERSON, R_co, Request
 from helper.api.mail_page import AwaitChange
-from helper.api.writes import Changed, Commit, OutcomeOf, Prepared, Undo
 from helper.api.setup import AddAccount, EditAccount, SignedIn, SignIn
+from helper.api.writes import Changed, Commit, OutcomeOf, Prepared, Undo
 from maho.agents.activity import Entry
 from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions

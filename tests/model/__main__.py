@@ -10,8 +10,9 @@ import traceback
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.model.run import SERVERS, run
-from tests.support import hurry
+from tests.model.run import run
+from tests.support.dovecot import SERVERS
+from tests.support.hurry import hurry
 
 FAULTS_A_RUN = 50
 
@@ -28,9 +29,8 @@ def main():
     servers = itertools.cycle([options.server] if options.server else SERVERS)
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as home, ThreadPoolExecutor(options.jobs) as threads:
-        os.environ.update(
-            hurry.environment(), MAHO_HOME=home, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring"
-        )
+        hurry()
+        os.environ.update(MAHO_HOME=home, PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
         results = list(threads.map(reported_run, itertools.count(options.seed), servers, shares))
     struck, failures = sum(filter(None, results), Counter()), results.count(None)
     print(f"{struck.total()} faults survived in {time.monotonic() - started:.0f} s: {dict(struck)}")

@@ -21,6 +21,8 @@ class Answers:
         rows = {row.id: row for row in self._helper.ask(ListFolders(max_chars=ALL["max_chars"])).folders}
 
         def path(row):
+            if row.parent_id not in (None, *rows):  # Vanished folders are removed one at a time.
+                return f"(vanished)/{row.name}"
             return f"{path(rows[row.parent_id])}/{row.name}" if row.parent_id else row.name
 
         return {path(row): row for row in rows.values()}

@@ -21,12 +21,11 @@ from tests.model.mail_model import MailModel
 from tests.model.organiser import Organiser
 from tests.model.other_client import OtherClient
 from tests.support.desk import adding
-from tests.support.dovecot import Dovecot
+from tests.support.dovecot import SERVERS, Dovecot
 from tests.support.maho import PATIENCE_S, wait_for
 from tests.support.proxy import Proxy
 from tests.support.smtp import SmtpServer
 
-SERVERS = {"full": {}, "poor": {"capabilities": "IMAP4rev1", "special_use": False, "separator": "."}}
 STEPS_A_ROUND = 14
 MOST_CONNECTIONS = 3
 

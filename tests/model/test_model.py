@@ -1,6 +1,7 @@
 import pytest
 
-from tests.model.run import SERVERS, run
+from tests.model.run import run
+from tests.support.dovecot import SERVERS
 
 
 @pytest.mark.usefixtures("hurried")

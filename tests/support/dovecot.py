@@ -23,6 +23,8 @@ from imapclient import IMAPClient, imap_utf7
 
 SPECIAL_FOLDERS = ("Sent", "Drafts", "Archive", "Junk", "Trash")
 TIMEOUT_S = 30
+# Options for a server with every extension, and for one with none.
+SERVERS = {"full": {}, "poor": {"capabilities": "IMAP4rev1", "special_use": False, "separator": "."}}
 
 # Dovecot refuses to read mail as root, so under root all of it runs as nobody.
 OWNER = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())

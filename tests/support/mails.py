@@ -32,6 +32,11 @@ def mail(subject="Hello", body="Hello there.", *, html=None, attachments=(), min
     return message.as_bytes()
 
 
+def numbered(count):
+    template = mail("Number NNN", "filler " * 100)
+    return (template.replace(b"NNN", b"%d" % number) for number in range(count))
+
+
 def write_maildir(directory, folders):
     """`folders` maps a name to mails, each bytes or (bytes, Maildir flags)."""
     root = mailbox.Maildir(directory)

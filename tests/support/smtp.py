@@ -106,7 +106,8 @@ class SmtpServer:
             )
             if self.files_sent_copy:
                 filed = b"Received: by example.test\r\n" + content
-                await asyncio.to_thread(self._mailbox.append, filed, "Sent", ["\\Seen"])
+                # Losing the connection cancels this handler, but a server files what it has taken.
+                await asyncio.shield(asyncio.to_thread(self._mailbox.append, filed, "Sent", ["\\Seen"]))
         return "250 OK" if await server.passes("message") else "554 5.7.1 Refused"
 
 

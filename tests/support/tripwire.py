@@ -15,6 +15,9 @@ class Tripwire:
     def __init__(self, dovecot):
         self._trap = None
         self._refused = None
+        # Each maps a pattern to what replaces it, in what Maho sends and in what it gets.
+        self.command_edits = {}
+        self.reply_edits = {}
         self.sprung = threading.Event()
         outer = self
         serving = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -33,7 +36,8 @@ class Tripwire:
 
         self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay)
         self._closing = False
-        self.url = f"imaps://localhost:{self._server.server_address[1]}"
+        self.port = self._server.server_address[1]
+        self.url = f"imaps://localhost:{self.port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.02]).start()
@@ -67,6 +71,8 @@ class Tripwire:
                 if not data:
                     return None
                 target = server if source is client else client
+                for pattern, new in (self.command_edits if source is client else self.reply_edits).items():
+                    data = re.sub(pattern, new, data)
                 # What follows a command may be its literal, which has no tag.
                 if source is client and (tagged := re.match(rb"([A-P]{4}\d+) ", data)):
                     command_tag = tagged[1]

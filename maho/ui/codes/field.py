@@ -73,7 +73,9 @@ class FieldWatch(QObject):
 
     def fill(self, field: CodeField, pieces: list[str], done: Callable[[bool], None]) -> None:
         arguments = json.dumps([field.name, field.origin, pieces])
-        self._page.runJavaScript(f"mahoCodeField.fill(...{arguments})", _WORLD, lambda result: done(result is True))
+        self._page.runJavaScript(
+            f"mahoCodeField.fill(...{arguments})", _WORLD, lambda result: done(result is True)
+        )
 
     def _note(self, field: CodeField | None) -> None:
         self._reported = field
@@ -89,7 +91,9 @@ def _script() -> QWebEngineScript:
     library = QFile(":/qtwebchannel/qwebchannel.js")
     library.open(QFile.OpenModeFlag.ReadOnly)
     script = QWebEngineScript()
-    script.setSourceCode(library.readAll().toStdString() + (ROOT / "scripts" / "code-field.js").read_text("utf-8"))
+    script.setSourceCode(
+        library.readAll().toStdString() + (ROOT / "scripts" / "code-field.js").read_text("utf-8")
+    )
     script.setWorldId(_WORLD)
     script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
     script.setRunsOnSubFrames(False)

@@ -88,7 +88,9 @@ def _access(gates: Conditions) -> str:
         return "Agents are blocked. They get no mail tools until you unblock them."
     if not gates.mail_enabled:
         return "Mail is off, so agents get no mail tools."
-    return f"Agents {'can' if gates.read_allowed else 'can’t'} read your mail. Each change needs your approval."
+    return (
+        f"Agents {'can' if gates.read_allowed else 'can’t'} read your mail. Each change needs your approval."
+    )
 
 
 def _name(label: str) -> str:
@@ -103,7 +105,9 @@ def _agent(name: str, has_token: bool, count: int) -> Line:
 def _read(read: Read, subjects: Mapping[str, str]) -> Line:
     subject = subjects.get(read.email_id)
     when = strftime("%H:%M:%S · ", localtime(read.ended)) if read.ended else ""
-    return Line(f"{read.kind}: “{one_line(subject, 60)}”" if subject else read.kind, when + _name(read.caller))
+    return Line(
+        f"{read.kind}: “{one_line(subject, 60)}”" if subject else read.kind, when + _name(read.caller)
+    )
 
 
 def _capped(lines: list[Line], most: int) -> tuple[Line, ...]:

@@ -67,7 +67,9 @@ class Panel(QFrame):
         self._lists.setAccessibleDescription(". ".join(text.text() for text in lists.findChildren(Text)))
         self.ensurePolished()
         wanted = sum(part.heightForWidth(_WIDTH - 2) for part in (self._head, lists)) + 4
-        self.setFixedSize(_WIDTH, min(wanted, max(240, self.screen().availableGeometry().bottom() - self.y())))
+        self.setFixedSize(
+            _WIDTH, min(wanted, max(240, self.screen().availableGeometry().bottom() - self.y()))
+        )
         self._lists.verticalScrollBar().setValue(scrolled)
 
 

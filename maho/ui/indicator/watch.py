@@ -77,7 +77,10 @@ class AgentWatch(QObject):
         gates, now = self._link.conditions, time.time()
         if gates.helper is not State.READY:
             self._subjects = {}
-        before, self.overview = self.overview, overview(self._seen, gates, len(self._link.prompts), self._subjects, now)
+        before, self.overview = (
+            self.overview,
+            overview(self._seen, gates, len(self._link.prompts), self._subjects, now),
+        )
         if until := self.overview.good_until:
             self._expiry.start(math.ceil((until - now) * 1000))
         else:

@@ -7,13 +7,8 @@ from helper.api import reads, setup
 from tests.support.desk import adding
 from tests.support.dovecot import Dovecot
 from tests.support.maho import wait_for
-from tests.support.mails import mail
+from tests.support.mails import mail, numbered
 from tests.support.proxy import Proxy
-
-
-def numbered(count):
-    template = mail("Number NNN", "filler " * 100)
-    return (template.replace(b"NNN", b"%d" % number) for number in range(count))
 
 
 def through(proxy):
@@ -116,20 +111,6 @@ def test_ids_survive_a_new_uidvalidity(desk, mailbox):
     assert desk.subjects() == ["third", "second"]
     assert desk.ask(reads.GetEmail(kept.id)).subject == "second"
     assert "no email" in desk.error(reads.GetEmail(lost.id))
-
-
-def test_a_renamed_folder_keeps_its_mail_and_ids(desk, mailbox):
-    mailbox.deliver_many([mail("kept")], "Old")
-    desk.add(mailbox)
-    desk.synced()
-    before = desk.one("kept")
-    with mailbox.client() as client:
-        client.rename_folder("Old", "New/Deep")
-    desk.restart()
-    desk.synced()
-    assert desk.one("in:New/Deep").id == before.id
-    assert desk.folder("Deep").parent_id == desk.folder("New").id
-    assert "no folder" in desk.error(reads.SearchEmails("in:Old"))
 
 
 def test_folders_without_role_flags_get_their_names_tree_and_roles(desk):

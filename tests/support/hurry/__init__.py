@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 
-def environment():
+def hurry(set_variable=os.environ.__setitem__):
     """Python imports `sitecustomize` from this folder as it starts."""
     paths = [str(Path(__file__).parent), os.environ.get("PYTHONPATH")]
-    return {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    set_variable("PYTHONPATH", os.pathsep.join(filter(None, paths)))

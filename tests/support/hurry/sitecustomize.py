@@ -1,6 +1,11 @@
-"""Divides the pauses of the sync code: between passes and polls, and before retries. Time-outs stay."""
+"""Divides the pauses of the sync code: between passes and polls, in IDLE, and before retries.
 
+The network's time-out stays, unless TEST_NETWORK_TIMEOUT_S gives another.
+"""
+
+import os
 import queue
+import select
 import sys
 import threading
 import time
@@ -8,7 +13,7 @@ import time
 SPEED = 40
 PACKAGES = ("helper.sync.", "helper.imap.", "helper.changes.")
 
-_sleep, _wait = time.sleep, threading.Event.wait
+_sleep, _wait, _select = time.sleep, threading.Event.wait, select.select
 
 
 def _shortened(seconds):
@@ -24,3 +29,9 @@ class _SimpleQueue(queue.SimpleQueue):
 time.sleep = lambda seconds: _sleep(_shortened(seconds))
 threading.Event.wait = lambda event, timeout=None: _wait(event, _shortened(timeout))
 queue.SimpleQueue = _SimpleQueue
+select.select = lambda read, write, error, timeout=None: _select(read, write, error, _shortened(timeout))
+
+if timeout_s := os.environ.get("TEST_NETWORK_TIMEOUT_S"):
+    from helper.api import limits
+
+    limits.LIMITS = limits.LIMITS._replace(network_timeout_s=int(timeout_s))
