@@ -92,7 +92,9 @@ class Truth:
         if newest_first:
             expect(found == sorted(found, reverse=True), "not newest first")
             reached = found[-1] if len(found) == PAGE else -1
-            expect(all(p in found for p in owed if p > reached), "a match is missing")
+            # A later mail of the same thread may stand for it.
+            shown = [p for p in owed if p <= found[0]] if threads else found
+            expect(all(p in shown for p in owed if p > reached), "a match is missing")
 
 
 def check_mail(position, date, body):

@@ -8,14 +8,14 @@ from helper.api.flags import Role
 from helper.api.frames import Request, Result
 from helper.api.limits import LIMITS
 
-AccountId = Annotated[str, Meta(description="Default: every account.")]
-Cursor = Annotated[str, Meta(description="next_cursor of the page before.")]
+AccountId = Annotated[str, Meta(description="Default: all.")]
+Cursor = Annotated[str, Meta(description="The last next_cursor.")]
 Limit = Annotated[int, Meta(ge=1, le=LIMITS.max_page_rows, description=f"Default {LIMITS.page_rows}.")]
 MaxChars = Annotated[
     int,
-    Meta(ge=1_000, le=LIMITS.max_result_chars, description=f"Result size. Default {LIMITS.result_chars}."),
+    Meta(ge=1_000, le=LIMITS.max_result_chars, description=f"Default {LIMITS.result_chars}."),
 ]
-Offset = Annotated[int, Meta(ge=0, description="next_offset of the page before.")]
+Offset = Annotated[int, Meta(ge=0, description="The last next_offset.")]
 Grouping = Literal["sender", "domain", "list", "month"]
 AccountState = Literal["ok", "syncing", "error"]
 

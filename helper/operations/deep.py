@@ -14,8 +14,9 @@ from helper.imap.server_search import TIMED_OUT, Findings, SearchServer
 from helper.operations.context import Context
 from helper.operations.view import View
 from helper.search import criteria, tree
+from helper.search.tree import conjuncts
+from helper.store.folder_names import folders_called, junk_asked_for
 from helper.store.records import Folder
-from helper.store.search import conjuncts, folders_called, junk_asked_for
 from helper.sync.jobs import Job
 
 _NO_ANSWER: Final = Findings(problems=["The server was not searched, as this account's sync has stopped."])

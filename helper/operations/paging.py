@@ -9,7 +9,7 @@ from msgspec import UNSET, UnsetType
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
-from helper.store.search import END_OF_TIME
+from helper.store.records import END_OF_TIME
 
 # For the totals and the cursor round a list.
 _FRAME_CHARS: Final = 130

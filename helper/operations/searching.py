@@ -17,8 +17,9 @@ from helper.search import tree
 from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
 from helper.search.tree import leaves
+from helper.store.folder_names import folders_called
 from helper.store.records import Folder, StoredMail
-from helper.store.search import Search, folders_called
+from helper.store.search import Search
 from helper.sync.jobs import Job
 
 

@@ -7,7 +7,7 @@ from helper.operations.context import Context
 from helper.operations.listing import rows_at
 from helper.operations.paging import Position, room_for_rows
 from helper.operations.view import View, gaps
-from helper.store.search import END_OF_TIME
+from helper.store.records import END_OF_TIME
 
 
 def summarise_inboxes(context: Context, _: InboxSummary) -> Inboxes:

@@ -17,9 +17,9 @@ from helper.operations.routes import moving
 from helper.operations.searching import read_query, searches_for
 from helper.operations.triage_checks import check_confirmed, check_count, check_keywords, check_triage, moves
 from helper.operations.view import View, find_folder, find_mail
+from helper.store.folder_names import folders_asked_for
 from helper.store.records import Folder, StoredMail
 from helper.store.reflecting import awaited_folders
-from helper.store.search import folders_asked_for
 from helper.store.tasks import Change
 
 

@@ -15,7 +15,7 @@ from helper.store.copy import Copy
 from helper.store.database import connect
 from helper.store.mails import in_batches
 from helper.store.reader import Reader
-from helper.store.search import END_OF_TIME
+from helper.store.records import END_OF_TIME
 from helper.store.showing import show
 from helper.store.tasks import Task, Upload
 

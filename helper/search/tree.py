@@ -125,3 +125,11 @@ def leaves(node: Node, wanted: bool = True) -> Iterator[tuple[Node, bool]]:
             yield from leaves(operand, wanted)
     else:
         yield node, wanted
+
+
+def conjuncts(node: Node) -> Iterator[Node]:
+    if isinstance(node, And):
+        for operand in node.operands:
+            yield from conjuncts(operand)
+    else:
+        yield node

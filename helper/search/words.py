@@ -79,8 +79,11 @@ def tokens(folded: str) -> list[str]:
 
 def offset_before_folding(text: str, folded_offset: int) -> int:
     """Where in `text` the character at `folded_offset` of `fold(text)` came from. Takes linear time."""
-    if text.isascii() and "+" not in text and "#" not in text:
-        return folded_offset
+    if text.isascii():
+        # All that moves is `+` and `#`, which get a space on each side.
+        folded = fold(text[: folded_offset + 1])
+        marks = folded.count("+", 0, folded_offset) + folded.count("#", 0, folded_offset)
+        return folded_offset - 2 * marks - folded.startswith(("+", "#"), folded_offset)
     start, end = 0, len(text)
     while end - start > 1:
         middle = (start + end) // 2

@@ -12,8 +12,7 @@ from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
 from helper.store.mails import index, unindex
 from helper.store.reader import Reader
-from helper.store.records import StoredMail, Summary, Trait
-from helper.store.search import END_OF_TIME
+from helper.store.records import END_OF_TIME, StoredMail, Summary, Trait
 from helper.store.threads import assign_threads
 from helper.store.writer import Writer
 

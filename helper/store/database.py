@@ -34,6 +34,15 @@ class Connection(sqlite3.Connection):
         return getattr(_thread, "last_used", None) == id(self)
 
 
+class Parameters(dict[str, object]):
+    """The named values of a statement that is built in pieces."""
+
+    def bind(self, value: object) -> str:
+        name = f"p{len(self)}"
+        self[name] = value
+        return f":{name}"
+
+
 def each(values: Iterable[object]) -> str:
     return msgspec.json.encode(list(values)).decode()
 

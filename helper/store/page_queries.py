@@ -3,18 +3,13 @@
 import sqlite3
 from collections.abc import Iterable
 
-import msgspec
-
 from helper.store.database import EACH, each
 from helper.store.reader import Reader
+from helper.store.records import END_OF_TIME
 
 
 def keys_in(reader: Reader, folder: int, limit: int) -> list[int]:
-    """Newest first. They come as one value, so that a large folder doesn't hold the interpreter's lock."""
-    sql = (
-        "SELECT json_group_array(key) FROM (SELECT key FROM shown WHERE folder = ? ORDER BY key DESC LIMIT ?)"
-    )
-    return msgspec.json.decode(reader.connection.execute(sql, [folder, limit]).fetchone()[0], type=list[int])
+    return reader.newest_in(folder, unread=False, before=END_OF_TIME, limit=limit)
 
 
 def ids_of(reader: Reader, keys: Iterable[int]) -> list[int]:

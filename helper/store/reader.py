@@ -1,7 +1,7 @@
 """Reading an account's copy."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 import msgspec
@@ -48,7 +48,7 @@ class Reader:
         return next((Folder(*row) for row in self.connection.execute(sql, [folder])), None)
 
     def newest_in(self, folder: int, *, unread: bool, before: int, limit: int) -> list[int]:
-        return self.column(
+        return self.keys(
             f"""SELECT key FROM shown WHERE folder = ? AND key < ? {"AND unread" * unread}
             ORDER BY key DESC LIMIT ?""",
             (folder, before, limit),
@@ -103,7 +103,7 @@ class Reader:
         return bool(self.column("SELECT 1 FROM labels WHERE label = ? LIMIT 1", [label]))
 
     def has_list(self, list_id: str) -> bool:
-        return bool(self.column("SELECT 1 FROM mails WHERE list_id = ? LIMIT 1", [list_id]))
+        return bool(self.column("SELECT 1 FROM mails WHERE list_id != '' AND list_id = ? LIMIT 1", [list_id]))
 
     def thread(self, link: int) -> list[int]:
         """Oldest first."""
@@ -193,6 +193,13 @@ class Reader:
 
     def column(self, sql: str, parameters: Sequence[object]) -> list[int]:
         return [value for (value,) in self.connection.execute(sql, parameters)]
+
+    def keys(self, select: str, parameters: Sequence[object] | Mapping[str, object]) -> list[int]:
+        """Its column `key`, newest first. As one value: threads queue for the interpreter at each row."""
+        (keys,) = self.connection.execute(
+            f"SELECT json_group_array(key) FROM ({select})", parameters
+        ).fetchone()
+        return sorted(msgspec.json.decode(keys), reverse=True)
 
     def _extracted(self, column: str, mail: StoredMail) -> bytes:
         rows = self.connection.execute(f"SELECT {column} FROM extracts WHERE content = ?", [mail.content])

@@ -10,6 +10,8 @@ from helper.api.flags import Role
 # A mail's key is its date in seconds, shifted by this, plus a counter.
 COUNTER_BITS: Final = 20
 ABOVE_EVERY_UID: Final = 1 << 32
+# Above every key.
+END_OF_TIME: Final = (1 << 63) - 1
 
 
 class Trait(IntEnum):

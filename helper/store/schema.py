@@ -36,6 +36,11 @@ def _scrub(database: Database) -> None:
     run_script(database, _SCRUB)
 
 
+@migrations(name="005_tallies")
+def _tallies(database: Database) -> None:
+    run_script(database, _TALLIES)
+
+
 _TABLES: Final = f"""
 CREATE TABLE state (
     caught_up INTEGER NOT NULL DEFAULT 0,  -- a whole pass has ended since sync started
@@ -263,4 +268,46 @@ END
 CREATE TRIGGER folder_deleted AFTER DELETE ON folders BEGIN
     UPDATE scrub SET deletions = deletions + 1;
 END
+"""
+
+_TALLY: Final = "sender_backwards, sender, list_id, folder, visibility, flags, traits"
+_OLD_TALLY: Final = f"""({_TALLY}) = (
+    old.sender_backwards, old.sender, old.list_id, old.folder, old.visibility, old.flags & 1, old.traits & 2
+)"""
+
+_TALLIES: Final = f"""
+-- How many shown mails are alike in these columns of `mails`. Of the bits, only unread and bulk are kept.
+CREATE TABLE tallies (
+    sender_backwards TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    list_id TEXT NOT NULL,
+    folder INTEGER NOT NULL,
+    visibility INTEGER NOT NULL,
+    flags INTEGER NOT NULL,
+    traits INTEGER NOT NULL,
+    mails INTEGER NOT NULL,
+    PRIMARY KEY ({_TALLY})
+) STRICT, WITHOUT ROWID
+
+INSERT INTO tallies
+SELECT sender_backwards, sender, list_id, folder, visibility, flags & 1, traits & 2, count(*)
+FROM mails WHERE visibility > 0 GROUP BY 1, 2, 3, 4, 5, 6, 7
+
+CREATE TRIGGER tally_left AFTER UPDATE OF {_TALLY} ON mails WHEN old.visibility > 0 BEGIN
+    UPDATE tallies SET mails = mails - 1 WHERE {_OLD_TALLY};
+    DELETE FROM tallies WHERE {_OLD_TALLY} AND mails = 0;
+END
+
+CREATE TRIGGER tally_joined AFTER UPDATE OF {_TALLY} ON mails WHEN new.visibility > 0 BEGIN
+    INSERT INTO tallies VALUES (
+        new.sender_backwards, new.sender, new.list_id, new.folder, new.visibility,
+        new.flags & 1, new.traits & 2, 1
+    ) ON CONFLICT DO UPDATE SET mails = mails + 1;
+END
+
+CREATE INDEX mails_by_list ON mails (list_id) WHERE list_id != ''
+
+CREATE INDEX mails_not_bulk ON mails (key) WHERE NOT traits & 2
+
+CREATE INDEX mails_large ON mails (key, size) WHERE size > 50000
 """

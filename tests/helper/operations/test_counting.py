@@ -9,8 +9,7 @@ from helper.api import reads
 from helper.api.frames import Audience
 from helper.search.groups import narrowed
 from helper.search.query import parse_query
-from helper.search.tree import Exactly, Mailbox
-from helper.store.search import conjuncts
+from helper.search.tree import Exactly, Mailbox, conjuncts
 from tests.support.mails import mail
 
 SENDERS = [

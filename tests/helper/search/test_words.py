@@ -99,3 +99,9 @@ def test_text_cannot_imitate_an_address_token():
     token = address_token("ann@example.com")
     assert not finds(fold(token), f'"{token}"')
     assert not finds(token, f'"{fold(token[:4])}"*')
+
+
+@given(st.text("aB +#", max_size=12))
+def test_every_character_of_ascii_text_leads_back_to_its_own_place(text):
+    origins = [place for place, character in enumerate(text) for _ in fold(character)]
+    assert [offset_before_folding(text, offset) for offset in range(len(origins))] == origins
