@@ -13,7 +13,7 @@ LABELS = ("Work", "Taxes")
 FLAGS = ("\\Seen", "\\Flagged", *LABELS)
 DELETED = "\\Deleted"
 LAST_WORD = "finis"
-FIXED_FOLDERS = ("INBOX", "Archive", "Trash")
+FIXED_FOLDERS = ("INBOX", "Archive", "Junk", "Trash")
 OWN_MAIL_FOLDERS = ("Drafts", "Sent")
 # Few, so that a name often comes back with other mail behind it.
 FOLDER_NAMES = ("Bills", "Bills/Old", "Büro", "Büro/Old", "Lists", "Lists/Old")

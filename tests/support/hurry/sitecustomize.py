@@ -11,7 +11,7 @@ import threading
 import time
 
 SPEED = 40
-PACKAGES = ("helper.sync.", "helper.imap.", "helper.changes.")
+PACKAGES = ("helper.sync.", "helper.imap.", "helper.changes.", "helper.children.")
 
 _sleep, _wait, _select = time.sleep, threading.Event.wait, select.select
 
