@@ -1,7 +1,6 @@
 """python -m benchmarks [PART ...]. See docs/performance.md."""
 
 import argparse
-import os
 import sys
 import tempfile
 import time
@@ -9,7 +8,7 @@ import traceback
 
 from benchmarks import machine, results
 from benchmarks.parts import PARTS
-from benchmarks.stage import Stage
+from benchmarks.stage import Stage, isolate
 from tests.support.dovecot import Dovecot
 
 # It takes as long as all the others together.
@@ -27,7 +26,7 @@ def main():
             Dovecot() as dovecot,
             Stage(dovecot, size, options.seed) as stage,
         ):
-            _isolate(home)
+            isolate(home)
             for name in options.parts:
                 if size not in PARTS[name].sizes(options):
                     continue
@@ -67,13 +66,6 @@ def _sizes(text):
     if min(sizes) < 2_000:
         raise argparse.ArgumentTypeError("the least is 2000")
     return sizes
-
-
-def _isolate(home):
-    """From the person's own profiles and keyring. Queries name days, and the corpus's are in UTC."""
-    os.environ.update(
-        MAHO_HOME=f"{home}/maho", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", TZ="UTC"
-    )
 
 
 main()

@@ -1,5 +1,6 @@
 """One mailbox, and what has been built from it. Each thing is built once, when a part first needs it."""
 
+import os
 import tempfile
 import time
 from contextlib import ExitStack
@@ -17,6 +18,13 @@ from tests.support.smtp import SmtpServer
 
 # From here on the mail is one mbox, in which only Maho is timed.
 HUGE = 250_000
+
+
+def isolate(home):
+    """From the person's own profiles and keyring. Queries name days, and the corpus's are in UTC."""
+    os.environ.update(
+        MAHO_HOME=f"{home}/maho", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", TZ="UTC"
+    )
 
 
 class Stage(ExitStack):
