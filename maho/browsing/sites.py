@@ -1,5 +1,6 @@
 """What the person has chosen for particular sites. It is held in memory, as pages ask and can't wait."""
 
+from collections.abc import Callable
 from typing import Final
 
 from maho.browsing.database import Database
@@ -32,6 +33,7 @@ class Permissions:
         rows = database.rows("SELECT origin, ability, allowed FROM permissions")
         # Whether it is allowed, by origin and ability.
         self.answers: dict[tuple[str, str], bool] = {(row[0], row[1]): bool(row[2]) for row in rows}
+        self.on_forgotten: Callable[[], None] = lambda: None
 
     def remember(self, origin: str, ability: str, allowed: bool) -> None:
         self.answers[origin, ability] = allowed
@@ -40,10 +42,12 @@ class Permissions:
     def forget(self, origin: str, ability: str) -> None:
         self.answers.pop((origin, ability), None)
         self._save()
+        self.on_forgotten()
 
     def clear(self) -> None:
         self.answers.clear()
         self._save()
+        self.on_forgotten()
 
     def _save(self) -> None:
         self._database.replace_all("permissions", ((*key, allowed) for key, allowed in self.answers.items()))

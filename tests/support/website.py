@@ -5,7 +5,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Website(ThreadingHTTPServer):
-    """Serves `pages` by path. Any other path is a page titled with that path. `/hang` never answers."""
+    """Serves `pages` by path: HTML, or a function that answers the request itself.
+
+    Any other path is a page titled with that path. `/hang` never answers.
+    """
 
     def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -41,11 +44,18 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/hang":
             self.server.closing.wait()
             return
-        self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.end_headers()
         page = self.server.pages.get(self.path, f"<title>{self.path[1:]}</title>")
-        self.wfile.write(page.encode())
+        if callable(page):
+            page(self)
+        else:
+            self.answer(page)
+
+    def answer(self, body="", status=200, headers=None):
+        self.send_response(status)
+        for name, value in {"Content-Type": "text/html; charset=utf-8", **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode())
 
     def log_message(self, *_):
         pass

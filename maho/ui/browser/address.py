@@ -3,26 +3,54 @@
 import ipaddress
 import re
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 from urllib.parse import quote_plus, urlsplit
 
-SEARCH: Final = "https://duckduckgo.com/?q="
+
+class Engine(NamedTuple):
+    name: str
+    # The query goes on its end.
+    url: str
+
+
+# By the value of the setting.
+ENGINES: Final = {
+    "duckduckgo": Engine("DuckDuckGo", "https://duckduckgo.com/?q="),
+    "bing": Engine("Bing", "https://www.bing.com/search?q="),
+    "brave": Engine("Brave Search", "https://search.brave.com/search?q="),
+    "ecosia": Engine("Ecosia", "https://www.ecosia.org/search?q="),
+    "google": Engine("Google", "https://www.google.com/search?q="),
+    "kagi": Engine("Kagi", "https://kagi.com/search?q="),
+    "startpage": Engine("Startpage", "https://www.startpage.com/do/search?q="),
+}
 
 # Any other scheme, javascript: above all, is only text.
 _WHOLE_ADDRESS: Final = re.compile(r"(?:https?|file)://\S|about:blank$", re.IGNORECASE)
 _HOST_NAME: Final = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?")
 
 
-def destination(typed: str) -> str:
-    """The URL for an address, a file's path or else a search."""
+def destination(typed: str, engine: Engine) -> str:
+    return address_in(typed) or search_for(typed, engine)
+
+
+def search_for(words: str, engine: Engine) -> str:
+    return engine.url + quote_plus(words.strip(), errors="replace")
+
+
+def is_mailto(address: str) -> bool:
+    return address.lstrip().lower().startswith("mailto:")
+
+
+def address_in(typed: str) -> str | None:
+    """The URL for an address or a file's path. Anything else is words to search for."""
     text = typed.strip()
-    if _WHOLE_ADDRESS.match(text):
+    if _WHOLE_ADDRESS.match(text) or is_mailto(text):
         return text
     if text.startswith("/"):
         return Path(text).as_uri()
     if scheme := _implied_scheme(text):
         return f"{scheme}://{text}"
-    return SEARCH + quote_plus(text, errors="replace")
+    return None
 
 
 def _implied_scheme(text: str) -> str | None:

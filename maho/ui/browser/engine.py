@@ -2,11 +2,23 @@
 
 import os
 from functools import cache
+from typing import Final
 
 from PySide6.QtCore import QObject
-from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWebEngineCore import (
+    QWebEngineProfile,
+    QWebEngineProfileBuilder,
+    QWebEngineSettings,
+    QWebEngineUrlScheme,
+)
 
 from maho.profile.paths import Profile
+from maho.ui.browser.site_data import cache_of, remove_doomed_stores, storage_of
+
+DIALOG_SCHEME: Final = "maho-dialog"
+
+_Attribute = QWebEngineSettings.WebAttribute
 
 
 @cache
@@ -15,19 +27,39 @@ def prepare_chromium() -> None:
     if os.geteuid() == 0:
         # Chromium refuses to start its sandbox as root.
         os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"
+    scheme, flag = QWebEngineUrlScheme(DIALOG_SCHEME.encode()), QWebEngineUrlScheme.Flag
+    scheme.setFlags(flag.SecureScheme | flag.CorsEnabled | flag.ContentSecurityPolicyIgnored)
+    QWebEngineUrlScheme.registerScheme(scheme)
 
 
 def open_web_profile(profile: Profile, owner: QObject) -> QWebEngineProfile:
     """Its pages must be deleted before it is."""
     prepare_chromium()
+    remove_doomed_stores(profile)
     builder = QWebEngineProfileBuilder()
-    builder.setPersistentStoragePath(str(profile.web_directory / "storage"))
-    builder.setCachePath(str(profile.web_directory / "cache"))
+    builder.setPersistentStoragePath(str(storage_of(profile)))
+    builder.setCachePath(str(cache_of(profile)))
+    # Maho remembers the answers itself, as Qt would forget those about the camera and microphone.
     builder.setPersistentPermissionsPolicy(QWebEngineProfile.PersistentPermissionsPolicy.AskEveryTime)
     web_profile = builder.createProfile(profile.name, owner)
 
     settings = web_profile.settings()
     # No page may start another program, or read the files beside it.
     settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
-    settings.setAttribute(QWebEngineSettings.WebAttribute.LocalContentCanAccessFileUrls, False)
+    settings.setAttribute(_Attribute.LocalContentCanAccessFileUrls, False)
+    settings.setAttribute(_Attribute.FullScreenSupportEnabled, True)
+    settings.setAttribute(_Attribute.ScrollAnimatorEnabled, True)
+    _SchemeFollower(web_profile)
     return web_profile
+
+
+class _SchemeFollower(QObject):
+    """Qt tells pages of light and dark only along with a setting, so one is set to what it already is."""
+
+    def __init__(self, profile: QWebEngineProfile) -> None:
+        super().__init__(profile)
+        self._settings = profile.settings()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._nudge)
+
+    def _nudge(self) -> None:
+        self._settings.setAttribute(_Attribute.ForceDarkMode, False)

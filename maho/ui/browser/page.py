@@ -1,27 +1,80 @@
 """What a web page may do."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import Final
+
 from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineProfile
+from PySide6.QtWebEngineCore import (
+    QWebEngineLoadingInfo,
+    QWebEnginePage,
+    QWebEngineProfile,
+    QWebEngineScript,
+)
+
+from maho.ui.browser.engine import DIALOG_SCHEME
+from resources import ROOT
+
+# Chromium shows or refuses these itself. Any other scheme belongs to another program.
+_OWN_SCHEMES: Final = frozenset(
+    "http https file about data blob filesystem javascript view-source qrc devtools"
+    f" chrome chrome-error chrome-extension {DIALOG_SCHEME}".split()
+)
+
+
+def is_external(url: QUrl) -> bool:
+    return bool(url.scheme()) and url.scheme() not in _OWN_SCHEMES
+
+
+@cache
+def script_source(name: str) -> str:
+    return (ROOT / "scripts" / f"{name}.js").read_text()
 
 
 class WebPage(QWebEnginePage):
-    """Qt's own alert and confirm boxes are modal, so a page could keep the person from Settings with them.
+    """Qt's own dialogs are modal, so a page could keep the person from Settings with them.
 
     Here the page is answered at once, with Cancel unless the person has agreed to that very question.
     """
 
     # The asking origin, its words, and whether they are a question that OK would answer.
     spoke = Signal(QUrl, str, bool)
+    # With the FileSelectionMode.
+    files_wanted = Signal(object)
+    # Another page has begun to load.
+    leaving = Signal()
+    # It tried to go to an address that is for another program. Nothing was started.
+    pointed_outside = Signal(QUrl)
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject) -> None:
         super().__init__(profile, parent)
+        # For the next file input that asks.
+        self.chosen_files: list[str] = []
         self._declined: tuple[QUrl, str] | None = None
         self._agreed: tuple[QUrl, str] | None = None
         self.certificateError.connect(lambda error: error.rejectCertificate())
-        self.permissionRequested.connect(lambda permission: permission.deny())
+        self.fileSystemAccessRequested.connect(lambda request: request.reject())
+        self.loadingChanged.connect(self._sort_load)
+
+    def inject(self, source: str, *, in_frames: bool) -> None:
+        """Runs it in every document, before the document's own scripts."""
+        script = QWebEngineScript()
+        script.setSourceCode(source)
+        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
+        script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
+        script.setRunsOnSubFrames(in_frames)
+        self.scripts().insert(script)
 
     def agree_next_time(self) -> None:
         self._agreed = self._declined
+
+    def chooseFiles(
+        self, mode: QWebEnginePage.FileSelectionMode, old: Sequence[str], types: Sequence[str]
+    ) -> list[str]:
+        files, self.chosen_files = self.chosen_files, []
+        if not files:
+            self.files_wanted.emit(mode)
+        return files
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         self.spoke.emit(origin, message, False)
@@ -41,3 +94,11 @@ class WebPage(QWebEnginePage):
 
     def javaScriptConsoleMessage(self, *_: object) -> None:
         """Qt would print a page's text on the terminal."""
+
+    def _sort_load(self, load: QWebEngineLoadingInfo) -> None:
+        has_begun = load.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus
+        if has_begun and not is_external(load.url()):
+            self.leaving.emit()
+        # At its end, so that a redirect to another program counts too.
+        elif not has_begun and is_external(load.url()):
+            self.pointed_outside.emit(load.url())

@@ -1,10 +1,16 @@
 """What the window needs of any tab."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
+
+from maho.browsing.records import SavedTab
+from maho.browsing.sites import NORMAL_ZOOM
+
+Connection = Literal["none", "secure", "insecure", "local"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,8 @@ class TabState:
     can_go_back: bool = False
     can_go_forward: bool = False
     loading: bool = False
+    connection: Connection = "none"
+    zoom: int = NORMAL_ZOOM
 
 
 class Tab(QWidget):
@@ -26,6 +34,10 @@ class Tab(QWidget):
     @property
     def state(self) -> TabState:
         raise NotImplementedError
+
+    def saved(self) -> SavedTab | None:
+        """What it takes to open it again. Only web pages come back."""
+        return None
 
     def release(self) -> None:
         """It has left the window."""

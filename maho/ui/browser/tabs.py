@@ -1,38 +1,11 @@
 """The open tabs: a bar of their titles, and a stack of their contents."""
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QStackedWidget
 
 from maho.ui.browser.tab import Tab
+from maho.ui.browser.tab_bar import TabBar
 from maho.ui.widgets.text import one_line, tooltip
-
-
-class TabBar(QTabBar):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Tabs")
-        self.setTabsClosable(True)
-        self.setMovable(True)
-        self.setExpanding(False)
-        self.setDrawBase(False)
-        self.setElideMode(Qt.TextElideMode.ElideRight)
-
-    def tabSizeHint(self, index: int) -> QSize:
-        return QSize(200, 34)
-
-    def minimumTabSizeHint(self, index: int) -> QSize:
-        return QSize(96, 34)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.minimumTabSizeHint(0)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        index = self.tabAt(event.position().toPoint())
-        if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
-            self.tabCloseRequested.emit(index)
-        else:
-            super().mouseReleaseEvent(event)
 
 
 class Tabs(QObject):
@@ -40,6 +13,10 @@ class Tabs(QObject):
     switched = Signal()
     # The tab in front has a new state.
     current_changed = Signal()
+    # Any tab opened, closed, moved, came to the front or has a new state.
+    changed = Signal()
+    # With the tab, while it is still in its place.
+    closing = Signal(object)
     emptied = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -51,13 +28,18 @@ class Tabs(QObject):
         self.bar.currentChanged.connect(self._bring_forward)
         self.bar.tabCloseRequested.connect(lambda index: self.close(self.all[index]))
         self.bar.tabMoved.connect(lambda old, new: self.all.insert(new, self.all.pop(old)))
+        self.bar.tabMoved.connect(self.changed)
+        self.switched.connect(self.changed)
 
     @property
     def current(self) -> Tab | None:
         return self.all[self.bar.currentIndex()] if self.all else None
 
     def add(self, tab: Tab, *, after: Tab | None = None, select: bool = True) -> None:
-        index = self.all.index(after) + 1 if after else len(self.all)
+        self.insert(self.all.index(after) + 1 if after else len(self.all), tab, select=select)
+
+    def insert(self, index: int, tab: Tab, *, select: bool = True) -> None:
+        index = min(index, len(self.all))
         self.all.insert(index, tab)
         self.stack.addWidget(tab)
         self.bar.insertTab(index, "")
@@ -72,16 +54,29 @@ class Tabs(QObject):
     def step(self, by: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + by) % len(self.all))
 
-    def close(self, tab: Tab) -> None:
+    def shift(self, by: int) -> None:
+        index = self.bar.currentIndex()
+        if 0 <= index + by < len(self.all):
+            self.bar.moveTab(index, index + by)
+
+    def replace(self, old: Tab, new: Tab) -> None:
+        self.add(new, after=old, select=old is self.current)
+        self._remove(old)
+
+    def close(self, *tabs: Tab) -> None:
         # A page can still ask to close between leaving the window and being deleted.
-        if tab not in self.all:
-            return
+        for tab in filter(self.all.__contains__, tabs):
+            self.closing.emit(tab)
+            self._remove(tab)
+
+    def _remove(self, tab: Tab) -> None:
         index = self.all.index(tab)
         tab.changed.disconnect(self._relabel)
         del self.all[index]
         self.bar.removeTab(index)
         self.stack.removeWidget(tab)
         tab.release()
+        self.changed.emit()
         if not self.all:
             self.emptied.emit()
 
@@ -98,8 +93,11 @@ class Tabs(QObject):
     def _label(self, tab: Tab) -> None:
         index, state = self.all.index(tab), tab.state
         title = one_line(state.title)
-        self.bar.setTabText(index, title.replace("&", "&&"))
+        # Setting a text lays out every tab again.
+        if self.bar.tabText(index) != (label := title.replace("&", "&&")):
+            self.bar.setTabText(index, label)
         self.bar.setTabToolTip(index, tooltip(title))
         self.bar.setTabIcon(index, state.icon)
+        self.changed.emit()
         if tab is self.current:
             self.current_changed.emit()

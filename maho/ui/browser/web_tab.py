@@ -1,73 +1,160 @@
 """A tab that shows a web page."""
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtWebEngineCore import QWebEngineProfile
-from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QWidget
+from functools import partial
 
+from PySide6.QtCore import QBuffer, QByteArray, QDataStream, QIODevice, Qt, QUrl
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from maho.browsing.records import Records, SavedTab
+from maho.ui.browser.identity import connection_of, shown
 from maho.ui.browser.page import WebPage
 from maho.ui.browser.tab import Tab, TabState
+from maho.ui.browser.web.dialogs import Dialogs
+from maho.ui.browser.web.find_bar import FindBar
+from maho.ui.browser.web.gestures import Gestures
+from maho.ui.browser.web.link_label import LinkLabel
+from maho.ui.browser.web.questions import Questions
+from maho.ui.browser.web.sign_in import SignIn
+from maho.ui.browser.web.trouble import CRASHED, Trouble, TroublePage, trouble_with
+from maho.ui.browser.web.uploads import Uploads
+from maho.ui.browser.web.visits import Visits
+from maho.ui.browser.web.zoom import Zoom
 from maho.ui.theme import icon
-from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import column
-from maho.ui.widgets.notices import Notice
+from maho.ui.widgets.ring import ring
 from maho.ui.widgets.text import one_line
 
 
 class WebTab(Tab):
-    def __init__(self, profile: QWebEngineProfile) -> None:
+    def __init__(self, profile: QWebEngineProfile, records: Records) -> None:
         super().__init__()
         # Without a surface of its own, the first web view makes Qt destroy and reopen the whole window.
         self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
         self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
-        self.view = QWebEngineView(self)
-        self.page = WebPage(profile, self.view)
-        self.view.setPage(self.page)
-        self._agree = Button("Answer OK next time", self._agree_next_time)
-        self._message = Notice(self._agree, Button("Dismiss", self._dismiss), bar=True)
-        self._bars = column(self._message, spacing=0)
-        self.setLayout(column(self._bars, self.view, spacing=0, grow=self.view))
-        self.setFocusProxy(self.view)
+        self._progress = 0
+        self._trouble: Trouble | None = None
+        # Qt shows a typed address at once, while the page before it is still on screen.
+        self._is_awaited = False
+        self.view = view = QWebEngineView(self)
+        self.page = page = WebPage(profile, view)
+        self.gestures = Gestures(view)
+        view.setPage(page)
+        self.questions = questions = Questions(view)
+        self.finder = FindBar(view)
+        self.zoom = Zoom(page, records.zooms)
+        self._trouble_page = TroublePage(partial(self.act, WebPage.WebAction.Reload))
+        body = column(view, self._trouble_page, spacing=0)
+        self.setLayout(column(questions, body, self.finder, spacing=0, grow=body))
+        self.setFocusProxy(view)
 
-        page = self.page
-        for signal in (page.titleChanged, page.iconChanged, page.urlChanged, page.loadingChanged):
+        Dialogs(page, questions)
+        SignIn(page, questions)
+        Uploads(page, view)
+        Visits(page, self.gestures, records.history)
+        page.linkHovered.connect(LinkLabel(view).show_link)
+        page.leaving.connect(questions.dismiss_all)
+        page.loadingChanged.connect(self._loading_changed)
+        page.loadProgress.connect(self._progressed)
+        page.renderProcessTerminated.connect(self._renderer_ended)
+        for signal in (page.titleChanged, page.iconChanged, page.urlChanged, page.zoomFactorChanged):
             signal.connect(self.changed)
         for action in (WebPage.WebAction.Back, WebPage.WebAction.Forward):
             page.action(action).enabledChanged.connect(self.changed)
-        page.loadStarted.connect(self._dismiss)
-        page.spoke.connect(self._show_message)
-
-    def add_bar(self, bar: QWidget) -> None:
-        """Puts a native bar above the page, where the page can neither draw nor click."""
-        self._bars.addWidget(bar)
 
     @property
     def state(self) -> TabState:
-        # Encoded and without a user name, so that an address can't pose as another.
-        url = self.page.url()
-        if url.userInfo():
-            url.setAuthority(url.authority().rpartition("@")[2])
-        address = url.toEncoded().toStdString()
-        loading = self.page.isLoading()
+        page, trouble = self.page, self._trouble
+        address, loading = shown(page.url()), page.isLoading() and trouble is not CRASHED
         return TabState(
-            title=self.page.title() or address or ("Loading…" if loading else "Untitled"),
-            icon=icon("globe") if self.page.icon().isNull() else self.page.icon(),
+            title=trouble.title if trouble else page.title() or address or "Untitled",
+            icon=ring(self._progress) if loading else self._icon,
             address=address,
-            can_go_back=self.page.history().canGoBack(),
-            can_go_forward=self.page.history().canGoForward(),
+            can_go_back=page.history().canGoBack(),
+            can_go_forward=page.history().canGoForward(),
             loading=loading,
+            connection="none" if trouble or self._is_awaited else connection_of(page.url()),
+            zoom=self.zoom.percent,
         )
 
-    def _show_message(self, origin: QUrl, message: str, is_question: bool) -> None:
-        who, words = origin.host() or "This page", one_line(message, 400)
-        said = f"{who} asked “{words}” and was answered Cancel." if is_question else f"{who} says “{words}”"
-        self._agree.setVisible(is_question)
-        self._message.say(said, "warning")
+    def add_bar(self, bar: QWidget) -> None:
+        """Puts a native bar above the page, where the page can neither draw nor click."""
+        self.questions.bars.addWidget(bar)
 
-    def _agree_next_time(self) -> None:
-        self.page.agree_next_time()
-        self._agree.hide()
-        self._message.say("Do it again, and that question will be answered OK.", "info")
+    def load(self, address: str) -> None:
+        self._before_command()
+        self._is_awaited = True
+        self.page.setUrl(QUrl(address))
 
-    def _dismiss(self) -> None:
-        self._message.clear()
+    def act(self, action: WebPage.WebAction) -> None:
+        self._before_command()
+        self.page.triggerAction(action)
+
+    def saved(self) -> SavedTab | None:
+        if not (address := shown(self.page.url())):
+            return None
+        trail, picture = QByteArray(), QBuffer()
+        QDataStream(trail, QIODevice.OpenModeFlag.WriteOnly) << self.page.history()  # type: ignore[operator]
+        self.page.icon().pixmap(32).save(picture, "PNG")
+        return SavedTab(
+            address, one_line(self.state.title), bytes(picture.data().data()), bytes(trail.data())
+        )
+
+    def restore(self, saved: SavedTab) -> None:
+        QDataStream(QByteArray(saved.trail)) >> self.page.history()  # type: ignore[operator]
+        # It had not loaded yet, or another version of Qt wrote its trail.
+        if not self.page.history().count() or shown(self.page.history().currentItem().url()) != saved.address:
+            self.page.setUrl(QUrl(saved.address))
+
+    def release(self) -> None:
+        self.questions.dismiss_all()
+        super().release()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        # Another tab may have zoomed the same site.
+        self.zoom.follow_site()
+
+    @property
+    def _icon(self) -> QIcon:
+        if self._trouble:
+            return icon(self._trouble.picture)
+        return icon("globe") if self.page.icon().isNull() else self.page.icon()
+
+    def _before_command(self) -> None:
+        # A page that waits on its dialog can do nothing else.
+        self.questions.dismiss("dialog")
+        self.gestures.credit()
+
+    def _progressed(self, percent: int) -> None:
+        self._progress = percent
+        self.changed.emit()
+
+    def _loading_changed(self, load: QWebEngineLoadingInfo) -> None:
+        if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
+            self._is_awaited = False
+        # A load that was stopped leaves on screen whatever was there.
+        if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStoppedStatus:
+            self._show_trouble(trouble_with(load))
+        self.changed.emit()
+
+    def _renderer_ended(self, status: WebPage.RenderProcessTerminationStatus) -> None:
+        if status != WebPage.RenderProcessTerminationStatus.NormalTerminationStatus:
+            self.questions.dismiss_all()
+            self._show_trouble(CRASHED)
+            # The keyboard has already left, with the renderer's widget.
+            if self.isVisible() and not isinstance(self.window().focusWidget(), QLineEdit):
+                self.setFocus()
+            self.changed.emit()
+
+    def _show_trouble(self, trouble: Trouble | None) -> None:
+        self._trouble = trouble
+        shown_now, other = (self._trouble_page, self.view) if trouble else (self.view, self._trouble_page)
+        if trouble:
+            self._trouble_page.explain(trouble)
+        shown_now.show()
+        self.setFocusProxy(shown_now)
+        if other.hasFocus():
+            shown_now.setFocus()
+        other.hide()

@@ -2,61 +2,103 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, Qt, QUrl, Signal
-from PySide6.QtGui import QAction, QCloseEvent
-from PySide6.QtWebEngineCore import QWebEngineNewWindowRequest, QWebEnginePage, QWebEngineProfile
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QMoveEvent
 from PySide6.QtWidgets import QWidget
 
+from maho.browsing.records import Records
 from maho.profile.paths import DEFAULT
-from maho.ui.browser.address import destination
-from maho.ui.browser.commands import Commands
+from maho.profile.settings import SEARCH_ENGINE
+from maho.ui.browser.address import ENGINES, destination, is_mailto, search_for
+from maho.ui.browser.commands import Commands, bind
 from maho.ui.browser.demo_bar import DemoBar
-from maho.ui.browser.engine import open_web_profile
+from maho.ui.browser.downloads import Downloads
+from maho.ui.browser.full_screen import FullScreen
 from maho.ui.browser.new_tab import NewTab
+from maho.ui.browser.pages.library import Library
+from maho.ui.browser.records_bar import RecordsBar
+from maho.ui.browser.session import Session
+from maho.ui.browser.site_data import remove_doomed_stores
+from maho.ui.browser.strip import Strip
 from maho.ui.browser.tab import Tab
 from maho.ui.browser.tabs import Tabs
 from maho.ui.browser.toolbar import Toolbar
-from maho.ui.browser.web_tab import WebTab
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.tab import SettingsTab
 from maho.ui.start.page import StartPage
-from maho.ui.widgets.controls import IconButton
-from maho.ui.widgets.layout import STRETCH, column, group, row
+from maho.ui.widgets.layout import column, group
 from maho.ui.widgets.text import one_line
 
-_WebAction = QWebEnginePage.WebAction
+if TYPE_CHECKING:
+    from maho.ui.browser.web.host import WebHost
 
 
 class Window(QWidget):
-    """Closing it closes its tabs. It can then be shown again."""
+    """Closing it puts its tabs away. They come back when it is shown again."""
 
     closed = Signal()
     # With the WebTab, before it loads anything.
     web_tab_opened = Signal(object)
+    # With a mailto: address that the person clicked or typed.
+    mailto_opened = Signal(str)
 
     def __init__(self, link: CoreLink, on_quit: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
-        self.tabs = Tabs(self)
+        self.records = Records(link.profile.browsing_file)
+        self.downloads = Downloads(self)
+        self.tabs = tabs = Tabs(self)
+        self.session = Session(tabs, self.records, lambda saved: self.web.revive(saved))
         self.commands = commands = Commands(self)
-        self.toolbar = Toolbar(commands)
-        strip = group(row(self.tabs.bar, IconButton(commands.new_tab), STRETCH, spacing=2))
-        strip.setObjectName("strip")
-        strip.setContentsMargins(8, 6, 8, 0)
-        demo_bar = DemoBar()
-        self.setLayout(
-            column(strip, self.toolbar, demo_bar, self.tabs.stack, spacing=0, grow=self.tabs.stack)
-        )
+        self.toolbar = Toolbar(link, self.records, self.downloads, commands)
+        frame = group(column(Strip(tabs, self.session, commands), self.toolbar, spacing=0))
+        self.full_screen = FullScreen(self, frame, commands.stop)
+        demo_bar, records_bar = DemoBar(), RecordsBar(self.records.database)
+        bars = (self.full_screen, demo_bar, records_bar)
+        self.setLayout(column(frame, *bars, tabs.stack, spacing=0, grow=tabs.stack))
+        records_bar.refresh()
         if link.profile.is_demo:
             demo_bar.offer()
+        self.setMinimumSize(640, 400)
         self.resize(1120, 780)
 
-        self._bind(commands, on_quit)
+        Library(link, self)
+        bind(
+            {
+                commands.edit_address: self._edit_address,
+                commands.new_tab: self.open_tab,
+                commands.settings: self.open_settings,
+                commands.full_screen: self.full_screen.toggle,
+                commands.close_window: self.close,
+                commands.quit: on_quit,
+                self.toolbar.permissions: partial(self.open_settings, SEARCH_ENGINE.page),
+            }
+        )
         self.toolbar.address.entered.connect(self._navigate)
-        self.tabs.current_changed.connect(self._show_current)
-        self.tabs.switched.connect(self._switched)
-        self.tabs.emptied.connect(self.close)
+        tabs.current_changed.connect(self._show_current)
+        tabs.switched.connect(self._switched)
+        tabs.emptied.connect(self.close)
+
+    @cached_property
+    def web(self) -> "WebHost":
+        # Chromium loads with the first web page, so the window needn't wait for it.
+        from maho.ui.browser.web.host import WebHost
+
+        return WebHost(self, self._link.profile)
+
+    @property
+    def has_web(self) -> bool:
+        return "web" in vars(self)
+
+    @cached_property
+    def settings(self) -> SettingsTab:
+        return SettingsTab(self._link, self.records.permissions)
+
+    @cached_property
+    def _start_page(self) -> StartPage:
+        return StartPage(self._link, self.open_settings, self)
 
     def present(self) -> None:
         if not self.tabs.all:
@@ -66,18 +108,26 @@ class Window(QWidget):
         self.raise_()
         self.activateWindow()
 
-    def open_tab(self, address: str = "") -> None:
-        if address.strip():
-            self.tabs.add(tab := self._new_web_tab())
-            self._load(tab, address)
-        else:
+    def open_tab(self, typed: str = "") -> None:
+        has_resumed = self.session.begin()
+        if is_mailto(typed):
+            self.mailto_opened.emit(typed.strip())
+        elif typed.strip():
+            self.tabs.add(self.web.new_tab())
+            self._navigate(typed)
+        elif not has_resumed:
             self.tabs.add(NewTab(self._start_page))
 
-    def open_settings(self) -> None:
+    def search(self, words: str) -> None:
+        self.open_tab(search_for(words, ENGINES[self._link.settings[SEARCH_ENGINE]]))
+
+    def open_settings(self, page: str = "") -> None:
         self.open_native(self.settings)
+        self.settings.turn_to(page)
 
     def open_native(self, tab: Tab) -> None:
         """Brings `tab` to the front, and opens it first if it isn't open."""
+        self.session.begin()
         if tab in self.tabs.all:
             self.tabs.select(tab)
         else:
@@ -86,92 +136,47 @@ class Window(QWidget):
     def dispose(self) -> None:
         """Deletes the pages, and only then their profile, which writes out its cookies."""
         self.blockSignals(True)
-        self._close_tabs()
+        self.downloads.cancel_all()
+        self._put_tabs_away()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.records.close()
         self.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        remove_doomed_stores(self._link.profile)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._close_tabs()
+        self._put_tabs_away()
         self.closed.emit()
 
-    @cached_property
-    def _web_profile(self) -> QWebEngineProfile:
-        """Chromium starts with the first web page, so the window needn't wait for it."""
-        return open_web_profile(self._link.profile, self)
+    def moveEvent(self, _: QMoveEvent) -> None:
+        self.toolbar.address.list.hide()
 
-    @cached_property
-    def _start_page(self) -> StartPage:
-        return StartPage(self._link, self.open_settings, self)
+    def _put_tabs_away(self) -> None:
+        self.full_screen.leave()
+        self.session.end()
 
-    @cached_property
-    def settings(self) -> SettingsTab:
-        return SettingsTab(self._link)
+    def _edit_address(self) -> None:
+        self.full_screen.leave()
+        self.toolbar.address.take_focus()
 
-    def _bind(self, commands: Commands, on_quit: Callable[[], None]) -> None:
-        tabs = self.tabs
-        handlers: dict[QAction, Callable[[], object]] = {
-            commands.back: partial(self._act, _WebAction.Back),
-            commands.forward: partial(self._act, _WebAction.Forward),
-            commands.reload: partial(self._act, _WebAction.Reload),
-            commands.reload_afresh: partial(self._act, _WebAction.ReloadAndBypassCache),
-            commands.stop: partial(self._act, _WebAction.Stop),
-            commands.edit_address: self.toolbar.address.take_focus,
-            commands.new_tab: self.open_tab,
-            commands.close_tab: lambda: tabs.close(tabs.all[tabs.bar.currentIndex()]),
-            commands.next_tab: partial(tabs.step, 1),
-            commands.previous_tab: partial(tabs.step, -1),
-            commands.last_tab: lambda: tabs.select(tabs.all[-1]),
-            commands.settings: self.open_settings,
-            commands.close_window: self.close,
-            commands.quit: on_quit,
-        }
-        for index, action in enumerate(commands.numbered_tabs):
-            handlers[action] = partial(tabs.bar.setCurrentIndex, index)
-        for action, handler in handlers.items():
-            action.triggered.connect(lambda _=False, handler=handler: handler())
-
-    def _act(self, action: QWebEnginePage.WebAction) -> None:
-        if isinstance(tab := self.tabs.current, WebTab):
-            tab.page.triggerAction(action)
-
-    def _navigate(self, typed: str) -> None:
-        tab = self.tabs.current
-        if not isinstance(tab, WebTab):
-            self._take_over_new_tab(tab := self._new_web_tab())
-        self._load(tab, typed)
-
-    def _load(self, tab: WebTab, typed: str) -> None:
-        tab.page.setUrl(QUrl(destination(typed)))
+    def _navigate(self, typed: str, beside: bool = False) -> None:
+        if beside or is_mailto(typed):
+            self.open_tab(typed)
+            return
+        if not (tab := self.web.front):
+            self._take_over_new_tab(tab := self.web.new_tab())
+        tab.load(destination(typed, ENGINES[self._link.settings[SEARCH_ENGINE]]))
         tab.setFocus()
 
     def _take_over_new_tab(self, tab: Tab) -> None:
         """Opens `tab` in place of the one in front if that is empty, and else beside it."""
-        before = self.tabs.current
-        self.tabs.add(tab, after=before)
-        if isinstance(before, NewTab):
-            self.tabs.close(before)
-
-    def _new_web_tab(self) -> WebTab:
-        tab = WebTab(self._web_profile)
-        tab.page.newWindowRequested.connect(partial(self._open_link, tab))
-        tab.page.windowCloseRequested.connect(partial(self.tabs.close, tab))
-        self.web_tab_opened.emit(tab)
-        return tab
-
-    def _open_link(self, opener: WebTab, request: QWebEngineNewWindowRequest) -> None:
-        # Without a click behind it, a page could put itself in front of Settings.
-        if request.isUserInitiated() and opener in self.tabs.all:
-            behind = request.destination() == QWebEngineNewWindowRequest.DestinationType.InNewBackgroundTab
-            self.tabs.add(tab := self._new_web_tab(), after=opener, select=not behind)
-            request.openIn(tab.page)
-
-    def _close_tabs(self) -> None:
-        with QSignalBlocker(self.tabs):
-            for tab in self.tabs.all[::-1]:
-                self.tabs.close(tab)
+        if isinstance(before := self.tabs.current, NewTab):
+            self.tabs.replace(before, tab)
+        else:
+            self.tabs.add(tab, after=before)
 
     def _switched(self) -> None:
+        self.full_screen.leave()
         self._show_current()
         self.toolbar.address.revert()
         if (tab := self.tabs.current) and not self.tabs.bar.hasFocus():
@@ -180,6 +185,7 @@ class Window(QWidget):
     def _show_current(self) -> None:
         if tab := self.tabs.current:
             state, profile = tab.state, self._link.profile.name
+            self.commands.suit(state)
             self.toolbar.show_state(state)
             # Qt reads a lone [*] as its mark for unsaved changes.
             title = one_line(state.title).replace("[*]", "[*][*]")

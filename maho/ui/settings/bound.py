@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from maho.errors import MahoError
 from maho.profile.settings import Setting, WordSetting
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.controls import Field, NumberBox, Switch, labelled
+from maho.ui.widgets.controls import Choice, Field, NumberBox, Switch, labelled
 from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import Text
@@ -60,6 +60,23 @@ class SettingSwitch(_SettingControl):
 
     def _toggled(self, on: bool) -> None:
         self._store(self._on if on else self._setting.default)
+
+
+class SettingChoice(_SettingControl):
+    def __init__(
+        self, link: CoreLink, setting: Setting[str], description: str, names: dict[str, str]
+    ) -> None:
+        choice = Choice(setting.label, names.values(), 170)
+        super().__init__(link, setting, description, choice)
+        self._choice = choice
+        self._values = list(names)
+        words = column(Text(setting.label, "strong"), self._description, spacing=4)
+        self.setLayout(column(row(words, choice, spacing=24, grow=words), self._error))
+        self._refresh()
+        choice.currentIndexChanged.connect(lambda index: self._store(self._values[index]))
+
+    def _show(self, value: Any) -> None:
+        self._choice.setCurrentIndex(self._values.index(value))
 
 
 class SettingNumber(_SettingControl):

@@ -1,12 +1,14 @@
 """The Settings tab: a list of pages beside the chosen one."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget
 
+from maho.browsing.sites import Permissions
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.activity import ActivityPage
 from maho.ui.settings.agents import AgentsPage
+from maho.ui.settings.browser import BrowserPage
 from maho.ui.settings.features import FeaturesPage
 from maho.ui.settings.unreadable import UnreadableBanner
 from maho.ui.theme import icon
@@ -14,7 +16,7 @@ from maho.ui.widgets.layout import column, row
 
 
 class SettingsTab(Tab):
-    def __init__(self, link: CoreLink) -> None:
+    def __init__(self, link: CoreLink, permissions: Permissions) -> None:
         super().__init__()
         self._names = names = QListWidget()
         names.setObjectName("pages")
@@ -25,7 +27,7 @@ class SettingsTab(Tab):
         names.ensurePolished()
         pages = QStackedWidget()
         self._features = FeaturesPage(link)
-        for page in (self._features, AgentsPage(link), ActivityPage(link)):
+        for page in (self._features, AgentsPage(link), ActivityPage(link), BrowserPage(link, permissions)):
             names.addItem(QListWidgetItem(icon(page.TITLE.lower()), page.TITLE))
             pages.addWidget(page)
         names.currentRowChanged.connect(pages.setCurrentIndex)
@@ -40,6 +42,10 @@ class SettingsTab(Tab):
     @property
     def state(self) -> TabState:
         return TabState("Settings", icon("settings"))
+
+    def turn_to(self, title: str) -> None:
+        for item in self._names.findItems(title, Qt.MatchFlag.MatchExactly):
+            self._names.setCurrentItem(item)
 
     def ask_to_sign_in(self, account_id: str) -> None:
         self._names.setCurrentRow(0)

@@ -21,7 +21,7 @@ def test_headless_shows_a_window_for_a_launch_and_goes_back(start_browser, site)
     for name in ("one", "two"):
         launch_again(browser, f"{site.url}/{name}")
         (window,) = browser.wait(visible_windows)
-        browser.wait(lambda name=name: browser.tab_titles == [name])
+        browser.wait(lambda name=name: browser.tab_titles[-1:] == [name])
         window.close()
         assert not browser.has_quit
 

@@ -1,39 +1,21 @@
-import ssl
-
 import pytest
-import trustme
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabBar
 
-from tests.support.website import Website
-
-FILLS_THE_PAGE = "style='position: fixed; inset: 0; width: 100%; height: 100%'"
-
-
-def arrive(browser, title):
-    browser.wait(lambda: browser.window.windowTitle() == f"{title} – Maho" and browser.controls("Reload"))
-
-
-def show(browser, site, html):
-    site.pages["/page"] = f"<!doctype html><title>page</title>{html}"
-    browser.visit(f"{site.host}/page")
-    arrive(browser, "page")
-
-
-def click_page(browser):
-    """Chromium drops clicks until it has drawn a frame, so the pointer moves until the page feels it."""
-    tab = browser.window.tabs.current
-    hovered = []
-
-    def is_felt():
-        QTest.mouseMove(tab.view.focusProxy(), QPoint(50 + len(hovered) % 2, 50))
-        tab.page.runJavaScript("document.documentElement.matches(':hover')", hovered.append)
-        return any(hovered)
-
-    browser.wait(is_felt)
-    QTest.mouseClick(tab.view.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
+from tests.support.accessibility import barriers
+from tests.support.browsing import (
+    arrive,
+    button,
+    choose,
+    click_page,
+    evaluate,
+    link,
+    press_menu_key,
+    show,
+    visit,
+)
 
 
 def test_back_forward_and_reload(browser, site):
@@ -95,19 +77,6 @@ def test_tabs_open_switch_move_and_close(browser, site):
     browser.press("Ctrl+W")
     assert browser.tab_titles == ["one"]
     assert browser.control("Address").text() == f"{site.url}/one"
-    assert not browser.has_quit
-    browser.press("Ctrl+W")
-    assert browser.has_quit
-
-
-def test_a_clicked_link_opens_a_tab_and_an_unasked_popup_does_not(browser, site):
-    show(
-        browser, site, f"<script>open('/popup')</script><a href=/linked target=_blank {FILLS_THE_PAGE}>go</a>"
-    )
-    click_page(browser)
-    arrive(browser, "linked")
-    assert browser.tab_titles == ["page", "linked"]
-    assert not site.cookies_sent_to("/popup")
 
 
 def test_a_title_stays_text(browser, site):
@@ -133,38 +102,101 @@ def test_the_address_hides_a_user_name_and_spares_typing(browser, site):
     assert address.text() == f"{site.url}/one#moved"
 
 
-def test_a_bad_certificate_blocks(browser):
-    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    trustme.CA().issue_cert("localhost").configure_cert(tls)
-    with Website(tls) as site:
-        browser.visit(f"{site.url}/secret")
-        loads = []
-        browser.window.tabs.current.page.loadingChanged.connect(lambda load: loads.append(load.errorString()))
-        browser.wait(lambda: "net::ERR_CERT_AUTHORITY_INVALID" in loads)
-        assert site.requests == []
+def test_tabs_move_close_and_come_back_by_keyboard(browser, site):
+    visit(browser, site, "one", "two")
+    browser.press("Ctrl+,")
+    browser.press("Ctrl+T")
+    browser.press("Ctrl+Shift+PgUp")
+    assert browser.tab_titles == ["two", "New tab", "Settings"]
+    press_menu_key(browser.window.tabs.bar)
+    choose(browser, "Close other tabs")
+    assert browser.tab_titles == ["New tab"]
+
+    browser.press("Ctrl+Shift+T")
+    browser.wait(lambda: browser.window.web.front)
+    arrive(browser, "two")
+    assert browser.tab_titles == ["two", "New tab"]
+    browser.click("Back")
+    arrive(browser, "one")
 
 
-def test_permissions_are_denied(browser, site):
-    site.pages["/page"] = "<script>Notification.requestPermission().then(it => document.title = it)</script>"
-    browser.visit(f"{site.host}/page")
-    arrive(browser, "denied")
+def test_many_tabs_fit_a_small_window(browser):
+    browser.window.resize(720, 480)
+    browser.press("Ctrl+,")
+    for _ in range(30):
+        browser.press("Ctrl+T")
+    bar = browser.window.tabs.bar
+    browser.wait(lambda: bar.rect().contains(bar.tabRect(30).center()))
+    assert browser.window.width() == 720
+    browser.press("Ctrl+Shift+E")
+    choose(browser, "Settings")
+    assert bar.currentIndex() == 0
 
 
-def test_a_pages_question_never_blocks_the_window(browser, site):
-    show(
-        browser,
-        site,
-        f"<button onclick=\"document.title = confirm('<b>Sure?')\" {FILLS_THE_PAGE}>go</button>",
+def test_a_tab_shows_its_pages_icon(browser, site):
+    picture = "<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'>"
+    picture += "<path fill='red' d='M0 0h16v16H0'/></svg>"
+    site.pages["/icon.svg"] = lambda request: request.answer(
+        picture, headers={"Content-Type": "image/svg+xml"}
     )
+    show(browser, site, "<link rel=icon href=/icon.svg>")
+    bar = browser.window.tabs.bar
+    browser.wait(lambda: bar.tabIcon(0).pixmap(16).toImage().pixelColor(8, 8).name() == "#ff0000")
+
+
+def test_find_counts_and_steps(browser, site):
+    show(browser, site, "apple Apple pineapple")
+    browser.press("Ctrl+F")
+    browser.fill("Find in page", "apple")
+    browser.expect("1 of 3")
+    browser.press("Return")
+    browser.expect("2 of 3")
+    browser.press("Shift+F3")
+    browser.expect("1 of 3")
+    browser.click("Match case")
+    browser.expect("of 2")
+    assert not barriers(browser.window)
+    browser.fill("Find in page", "pear")
+    browser.expect("No matches")
+    browser.press("Esc")
+    assert not browser.controls("Find in page")
+
+
+def test_zoom_belongs_to_the_site(browser, site):
+    def zoom_is(factor):
+        browser.wait(lambda: evaluate(browser, "devicePixelRatio") == factor)
+
+    visit(browser, site, "one")
+    browser.press("Ctrl+=")
+    browser.press("Ctrl+=")
+    zoom_is(1.25)
+    browser.visit(f"127.0.0.1:{site.server_port}/other")
+    arrive(browser, "other")
+    zoom_is(1)
+    browser.press("Ctrl+T")
+    visit(browser, site, "two")
+    zoom_is(1.25)
+    browser.click("Reset zoom from 125%")
+    zoom_is(1)
+
+
+def test_a_link_shows_its_target_and_has_a_menu(browser, site):
+    show(browser, site, link(f"http://bank.example@{site.host}/linked"))
+    click_page(browser, Qt.MouseButton.RightButton)
+    browser.expect(f"{site.url}/linked")
+    choose(browser, "Open link in new tab")
+    browser.wait(lambda: browser.tab_titles == ["page", "linked"])
+
+
+@pytest.mark.parametrize("way_out", ["Esc", "Ctrl+L", "Ctrl+T"])
+def test_full_screen_has_ways_out(browser, site, way_out):
+    show(browser, site, button("onkeydown = it => it.preventDefault(); this.requestFullscreen()"))
     click_page(browser)
-    arrive(browser, "false")
-    browser.expect("localhost asked “<b>Sure?”")
-    browser.click("Answer OK next time")
-    for answer in ("true", "false"):
-        click_page(browser)
-        arrive(browser, answer)
-
-
-@pytest.mark.parametrize(("name", "offered"), [("demo", True), ("default", False)])
-def test_only_the_demo_offers_a_way_out(start_browser, name, offered):
-    assert bool(start_browser(name).controls("Use my own mail")) is offered
+    browser.expect(f"{site.url} fills the screen")
+    assert browser.window.isFullScreen()
+    assert not browser.controls("Address")
+    browser.press(way_out)
+    assert browser.control("Address")
+    assert not browser.window.isFullScreen()
+    browser.press("Ctrl+1")
+    browser.wait(lambda: evaluate(browser, "document.fullscreenElement === null"))

@@ -1,0 +1,1 @@
+"""The browser's native pages: history, bookmarks and downloads."""

@@ -1,0 +1,49 @@
+"""Whether the person has clicked in a page. A script's clicks never get here."""
+
+import math
+import time
+from typing import Final
+
+from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+# As long as Chromium lets a click count.
+_RECENT_S: Final = 5
+_PRESSING_KEYS: Final = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+class Gestures(QObject):
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        self._at = -math.inf
+        self._is_unspent = False
+        view.installEventFilter(self)
+
+    @property
+    def is_recent(self) -> bool:
+        return time.monotonic() - self._at < _RECENT_S
+
+    def credit(self) -> None:
+        """The person did something outside the page, such as typing an address, that may lead to a file."""
+        self._is_unspent = True
+
+    def spend(self) -> bool:
+        """A click pays for one thing."""
+        was_unspent, self._is_unspent = self._is_unspent, False
+        return was_unspent
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QChildEvent) and event.polished() and watched is self._view:
+            # Input goes to a child of the view, which a new renderer replaces.
+            event.child().installEventFilter(self)
+        elif event.type() == QEvent.Type.MouseButtonPress or _presses(event):
+            self._at, self._is_unspent = time.monotonic(), True
+        return False
+
+
+def _presses(event: QEvent) -> bool:
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+        return False
+    return event.key() in _PRESSING_KEYS and not event.isAutoRepeat()

@@ -1,0 +1,63 @@
+"""HTTP authentication. Qt can't wait for a password, so the page is refused and then loaded again with it."""
+
+import ctypes
+
+import shiboken6
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtNetwork import QAuthenticator
+
+from maho.ui.browser.identity import origin_of
+from maho.ui.browser.page import WebPage
+from maho.ui.browser.web.questions import Question, Questions
+from maho.ui.widgets.controls import Field
+
+
+class SignIn(QObject):
+    def __init__(self, page: WebPage, questions: Questions) -> None:
+        super().__init__(page)
+        self._page = page
+        self._questions = questions
+        # A name and password by who asked, each given once. Chromium keeps those that work, in memory.
+        self._typed: dict[str, tuple[str, str]] = {}
+        self._last_tried = ""
+        page.authenticationRequired.connect(self._site_asks)
+        page.proxyAuthenticationRequired.connect(self._proxy_asks)
+
+    def _site_asks(self, url: QUrl, authenticator: QAuthenticator) -> None:
+        warning = "" if url.scheme() == "https" else " They would be sent unencrypted."
+        self._answer(origin_of(url), warning, authenticator)
+
+    def _proxy_asks(self, _: QUrl, authenticator: QAuthenticator, host: str) -> None:
+        self._answer(f"The proxy {host}", "", authenticator)
+
+    def _answer(self, asker: str, warning: str, authenticator: QAuthenticator) -> None:
+        if typed := self._typed.pop(asker, None):
+            self._last_tried = asker
+            authenticator.setUser(typed[0])
+            authenticator.setPassword(typed[1])
+            return
+        _decline(authenticator)
+        was_refused, self._last_tried = self._last_tried == asker, ""
+        name, password = Field("User name", "User name"), Field("Password", "Password", secret=True)
+
+        def try_again() -> None:
+            self._typed[asker] = (name.text(), password.text())
+            self._page.triggerAction(WebPage.WebAction.Reload)
+
+        said = "refused that name and password" if was_refused else "asks for a name and password"
+        question = Question(
+            f"{asker} {said}.{warning}", {"Sign in": try_again}, name, password, tone="warning"
+        )
+        self._questions.ask("sign in", question, take_keyboard=True)
+
+
+def _decline(authenticator: QAuthenticator) -> None:
+    """Qt tries an empty password 32 times unless it is assigned a null authenticator, which PySide can't do.
+
+    The class is one pointer, fixed by Qt's binary compatibility, so this swaps it with a null one's.
+    """
+    null = QAuthenticator()
+    theirs, ours = (
+        ctypes.c_void_p.from_address(shiboken6.getCppPointer(it)[0]) for it in (authenticator, null)
+    )
+    theirs.value, ours.value = ours.value, theirs.value
