@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.client import Failed
 
-CALLS = 100
+_CALLS = 100
 # A slow program gets fewer calls: this many at least, and then until the time is up.
 _LEAST_CALLS = 3
 _ROW_S = 1.5
@@ -41,7 +41,7 @@ def measure(calls):
         for call in calls:
             with _patience():
                 timings.append(call.milliseconds())
-            if len(timings) == CALLS or (len(timings) >= _LEAST_CALLS and sum(timings) > _ROW_S * 1000):
+            if len(timings) == _CALLS or (len(timings) >= _LEAST_CALLS and sum(timings) > _ROW_S * 1000):
                 break
     except (Failed, subprocess.CalledProcessError) as problem:
         print(f"  failed: {problem}", file=sys.stderr)

@@ -22,6 +22,7 @@ from tests.support.mails import mail
 
 ROLES = {"INBOX": Role.INBOX, "Work": None, "Archive": Role.ARCHIVE, "Junk": Role.SPAM}
 SENDERS = ["ann@example.org", "bob@example.org", "ann@sub.example.org", "eve@anexample.org"]
+PLAIN_MAILS = 3_000
 
 
 class Fact(NamedTuple):
@@ -63,7 +64,7 @@ def relist(writer, facts):
     for name, folder in numbers.items():
         listing = [Listed(n, fact.flags, "", fact.size) for n, fact in facts.items() if name in fact.folders]
         places.note_listing(writer, folder, 1, listing)
-        places.keep_only(writer, folder, 1, {row.uid for row in listing})
+        places.remove(writer, folder, 1, set(range(PLAIN_MAILS)) - {row.uid for row in listing})
     return numbers
 
 
@@ -166,9 +167,6 @@ def test_tallies_keep_nothing_of_mail_that_is_gone(tmp_path):
     with store(tmp_path, {1: Fact(), 2: Fact(sender=SENDERS[1])}) as copy, copy.writing() as writer:
         relist(writer, {1: Fact()})
         assert writer.reader.column("SELECT sender FROM tallies", ()) == [SENDERS[0]]
-
-
-PLAIN_MAILS = 3_000
 
 
 @pytest.fixture(scope="module")
