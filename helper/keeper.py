@@ -47,6 +47,7 @@ class Keeper:
         self._indexer: Indexer | None = None
         self._started = False
         self._suspensions = 0
+        self._began_paused = False
         self._stopped = threading.Event()
         self._troubled = threading.Event()
 
@@ -55,9 +56,8 @@ class Keeper:
         with self._lock:
             if not self._started:
                 self._started = True
-                self.copy.paused = isinstance(self.copy.fault, NoRoom) or not room.has_room(
-                    self.copy.directory
-                )
+                has_room = room.has_room(self.copy.directory.parent)
+                self.copy.paused = isinstance(self.copy.fault, NoRoom) or not has_room
                 threading.Thread(target=self._see_to_trouble, daemon=True).start()
             self._restart_processes()
         if self.copy.fault or self.copy.paused:
@@ -124,7 +124,8 @@ class Keeper:
             self._troubled.clear()
             if not (self.copy.fault or self.copy.paused):
                 continue
-            self._restart_processes()  # With a fault none run, and in a pause only errands do.
+            if self.copy.fault or not self._began_paused:
+                self._restart_processes()  # With a fault none run, and in a pause only errands do.
             self._stopped.wait(relapses.after_failure())
             if self.copy.paused:
                 self._wait_for_room()
@@ -146,6 +147,7 @@ class Keeper:
         copy = self.copy
         with self._lock:
             self._stop_processes()
+            self._began_paused = copy.paused
             if self._started and not (self._stopped.is_set() or copy.fault):
                 if copy.account.imap and not (copy.account.awaits_sign_in or self._suspensions):
                     self._worker = Worker(

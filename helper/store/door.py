@@ -35,9 +35,7 @@ class Door:
         try:
             yield
         except Exception as error:
-            if not is_to_blame():
-                raise
-            if fault := diagnose(error, self.file.name):
+            if is_to_blame() and (fault := diagnose(error, self.file.name)):
                 self.report(fault)
                 raise fault from error
             if is_suspicious(error) and time.monotonic() >= self._examine_from:
