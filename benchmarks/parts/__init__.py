@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from benchmarks import freshness
-from benchmarks.parts import heavy, huge, interfaces, link, peers, sync, tools, writes
+from benchmarks.parts import heavy, huge, interfaces, link, peers, stages, sync, tools, writes
 
 
 class Part(NamedTuple):
@@ -24,6 +24,7 @@ def _smallest(options):
 
 PARTS = {
     "sync": Part(sync),
+    "stages": Part(stages),
     "peers": Part(peers),
     "tools": Part(tools),
     "interfaces": Part(interfaces),

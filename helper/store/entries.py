@@ -10,7 +10,9 @@ import msgspec
 
 from helper.accounts.account import Account
 from helper.api.limits import KIB, LIMITS
+from helper.extraction.kinds import Kind, kind_of
 from helper.extraction.model import Extract
+from helper.message.files import attached_files
 from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
 from helper.search.snippet import opening
@@ -85,7 +87,7 @@ class EntryMaker:
             seconds=max(0, int(date.timestamp())),
             received=received,
             size=len(raw),
-            traits=(Trait.ATTACHMENT | Trait.BACKLOG) * bool(mail.attachments) | Trait.BULK * mail.bulk,
+            traits=_traits(raw, mail),
             sender=mail.sender.address.lower() if mail.sender else "",
             list_id=mail.list_id.lower()[: LIMITS.group_key_chars],
             links=links or [mail_id],
@@ -127,6 +129,15 @@ def spell_address(who: Address) -> str:
     name = _shortened(who.name).replace("<", "‹").replace(">", "›")
     address = _shortened(who.address, 320)
     return f"{name} <{address}>" if name and address else address or name
+
+
+def _traits(raw: bytes, mail: ParsedMail) -> int:
+    traits = Trait.BULK * mail.bulk
+    if not mail.attachments:
+        return traits
+    # Pictures and signatures leave nothing to index later.
+    has_more = any(kind_of(file) is not Kind.OTHER for file in attached_files(raw, mail).values())
+    return traits | Trait.ATTACHMENT | Trait.BACKLOG * has_more
 
 
 def _address_words(people: list[Address]) -> str:

@@ -54,6 +54,13 @@ def test_a_short_lived_helper_leaves_the_work_and_says_so(desk):
     wait_for(lambda: not workers(), "the processes to end")
 
 
+def test_a_picture_leaves_nothing_to_index(desk):
+    stop_indexing(desk)
+    desk.load({"INBOX": [mail(attachments=[("a.png", b"\x89PNG\r\n\0")])]})
+    found = desk.ask(reads.SearchEmails("has:attachment"))
+    assert (len(found.emails), found.incomplete) == (1, [])
+
+
 def test_a_deleted_mail_leaves_no_words(desk, mailbox):
     mailbox.append(mail("Small", attachments=[("a.txt", b"walrus")]))
     mailbox.append(mail("Large", attachments=[("a.bin", bytes(2 * MIB)), ("b.txt", b"walrus narwhal")]))

@@ -1,0 +1,108 @@
+"""Where a first sync's processor time goes. Its stages run one after another here, in one thread."""
+
+import time
+from collections import Counter
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+
+import psutil
+
+from benchmarks.tables import number, table
+from helper.accounts.account import Account, Server
+from helper.api.setup import Secret
+from helper.imap.commands import uid_set
+from helper.imap.connection import Connection
+from helper.imap.survey import Survey
+from helper.message.content import shown_parts
+from helper.message.mime import read_tree
+from helper.message.parse import parse
+from helper.store import places
+from helper.store.copy import Copy
+from helper.store.entries import EntryMaker
+from helper.store.mails import add_mails, in_batches
+from helper.store.records import ABOVE_EVERY_UID, Place
+
+
+@dataclass
+class Clock:
+    seconds: Counter = field(default_factory=Counter)
+
+    @contextmanager
+    def stage(self, name, now=time.thread_time):
+        started = now()
+        yield
+        self.seconds[name] += now() - started
+
+
+def measure(stage):
+    mailbox, clock = stage.mailbox, Clock()
+    account = Account(
+        id="stages",
+        name="Stages",
+        email=mailbox.email,
+        user=mailbox.email,
+        imap=Server.parse(mailbox.url, "imap"),
+        ca_file=str(mailbox.ca_file),
+    )
+    copy = Copy(account, stage.scratch, lambda: None, print)
+    copy.create()
+    with (
+        closing(Connection(account, Secret(mailbox.password))) as connection,
+        copy.writing() as writer,
+        clock.stage("Dovecot, with its side of TLS", _dovecot_time),
+        clock.stage("Index the words, and commit", _other_threads_time),
+    ):
+        _sync(connection, writer, clock)
+    return {name: round(seconds * 1e6 / stage.messages) for name, seconds in clock.seconds.items()}
+
+
+def report(by_size):
+    names = next(iter(by_size.values()))
+    rows = [[name, *(number(result[name]) for result in by_size.values())] for name in names]
+    rows.append(["All of these", *(number(sum(result.values())) for result in by_size.values())])
+    return table(["Processor µs a mail", *(f"{size:,}" for size in by_size)], rows)
+
+
+def _sync(connection, writer, clock):
+    places.save_folders(writer, connection.folders())
+    inbox, maker = writer.reader.folders()[0], EntryMaker(writer.account)
+    with clock.stage("List the folder"):
+        survey = Survey(connection, writer, inbox)
+        survey.run()
+    where = (inbox.id, survey.selected.uidvalidity)
+    missing = writer.reader.missing(*where, above=0, below=ABOVE_EVERY_UID, limit=survey.selected.exists)
+    for batch in in_batches(missing, lambda mail: mail.size):
+        with clock.stage("Download: TLS and imaplib"):
+            uids = uid_set([mail.uid for mail in batch])
+            connection.link.command("UID", "FETCH", uids, "(UID INTERNALDATE BODY.PEEK[])")
+            fetched = connection.link.fetched()
+        parsed = {}
+        for name, is_html in (("Parse plain mail", False), ("Parse HTML mail", True)):
+            alike = [mail for mail in fetched if _is_html(mail.body) == is_html]
+            with clock.stage(name):
+                parsed |= {mail.uid: parse(mail.body) for mail in alike}
+        with clock.stage("Hash, compress, fold words and write the row"):
+            entries = [
+                (Place(*where, m.uid), maker.entry(m.body, parsed[m.uid], m.received, identity=m.body))
+                for m in fetched
+            ]
+        with clock.stage("Store mail, threads and counts"):
+            add_mails(writer, entries)
+        writer.settle()
+
+
+def _is_html(raw):
+    return any(part.type == "text/html" for part in shown_parts(read_tree(raw, [])))
+
+
+def _other_threads_time():
+    return time.process_time() - time.thread_time()
+
+
+def _dovecot_time():
+    seconds = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if process.name().startswith("imap"):
+                seconds += sum(process.cpu_times()[:2])
+    return seconds
