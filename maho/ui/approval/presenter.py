@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from maho.ui.approval.window import PromptWindow
 from maho.ui.crossing import CoreLink
+
+if TYPE_CHECKING:
+    from maho.ui.approval.window import PromptWindow
 
 
 class Presenter(QObject):
@@ -38,6 +41,9 @@ class Presenter(QObject):
         if not queue:
             return
         if self._window is None:
+            # Imported late, so that the first window needn't wait for it.
+            from maho.ui.approval.window import PromptWindow
+
             self._window = window = PromptWindow(queue[0])
             window.approved.connect(partial(self._link.approve, window.prompt))
             window.rejected.connect(partial(self._link.reject, window.prompt))

@@ -1,9 +1,11 @@
 """Spells out whatever in a text could hide, reorder or push away its neighbours."""
 
+from functools import cache
 from itertools import islice
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-import regex
+if TYPE_CHECKING:
+    import regex
 
 # Each takes more room, and time, once it is spelt out.
 _ODDITIES_IN_EXCERPT: Final = 5
@@ -26,7 +28,11 @@ _SPELLING: Final = "|".join(
 )
 
 
-def _pattern(gaps: str) -> regex.Pattern[str]:
+@cache
+def _pattern(gaps: str) -> "regex.Pattern[str]":
+    # Imported and compiled late, so that the first window needn't wait for either.
+    import regex
+
     return regex.compile(
         rf"(?={_INVISIBLE})(?:(?P<spelling>{_SPELLING})|(?P<invisible>{_INVISIBLE}+))"
         rf"|(?P<marks>(?:[\p{{M}}--\p{{DI}}][\u200c\u200d]?){{6,}})|{gaps}",
@@ -34,30 +40,30 @@ def _pattern(gaps: str) -> regex.Pattern[str]:
     )
 
 
-_IN_LINE: Final = _pattern(rf"(?P<breaks>\n+)|(?P<spaces>{_SPACE}{{4,}})")
-_IN_TEXT: Final = _pattern(rf"(?P<blank>\n(?:{_SPACE}*+\n){{4,}}+)|(?P<spaces>{_SPACE}{{40,}})")
+_IN_LINE: Final = rf"(?P<breaks>\n+)|(?P<spaces>{_SPACE}{{4,}})"
+_IN_TEXT: Final = rf"(?P<blank>\n(?:{_SPACE}*+\n){{4,}}+)|(?P<spaces>{_SPACE}{{40,}})"
 
 
 def reveal_line(text: str) -> str:
-    return _IN_LINE.sub(_spell_out, text).replace("\t", " ")
+    return _pattern(_IN_LINE).sub(_spell_out, text).replace("\t", " ")
 
 
 def reveal_text(text: str) -> str:
     """Keeps line breaks and indents."""
-    return _IN_TEXT.sub(_spell_out, text.replace("\r\n", "\n"))
+    return _pattern(_IN_TEXT).sub(_spell_out, text.replace("\r\n", "\n"))
 
 
 def excerpt(text: str, most: int) -> str:
     """One line, which says how much it leaves out."""
     kept = text[:most]
-    oddities = (match for match in _IN_LINE.finditer(kept) if match.lastgroup != "spelling")
+    oddities = (match for match in _pattern(_IN_LINE).finditer(kept) if match.lastgroup != "spelling")
     if one_too_many := next(islice(oddities, _ODDITIES_IN_EXCERPT, None), None):
         kept = kept[: one_too_many.start()]
     line = reveal_line(kept)
     return line if kept == text else f"{line}… ⟦{len(text) - len(kept):,} more characters⟧"
 
 
-def _spell_out(match: regex.Match[str]) -> str:
+def _spell_out(match: "regex.Match[str]") -> str:
     run = match[0]
     times = f" ×{len(run):,}" if len(run) > 1 else ""
     match match.lastgroup:
