@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.notices import Notice
+from maho.ui.widgets.text import Wrapped
 
 _NOTICE_MS: Final = 5000
 _FULL: Final = Qt.WindowState.WindowFullScreen
@@ -19,7 +20,7 @@ class FullScreen(Notice):
 
     def __init__(self, window: QWidget, frame: QWidget, stop: QAction) -> None:
         """`frame` is what a page's full screen hides, and `stop` the command that has Esc otherwise."""
-        super().__init__(Button("Leave full screen", self.leave), bar=True)
+        super().__init__(Button("Leave full screen", self.leave), bar=True, text=Wrapped())
         self._frame = frame
         self._stop = stop
         self._escape = QShortcut(QKeySequence("Esc"), window, self.leave)

@@ -21,7 +21,7 @@ _WAKE_AFTER_MS: Final = 30
 class SleepingTab(Tab):
     """Stands in for a page, at no cost, until it is looked at."""
 
-    def __init__(self, saved: SavedTab, wake: Callable[["SleepingTab"], None]) -> None:
+    def __init__(self, saved: SavedTab, wake: Callable[["SleepingTab"], object]) -> None:
         super().__init__()
         self._saved = saved._replace(in_front=False)
         picture = QPixmap()

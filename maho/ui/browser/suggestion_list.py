@@ -11,6 +11,7 @@ from maho.ui.theme import colour, icon
 from maho.ui.widgets.text import one_line
 
 _ROW_HEIGHT: Final = 32
+_LEAST_WIDTH: Final = 460
 _PADDING: Final = 5
 
 
@@ -41,7 +42,9 @@ class SuggestionList(QListWidget):
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{suggestion.title}, {suggestion.detail}")
             item.setSizeHint(QSize(0, _ROW_HEIGHT))
         self.setCurrentRow(0)
-        self.setFixedSize(self._field.width(), _ROW_HEIGHT * len(suggestions) + 2 * _PADDING)
+        self.setFixedSize(
+            max(self._field.width(), _LEAST_WIDTH), _ROW_HEIGHT * len(suggestions) + 2 * _PADDING
+        )
         self.move(self._field.mapToGlobal(QPoint(0, self._field.height() + 4)))
         self.show()
 

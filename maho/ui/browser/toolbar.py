@@ -46,6 +46,7 @@ class Toolbar(QFrame):
         self._downloading = IconButton(commands.downloads)
         self._more = IconButton(commands.menu)
         self._added = row(spacing=0)
+        self._last_stop: QWidget = self._downloading
 
         steps = row(
             IconButton(commands.back), IconButton(commands.forward), self._reload, self._stop, spacing=0
@@ -64,6 +65,11 @@ class Toolbar(QFrame):
     def add(self, widget: QWidget) -> None:
         """Puts it after the address bar, before Settings and the menu."""
         self._added.addWidget(widget)
+        # Qt would have Tab reach it last of all, after the page.
+        for stop in (widget, *widget.findChildren(QWidget)):
+            if stop.focusPolicy() & Qt.FocusPolicy.TabFocus and stop.window() is self.window():
+                QWidget.setTabOrder(self._last_stop, stop)
+                self._last_stop = stop
 
     def show_state(self, state: TabState) -> None:
         self._state = state

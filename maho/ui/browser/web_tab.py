@@ -36,8 +36,8 @@ class WebTab(Tab):
         self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         self._progress = 0
         self._trouble: Trouble | None = None
-        # Qt shows a typed address at once, while the page before it is still on screen.
-        self._is_awaited = False
+        # Qt shows a typed address at once, while the page before it, or none, is still on screen.
+        self._is_awaited = True
         self.view = view = QWebEngineView(self)
         self.page = page = WebPage(profile, view)
         self.gestures = Gestures(view)
@@ -96,14 +96,14 @@ class WebTab(Tab):
         if not (address := shown(self.page.url())):
             return None
         trail, picture = QByteArray(), QBuffer()
-        QDataStream(trail, QIODevice.OpenModeFlag.WriteOnly) << self.page.history()  # type: ignore[operator]
+        QDataStream(trail, QIODevice.OpenModeFlag.WriteOnly) << self.page.history()
         self.page.icon().pixmap(32).save(picture, "PNG")
         return SavedTab(
             address, one_line(self.state.title), bytes(picture.data().data()), bytes(trail.data())
         )
 
     def restore(self, saved: SavedTab) -> None:
-        QDataStream(QByteArray(saved.trail)) >> self.page.history()  # type: ignore[operator]
+        QDataStream(QByteArray(saved.trail)) >> self.page.history()
         # It had not loaded yet, or another version of Qt wrote its trail.
         if not self.page.history().count() or shown(self.page.history().currentItem().url()) != saved.address:
             self.page.setUrl(QUrl(saved.address))
@@ -133,7 +133,7 @@ class WebTab(Tab):
 
     def _loading_changed(self, load: QWebEngineLoadingInfo) -> None:
         if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
-            self._is_awaited = False
+            self._is_awaited = not self.page.history().count()
         # A load that was stopped leaves on screen whatever was there.
         if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStoppedStatus:
             self._show_trouble(trouble_with(load))

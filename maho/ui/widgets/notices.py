@@ -44,10 +44,10 @@ class Status(QWidget):
 class Notice(_Toned):
     """A message with any buttons beside it. It is hidden while it has nothing to say."""
 
-    def __init__(self, *buttons: QWidget, bar: bool = False) -> None:
+    def __init__(self, *buttons: QWidget, bar: bool = False, text: Text | None = None) -> None:
         super().__init__()
         self.setObjectName("bar" if bar else "")
-        self._text = Text()
+        self._text = text or Text()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setLayout(padded(row(self._text, *buttons, grow=self._text), 14, 7 if bar else 10))
         self.hide()

@@ -36,7 +36,8 @@ class Wrapped(Text):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.drawStaticText(0, 0, self._laid_out(self.width()))
+            text = self._laid_out(self.width())
+            painter.drawStaticText(0, max(0, round(self.height() - text.size().height()) // 2), text)
 
     def _laid_out(self, width: int) -> QStaticText:
         text = QStaticText(self.text())
@@ -56,7 +57,8 @@ def one_line(text: str, most: int = 200) -> str:
     kept = (
         character
         for character in " ".join(text[:most].split())
-        if unicodedata.category(character) != "Cc" and unicodedata.bidirectional(character) not in overrides
+        if unicodedata.category(character) not in ("Cc", "Cs")
+        and unicodedata.bidirectional(character) not in overrides
     )
     return "".join(kept) + ("…" if len(text) > most else "")
 

@@ -65,6 +65,12 @@ def test_headless_needs_no_display_or_web_engine_and_ends_cleanly(monkeypatch, e
 
 
 @linux_only
+def test_a_window_with_no_web_page_loads_no_web_engine():
+    with maho() as process:
+        assert not any("WebEngine" in mapped.path for mapped in process.memory_maps())
+
+
+@linux_only
 def test_a_window_without_a_display_is_refused_with_advice(monkeypatch):
     monkeypatch.delenv("QT_QPA_PLATFORM")
     with pytest.raises(MahoError, match="maho --headless"):

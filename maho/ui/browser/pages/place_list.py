@@ -34,7 +34,9 @@ class PlaceList(Tab):
         self._search = Field(f"Search {name.lower()}", f"Search {name.lower()}")
         self._empty = Text(role="muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.list = rows = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.list = rows = QTreeWidget()
+        rows.setRootIsDecorated(False)
+        rows.setUniformRowHeights(True)
         rows.setAccessibleName(f"{name} list")
         rows.setHeaderLabels(["Title", "Address", when])
         rows.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -67,8 +69,10 @@ class PlaceList(Tab):
 
     def fill(self, button: QWidget, *above_list: QWidget) -> None:
         tools = row(self._search, *self.selection_buttons, button, grow=self._search)
-        items = (Text(self.state.title, "title"), tools, *above_list, self.list)
-        self.setLayout(padded(column(*items, spacing=14, grow=self.list), 28, 22))
+        title = Text(self.state.title, "title")
+        self.setLayout(
+            padded(column(title, tools, *above_list, self.list, spacing=14, grow=self.list), 28, 22)
+        )
         self._selection_changed()
 
     @property

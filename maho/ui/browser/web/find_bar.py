@@ -1,5 +1,6 @@
 """Find in page."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
@@ -26,7 +27,7 @@ class FindBar(QFrame):
         self._field.setFixedWidth(260)
         self._case = Tick("Match case")
         self._count = Text(role="muted")
-        handlers = {
+        handlers: dict[QAction, Callable[[], None]] = {
             QAction(icon("previous"), "Previous match", self): partial(self.step, backward=True),
             QAction(icon("down"), "Next match", self): self.step,
             QAction(icon("close"), "Close find", self): self._dismiss,

@@ -12,6 +12,7 @@ from maho.ui.widgets.controls import Button
 from maho.ui.widgets.keys import keep_escape
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.text import Wrapped
 
 _GUARD_MS: Final = 700
 
@@ -35,7 +36,8 @@ class Question(Notice):
     ) -> None:
         self._buttons = [Button(label, partial(self._end, answer)) for label, answer in answers.items()]
         dismiss = Button(dismissal, self.dismiss)
-        super().__init__(*fields, *self._buttons, dismiss, bar=True)
+        # A plain label would cut off the end of a long origin, which says whose it is.
+        super().__init__(*fields, *self._buttons, dismiss, bar=True, text=Wrapped())
         self._words, self._tone = text, tone
         self._on_dismissed = on_dismissed
         self._has_ended = False

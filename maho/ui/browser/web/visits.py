@@ -22,9 +22,13 @@ class Visits(QObject):
         self._history = history
         self._address = ""
         self._titles_left = 0
-        page.loadFinished.connect(lambda succeeded: succeeded and self._record())
+        page.loadFinished.connect(self._loaded)
         page.urlChanged.connect(self._moved)
         page.titleChanged.connect(self._retitle)
+
+    def _loaded(self, succeeded: bool) -> None:
+        if succeeded:
+            self._record()
 
     def _record(self) -> None:
         url = self._page.url()

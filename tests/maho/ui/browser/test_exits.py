@@ -106,6 +106,21 @@ def test_a_download_that_breaks_off_leaves_nothing(browser, site, folder):
     browser.wait(lambda: not any(folder.iterdir()))
 
 
+def test_a_page_is_saved(browser, site, folder):
+    show(browser, site, "its words")
+    browser.press("Ctrl+S")
+    assert "its words" in browser.wait(lambda: contents(folder))["page.mhtml"]
+
+
+def test_a_popup_cannot_write_under_another_sites_address(browser, site):
+    script = f"it = open('http://127.0.0.1:{site.server_port}/hang'); it.document.title = 'forged'"
+    show(browser, site, button(script))
+    click_page(browser)
+    browser.wait(lambda: len(browser.tab_titles) == 2 and site.cookies_sent_to("/hang"))
+    assert evaluate(browser, "document.title") == "forged"
+    browser.wait(lambda: "127.0.0.1" not in browser.control("Address").text())
+
+
 def test_a_click_pays_for_one_file(browser, site, folder):
     site.pages["/file"] = attachment("f.txt")
     show(

@@ -1,8 +1,8 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QAbstractButton, QTabBar
 
 from tests.support.accessibility import barriers
 from tests.support.browsing import (
@@ -118,6 +118,23 @@ def test_tabs_move_close_and_come_back_by_keyboard(browser, site):
     assert browser.tab_titles == ["two", "New tab"]
     browser.click("Back")
     arrive(browser, "one")
+
+
+def test_tab_walks_the_toolbar_from_left_to_right(browser):
+    toolbar, places = browser.window.toolbar, []
+    browser.press("Ctrl+L")
+    while toolbar.isAncestorOf(focused := browser.window.focusWidget()):
+        places.append(focused.mapTo(toolbar, QPoint()).x())
+        browser.press("Tab")
+    assert places == sorted(places)
+    assert (
+        len(places)
+        == sum(
+            one.isVisible() and one.mapTo(toolbar, QPoint()).x() > places[0]
+            for one in toolbar.findChildren(QAbstractButton)
+        )
+        + 1
+    )
 
 
 def test_many_tabs_fit_a_small_window(browser):
