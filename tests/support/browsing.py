@@ -1,12 +1,31 @@
 """Using web pages in a `Browser`."""
 
+import ssl
+
+import trustme
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtNetwork import QSslCertificate
 from PySide6.QtTest import QTest
+from PySide6.QtWebEngineCore import QWebEngineProfileBuilder
 from PySide6.QtWidgets import QApplication, QMenu
 
 FILLS_THE_PAGE = "style='position: fixed; inset: 0; width: 100%; height: 100%'"
 _SPOT = QPoint(50, 50)
+
+
+def trusted_tls(monkeypatch, *names):
+    """A server's context, which a browser trusts if it has not yet opened a web page."""
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(*names).configure_cert(tls)
+    create = QWebEngineProfileBuilder.createProfile
+
+    def create_trusting(builder, *arguments):
+        builder.setAdditionalTrustedCertificates([QSslCertificate(authority.cert_pem.bytes())])
+        return create(builder, *arguments)
+
+    monkeypatch.setattr(QWebEngineProfileBuilder, "createProfile", create_trusting)
+    return tls
 
 
 def button(script):

@@ -28,7 +28,7 @@ def is_external(url: QUrl) -> bool:
 
 @cache
 def script_source(name: str) -> str:
-    return (ROOT / "scripts" / f"{name}.js").read_text()
+    return (ROOT / "scripts" / f"{name}.js").read_text("utf-8")
 
 
 class WebPage(QWebEnginePage):

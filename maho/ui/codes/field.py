@@ -11,7 +11,7 @@ from PySide6.QtCore import QFile, QObject, QUrl, Signal, Slot
 from PySide6.QtWebChannel import QWebChannel
 from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
 
-from resources import ROOT
+from maho.ui.browser.page import script_source
 
 _WORLD: Final = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
 
@@ -91,9 +91,7 @@ def _script() -> QWebEngineScript:
     library = QFile(":/qtwebchannel/qwebchannel.js")
     library.open(QFile.OpenModeFlag.ReadOnly)
     script = QWebEngineScript()
-    script.setSourceCode(
-        library.readAll().toStdString() + (ROOT / "scripts" / "code-field.js").read_text("utf-8")
-    )
+    script.setSourceCode(library.readAll().toStdString() + script_source("code-field"))
     script.setWorldId(_WORLD)
     script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
     script.setRunsOnSubFrames(False)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from maho.ui.widgets.layout import padded, row
+from maho.ui.widgets.layout import STRETCH, column, padded, row
 from maho.ui.widgets.text import Text
 
 Tone = Literal["quiet", "info", "good", "warning", "bad"]
@@ -49,7 +49,8 @@ class Notice(_Toned):
         self.setObjectName("bar" if bar else "")
         self._text = text or Text()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(padded(row(self._text, *buttons, grow=self._text), 14, 7 if bar else 10))
+        words = column(STRETCH, self._text, STRETCH, spacing=0) if text else self._text
+        self.setLayout(padded(row(words, *buttons, grow=words), 14, 7 if bar else 10))
         self.hide()
 
     def say(self, text: str | None, tone: Tone = "bad") -> None:

@@ -36,8 +36,7 @@ class Wrapped(Text):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self._laid_out(self.width())
-            painter.drawStaticText(0, max(0, round(self.height() - text.size().height()) // 2), text)
+            painter.drawStaticText(0, 0, self._laid_out(self.width()))
 
     def _laid_out(self, width: int) -> QStaticText:
         text = QStaticText(self.text())

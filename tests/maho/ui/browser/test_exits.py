@@ -46,7 +46,7 @@ def contents(folder):
 
 def test_a_clicked_popup_is_a_tab_that_can_answer_its_opener(browser, site):
     site.pages["/popup"] = "<script>opener.document.title = 'answered'; close()</script>"
-    show(browser, site, button("open('/popup', '', 'width=200')"))
+    show(browser, site, button("window.open('/popup', '', 'width=200')"))
     click_page(browser)
     browser.wait(lambda: browser.tab_titles == ["answered"])
 
@@ -113,7 +113,7 @@ def test_a_page_is_saved(browser, site, folder):
 
 
 def test_a_popup_cannot_write_under_another_sites_address(browser, site):
-    script = f"it = open('http://127.0.0.1:{site.server_port}/hang'); it.document.title = 'forged'"
+    script = f"it = window.open('http://127.0.0.1:{site.server_port}/hang'); it.document.title = 'forged'"
     show(browser, site, button(script))
     click_page(browser)
     browser.wait(lambda: len(browser.tab_titles) == 2 and site.cookies_sent_to("/hang"))

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from maho.profile.paths import Profile
-from tests.support.browsing import arrive, evaluate, visit
+from tests.support.browsing import arrive, choose, evaluate, trusted_tls, visit
+from tests.support.website import Website
 
 
 def test_tabs_come_back_and_load_only_when_looked_at(start_browser, site):
@@ -48,6 +49,20 @@ def test_after_a_crash_tabs_come_back_without_chromium(start_browser, site):
     second.press("Ctrl+W")
     assert second.has_quit
     assert second.window.records.saved_tabs() == []
+
+
+def test_the_padlock_is_only_for_the_page_on_screen(start_browser, monkeypatch):
+    with Website(trusted_tls(monkeypatch, "localhost")) as site:
+        browser = start_browser()
+        visit(browser, site, "one")
+        assert browser.control("Secure connection")
+        browser.visit(f"{site.url}/hang")
+        browser.wait(lambda: site.cookies_sent_to("/hang"))
+        assert not browser.controls("Secure connection")
+        browser.click("Stop")
+        browser.click("Secure connection")
+        choose(browser, "Site permissions…")
+        browser.expect("Search engine")
 
 
 def test_a_damaged_file_stops_nothing(start_browser):

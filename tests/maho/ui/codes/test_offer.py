@@ -1,14 +1,10 @@
 """The real window, Dovecot, and sites on loopback with certificates from a test authority."""
 
-import ssl
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import trustme
 from PySide6.QtCore import QEvent, QObject, Qt, QUrl
-from PySide6.QtNetwork import QSslCertificate
 from PySide6.QtTest import QTest
-from PySide6.QtWebEngineCore import QWebEngineProfileBuilder
 
 from helper.api.presence import FindSiteCode
 from helper.api.reads import ListAccounts
@@ -17,6 +13,7 @@ from maho.ui.codes.field import FieldWatch
 from maho.ui.codes.offer import CodeOffer
 from maho.ui.widgets.pill import Pill
 from tests.support.accessibility import barriers
+from tests.support.browsing import trusted_tls
 from tests.support.desk import adding
 from tests.support.mails import delivered_code
 from tests.support.website import Website
@@ -108,15 +105,7 @@ class Visitor:
 
 @pytest.fixture
 def visitor(browser, mailbox, monkeypatch):
-    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert(*SITES).configure_cert(tls)
-    create = QWebEngineProfileBuilder.createProfile
-
-    def create_trusting(builder, *arguments):
-        builder.setAdditionalTrustedCertificates([QSslCertificate(authority.cert_pem.bytes())])
-        return create(builder, *arguments)
-
-    monkeypatch.setattr(QWebEngineProfileBuilder, "createProfile", create_trusting)
+    tls = trusted_tls(monkeypatch, *SITES)
     mailbox.deliver_many(
         [
             delivered_code("135791", BANK),
