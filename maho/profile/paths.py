@@ -68,6 +68,10 @@ class Profile:
         return self.directory / "mail"
 
     @property
+    def letters_directory(self) -> Path:
+        return self.directory / "letters"
+
+    @property
     def browsing_file(self) -> Path:
         return self.directory / "browsing.db"
 

@@ -15,6 +15,7 @@ from maho.ui.indicator.buttons import Indicator
 from maho.ui.indicator.tray import Tray
 from maho.ui.indicator.watch import AgentWatch
 from maho.ui.theme import icon
+from maho.ui.widgets.controls import IconButton
 
 if TYPE_CHECKING:
     from maho.ui.browser.window import Window
@@ -79,6 +80,10 @@ class Shell(QObject):
         shiboken6.delete(self._menu)
 
     def _furnish(self, window: "Window") -> None:
+        mail = window.commands.add("Mail page", "Ctrl+Shift+M", picture="mail/mail")
+        mail.triggered.connect(window.open_mail)
+        window.mailto_opened.connect(window.compose)
+        window.toolbar.add(IconButton(mail))
         offer = CodeOffer(self._link, window.tabs, window.commands)
         window.web_tab_opened.connect(offer.watch)
         self._indicator = Indicator(self.agents, window.commands, self._presenter.bring_forward, window)

@@ -84,4 +84,5 @@ def _apply(app: QApplication, scheme: Qt.ColorScheme) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours["faint"]))
     app.setPalette(palette)
-    app.setStyleSheet(Template((ROOT / "styles" / "maho.qss").read_text()).substitute(colours))
+    sheets = "".join((ROOT / "styles" / f"{name}.qss").read_text() for name in ("maho", "mail"))
+    app.setStyleSheet(Template(sheets).substitute(colours))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QListWidget, QWidget
 
 from maho.core import Core
 from maho.profile.lock import open_profile
+from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.shell import Shell
 
@@ -146,7 +147,7 @@ class Browser:
 
     def kill_helper(self):
         """Returns once the window has noticed."""
-        self.expect("The mail helper is ready")
+        self.wait(lambda: self.link.conditions.helper is State.READY)
         (process,) = filter(self._is_helper, psutil.Process().children())
         with self._qtbot.waitSignal(self.link.changed, timeout=PATIENCE_S * 1000):
             process.kill()

@@ -20,6 +20,9 @@ DIALOG_SCHEME: Final = "maho-dialog"
 
 _Attribute = QWebEngineSettings.WebAttribute
 
+# Only the profile that shows a mail answers them.
+MAIL_SCHEMES: Final = (b"maho-mail", b"cid")
+
 
 @cache
 def prepare_chromium() -> None:
@@ -30,6 +33,8 @@ def prepare_chromium() -> None:
     scheme, flag = QWebEngineUrlScheme(DIALOG_SCHEME.encode()), QWebEngineUrlScheme.Flag
     scheme.setFlags(flag.SecureScheme | flag.CorsEnabled | flag.ContentSecurityPolicyIgnored)
     QWebEngineUrlScheme.registerScheme(scheme)
+    for name in MAIL_SCHEMES:
+        QWebEngineUrlScheme.registerScheme(QWebEngineUrlScheme(name))
 
 
 def open_web_profile(profile: Profile, owner: QObject) -> QWebEngineProfile:

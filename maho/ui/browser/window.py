@@ -33,6 +33,7 @@ from maho.ui.widgets.text import one_line
 
 if TYPE_CHECKING:
     from maho.ui.browser.web.host import WebHost
+    from maho.ui.mail.host import MailHost
 
 
 class Window(QWidget):
@@ -93,12 +94,18 @@ class Window(QWidget):
         return "web" in vars(self)
 
     @cached_property
+    def mail(self) -> "MailHost":
+        from maho.ui.mail.host import MailHost  # Late, for the same reason.
+
+        return MailHost(self._link, self)
+
+    @cached_property
     def settings(self) -> SettingsTab:
         return SettingsTab(self._link, self.records.permissions)
 
     @cached_property
     def _start_page(self) -> StartPage:
-        return StartPage(self._link, self.open_settings, self)
+        return StartPage(self._link, self.open_mail, self)
 
     def present(self) -> None:
         if not self.tabs.all:
@@ -124,6 +131,12 @@ class Window(QWidget):
     def open_settings(self, page: str = "") -> None:
         self.open_native(self.settings)
         self.settings.turn_to(page)
+
+    def open_mail(self) -> None:
+        self.mail.open()
+
+    def compose(self, mailto_url: str) -> None:
+        self.mail.compose(mailto_url)
 
     def open_native(self, tab: Tab) -> None:
         """Brings `tab` to the front, and opens it first if it isn't open."""

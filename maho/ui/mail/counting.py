@@ -1,0 +1,29 @@
+"""Who or what fills the list. Choosing a group searches for its mail."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from helper.api.limits import LIMITS
+from helper.api.reads import CountEmails, Grouping
+from maho.ui.crossing import CoreLink
+from maho.ui.mail.picker import Option, Picker, matching
+from maho.ui.widgets.text import counted
+
+
+async def pick_group(
+    link: CoreLink, page: QWidget, query: str, grouping: Grouping, search: Callable[[str], object]
+) -> None:
+    """Raises MailError."""
+    counts = await link.ask(CountEmails(query, group_by=grouping, limit=LIMITS.max_page_rows))
+    options = [
+        # The space marks its last word as finished.
+        Option(
+            f"{group.key} · {group.count:,}, {group.unread:,} unread",
+            "search",
+            partial(search, f"{group.query} "),
+        )
+        for group in counts.groups
+    ]
+    Picker(page, f"{counted(counts.total, 'mail')} by {grouping}", "Narrow these", partial(matching, options))

@@ -1,0 +1,166 @@
+"""Accounts and their folders, with unread counts."""
+
+from typing import Final
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QFont, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from helper.api.flags import Role
+from helper.api.reads import FolderRow
+from maho.ui.mail.listing.model import Index
+from maho.ui.mail.listing.view import MailList
+from maho.ui.mail.mailboxes import ALL_INBOXES, OUTBOX, Mailboxes, Place, place_of
+from maho.ui.mail.painting import Line, rounded
+from maho.ui.theme import colour
+
+_PICTURE: Final = Qt.ItemDataRole.UserRole
+_COUNT: Final = _PICTURE + 1
+_DEPTH: Final = _PICTURE + 2
+
+
+class FolderTree(QTreeWidget):
+    # Each with a Place.
+    chosen = Signal(object)
+    dropped_on = Signal(object)
+
+    def __init__(self, mailboxes: Mailboxes) -> None:
+        super().__init__()
+        self.place = ALL_INBOXES
+        self._mailboxes = mailboxes
+        self._items: dict[Place, QTreeWidgetItem] = {}
+        self._shape: object = None
+        self.setAccessibleName("Folders")
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.setExpandsOnDoubleClick(False)
+        self.setItemDelegate(_Painter(self))
+        self.currentItemChanged.connect(self._current_changed)
+        self.itemClicked.connect(self._clicked)
+        self.itemDoubleClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
+        mailboxes.changed.connect(self._show)
+
+    @property
+    def overviews(self) -> list[Place]:
+        """The places that are no folder."""
+        return [place for place in (ALL_INBOXES, OUTBOX) if place in self._items]
+
+    def go_to(self, place: Place) -> None:
+        if item := self._items.get(place):
+            self.setCurrentItem(item)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(isinstance(event.source(), MailList))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(self._folder_under(event) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if place := self._folder_under(event):
+            self.dropped_on.emit(place)
+
+    def _folder_under(self, event: QDropEvent) -> Place | None:
+        place = self._place_of(self.itemAt(event.position().toPoint()))
+        return place if place and place.folder_id in self._mailboxes.folders else None
+
+    def _show(self) -> None:
+        mailboxes = self._mailboxes
+        folders, outbox = mailboxes.folders.values(), mailboxes.outbox
+        shape = [(a.row.id, a.row.name) for a in mailboxes.accounts], list(map(place_of, folders))
+        if shape != self._shape:
+            self._shape = shape
+            self._build()
+        self._count(ALL_INBOXES, sum(f.unread for f in folders if f.role == Role.INBOX), "unread")
+        self._count(OUTBOX, len(outbox.sends) + sum(work.count for work in outbox.queued), "waiting")
+        for folder in folders:
+            is_drafts = folder.role == Role.DRAFTS
+            self._count(
+                place_of(folder), *((folder.messages, "saved") if is_drafts else (folder.unread, "unread"))
+            )
+
+    def _build(self) -> None:
+        mailboxes = self._mailboxes
+        with QSignalBlocker(self):
+            self.clear()
+            self._items = {}
+            several = len(mailboxes.accounts) > 1
+            for place in (ALL_INBOXES, OUTBOX) if several else ():
+                self._add(self.invisibleRootItem(), place, 0)
+            children: dict[str, list[FolderRow]] = {}
+            for folder in mailboxes.folders.values():
+                parent = folder.parent_id if folder.parent_id in mailboxes.folders else None
+                children.setdefault(parent or folder.account_id, []).append(folder)
+            for account in mailboxes.accounts:
+                heading = QTreeWidgetItem(self, [mailboxes.name_of(account.row.id)])
+                heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                self._add_folders(heading, account.row.id, children, 0)
+            if not several:
+                self._add(self.invisibleRootItem(), OUTBOX, 0)
+            self.expandAll()
+            self.setCurrentItem(self._items.get(self.place) or next(iter(self._items.values())))
+        # Until an account's folders are known there is only the outbox, which isn't where to begin.
+        if self.currentItem() is self._items[OUTBOX] and self.place != OUTBOX:
+            self.selectionModel().clear()
+        else:
+            self._current_changed()
+
+    def _add_folders(
+        self, parent: QTreeWidgetItem, parent_id: str, children: dict[str, list[FolderRow]], depth: int
+    ) -> None:
+        for folder in children.get(parent_id, ()):
+            self._add_folders(self._add(parent, place_of(folder), depth), folder.id, children, depth + 1)
+
+    def _add(self, parent: QTreeWidgetItem, place: Place, depth: int) -> QTreeWidgetItem:
+        item = self._items[place] = QTreeWidgetItem(parent, [place.name])
+        item.setData(0, _PICTURE, f"mail/{place.picture}")
+        item.setData(0, _DEPTH, depth)
+        return item
+
+    def _count(self, place: Place, count: int, what: str) -> None:
+        if (item := self._items.get(place)) and item.data(0, _COUNT) != count:
+            item.setData(0, _COUNT, count)
+            spoken = f"{place.name}, {count:,} {what}" if count else place.name
+            item.setData(0, Qt.ItemDataRole.AccessibleTextRole, spoken)
+
+    def _place_of(self, wanted: QTreeWidgetItem | None) -> Place | None:
+        return next((place for place, item in self._items.items() if item is wanted), None)
+
+    def _current_changed(self) -> None:
+        if (place := self._place_of(self.currentItem())) and place != self.place:
+            self.place = place
+            self.chosen.emit(place)
+
+    def _clicked(self, item: QTreeWidgetItem) -> None:
+        if place := self._place_of(item):
+            self.chosen.emit(place)
+        else:
+            item.setExpanded(not item.isExpanded())
+
+
+class _Painter(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, option.fontMetrics.height() + 16)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        state, plate = option.state, option.rect.adjusted(0, 1, 0, -1)
+        selected = state & QStyle.StateFlag.State_Selected
+        if selected or state & QStyle.StateFlag.State_MouseOver:
+            rounded(painter, plate, 7, colour("info_wash" if selected else "line"))
+        if state & QStyle.StateFlag.State_HasFocus:
+            rounded(painter, plate, 7, None, colour("accent"))
+        room = plate.adjusted(8 + 14 * (index.data(_DEPTH) or 0), 0, -9, 0)
+        line, count = Line(painter, room, option.font), index.data(_COUNT)
+        if state & QStyle.StateFlag.State_Children and not state & QStyle.StateFlag.State_Open:
+            line.end_with_icon("down")
+        if picture := index.data(_PICTURE):
+            line.start_with_icon(picture)
+            if count:
+                line.end_with(f"{count:,}", "accent" if selected else "muted", QFont.Weight.DemiBold)
+            line.write(index.data(), "text")
+        else:
+            line.write(index.data(), "muted", QFont.Weight.DemiBold)
+        painter.restore()

@@ -1,0 +1,28 @@
+"""Work that waits for the helper, of which only the latest matters."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from helper.api.errors import MailError
+from maho.ui.crossing import CoreLink
+
+
+class Latest:
+    def __init__(self, link: CoreLink, on_error: Callable[[str], object]) -> None:
+        self._link = link
+        self._on_error = on_error
+        self._task: asyncio.Task[None] | None = None
+
+    def run(self, work: Callable[[], Awaitable[object]]) -> None:
+        self.stop()
+        self._task = self._link.spawn(self._attempt(work))
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    async def _attempt(self, work: Callable[[], Awaitable[object]]) -> None:
+        try:
+            await work()
+        except MailError as error:
+            self._on_error(str(error))

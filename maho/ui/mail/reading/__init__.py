@@ -1,0 +1,1 @@
+"""One mail, as the person reads it."""

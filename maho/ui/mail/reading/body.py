@@ -1,0 +1,83 @@
+"""A mail's content as text or as HTML, and the address of the link under the pointer."""
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from helper.api.mail_page import MailHtml
+from maho.ui.crossing import CoreLink
+from maho.ui.mail.reading.text_view import TextView
+from maho.ui.widgets.text import Text
+
+if TYPE_CHECKING:
+    from maho.ui.mail.reading.html_view import HtmlView
+
+_FOLLOWED: Final = ("http", "https", "mailto")
+
+
+class Body(QStackedWidget):
+    # With a web or mailto: address.
+    link_clicked = Signal(str)
+
+    def __init__(self, link: CoreLink) -> None:
+        super().__init__()
+        self._link = link
+        self.text = TextView()
+        self._html: HtmlView | None = None
+        self._address = Text()
+        self._address.setObjectName("hovered")
+        self._address.setWordWrap(False)
+        self._address.setParent(self)
+        self._address.hide()
+        self._adopt(self.text)
+
+    def show_text(self, text: str, *, as_source: bool = False) -> None:
+        if self._html:
+            self._html.clear()
+        self.text.show_text(text, as_source=as_source)
+        self._bring_forward(self.text)
+
+    def show_html(self, email_id: str, html: MailHtml, *, remote_pictures: bool) -> None:
+        if self._html is None:
+            # Imported late, since plain mail needs no web engine.
+            from maho.ui.mail.reading.html_view import HtmlView
+
+            self._html = HtmlView(self._link)
+            self._adopt(self._html)
+        self.text.show_text("")
+        self._html.show_html(email_id, html, remote_pictures)
+        self._bring_forward(self._html)
+
+    def _adopt(self, view: "TextView | HtmlView") -> None:
+        self.addWidget(view)
+        view.link_clicked.connect(self._clicked)
+        view.link_hovered.connect(self._hovered)
+
+    def _bring_forward(self, view: "TextView | HtmlView") -> None:
+        self._address.hide()
+        self.setCurrentWidget(view)
+        self.setFocusProxy(view)
+
+    def _clicked(self, url: QUrl) -> None:
+        if url.isValid() and url.scheme() in _FOLLOWED:
+            self.link_clicked.emit(_encoded(url))
+
+    def _hovered(self, url: QUrl) -> None:
+        # In ASCII and with no user name, so that the host can't pose as another.
+        address = re.sub(r"^(\w+://)[^/?#]*@", r"\1", _encoded(url))[:500]
+        metrics, room = self._address.fontMetrics(), self.width() - 24
+        # It is a host's end that says whose it is.
+        host_end = address.find("/", len("https://")) % (len(address) + 1) + 1
+        if metrics.horizontalAdvance(address[:host_end]) > room - 20:
+            address = metrics.elidedText(address[:host_end], Qt.TextElideMode.ElideLeft, room)
+        self._address.setText(metrics.elidedText(address, Qt.TextElideMode.ElideRight, room))
+        self._address.adjustSize()
+        self._address.move(0, self.height() - self._address.height())
+        self._address.setVisible(bool(address))
+        self._address.raise_()
+
+
+def _encoded(url: QUrl) -> str:
+    return bytes(url.toEncoded().data()).decode()

@@ -1,0 +1,31 @@
+import pytest
+
+from tests.support.mail_page import MailPage
+from tests.support.smtp import SmtpServer
+
+
+@pytest.fixture
+def mailbox(dovecot):
+    return dovecot.new_mailbox()
+
+
+@pytest.fixture
+def smtp(mailbox):
+    with SmtpServer(mailbox) as server:
+        yield server
+
+
+@pytest.fixture
+def open_page(start_browser, mailbox, smtp, tmp_path, monkeypatch):
+    """Delivers these mails, and opens the Mail page once its one account has them."""
+    # Saved attachments go to the downloads folder under it.
+    monkeypatch.setenv("HOME", str(tmp_path / "person"))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+
+    def start(*mails, **account):
+        mailbox.deliver_many(mails)
+        page = MailPage(start_browser())
+        page.account_id = page.add(mailbox, smtp=smtp.url, **account)
+        return page.open()
+
+    return start

@@ -1,0 +1,115 @@
+"""The Mail page of a running browser, driven by its keys and by what its rows say."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from maho.profile.settings import MAIL_ENABLED
+from maho.supervisor.states import State
+from tests.support.desk import adding
+
+
+class MailPage:
+    def __init__(self, browser):
+        self.browser = browser
+        browser.link.settings.set(MAIL_ENABLED, True)
+        self.await_helper()
+
+    def await_helper(self):
+        self.browser.wait(lambda: self.browser.link.conditions.helper is State.READY)
+
+    def run(self, coroutine):
+        results = []
+
+        async def keep():
+            results.append(await coroutine)
+
+        self.browser.wait(self.browser.link.spawn(keep()).done)
+        return results[0]
+
+    def ask(self, request):
+        return self.run(self.browser.link.ask(request))
+
+    def add(self, mailbox, **changes):
+        return self.run(self.browser.link.sign_in(adding(mailbox, **changes))).account_id
+
+    def open(self):
+        self.browser.click("Mail page")
+        self.browser.expect("Up to date")
+        return self
+
+    @property
+    def panes(self):
+        return self.browser.window.mail.page.panes
+
+    def rows(self, name="Mail list"):
+        """What a screen reader is told of each."""
+        return [
+            view.model().index(row).data(Qt.ItemDataRole.AccessibleTextRole)
+            for view in self.browser.controls(name)
+            for row in range(view.model().rowCount())
+        ]
+
+    def expect_rows(self, *words, name="Mail list"):
+        """One row for each of these, in this order."""
+
+        def fits():
+            rows = self.rows(name)
+            return len(rows) == len(words) and all(word in row for word, row in zip(words, rows, strict=True))
+
+        self._wait(fits, lambda: self.rows(name))
+
+    def folders(self):
+        tree = QAccessible.queryAccessibleInterface(self.browser.control("Folders")).tableInterface()
+        return [tree.cellAt(row, 0).text(QAccessible.Text.Name) for row in range(tree.rowCount())]
+
+    def expect_folder(self, spoken):
+        self._wait(lambda: spoken in self.folders(), self.folders)
+
+    def click_row(self, row, modifier=Qt.KeyboardModifier.NoModifier, name="Mail list"):
+        view = self.browser.control(name)
+        point = view.visualRect(view.model().index(row)).center()
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, point)
+
+    def read(self, words):
+        """Opens the mail whose row holds them."""
+        found = self.browser.wait(lambda: [n for n, row in enumerate(self.rows()) if words in row])
+        self.click_row(found[0])
+        self.browser.wait(lambda: self.panes.reader.mail)
+
+    def expect_body(self, words):
+        self._wait(lambda: words in self.body, lambda: self.body)
+
+    @property
+    def body(self):
+        return "".join(view.toPlainText() for view in self.browser.controls("Mail text"))
+
+    def keys(self, *keys):
+        for key in keys:
+            self.browser.press(key)
+
+    def type(self, text):
+        QTest.keyClicks(self.browser.window.focusWidget(), text)
+
+    def pick(self, key, typed):
+        self.keys(key)
+        self.type(typed)
+        self.keys("Return")
+
+    def go_to(self, folder):
+        self.pick("G", folder)
+
+    def attach(self, path):
+        self.browser.click("Attach…")
+        dialog = self.browser.window.findChild(QFileDialog)
+        dialog.filesSelected.emit([str(path)])
+        dialog.reject()
+        self.browser.window.activateWindow()
+        self.browser.wait(self.browser.window.isActiveWindow)
+
+    def _wait(self, condition, seen):
+        try:
+            self.browser.wait(condition)
+        except AssertionError as error:
+            raise AssertionError(f"{seen()}\n{error}") from None
