@@ -1,9 +1,8 @@
 """The Mail page of a running browser, driven by its keys and by what its rows say."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QTreeWidgetItemIterator
 
 from maho.profile.settings import MAIL_ENABLED
 from maho.supervisor.states import State
@@ -61,8 +60,8 @@ class MailPage:
         self._wait(fits, lambda: self.rows(name))
 
     def folders(self):
-        tree = QAccessible.queryAccessibleInterface(self.browser.control("Folders")).tableInterface()
-        return [tree.cellAt(row, 0).text(QAccessible.Text.Name) for row in range(tree.rowCount())]
+        items = QTreeWidgetItemIterator(self.browser.control("Folders"))
+        return [item.value().data(0, Qt.ItemDataRole.AccessibleTextRole) for item in items]
 
     def expect_folder(self, spoken):
         self._wait(lambda: spoken in self.folders(), self.folders)

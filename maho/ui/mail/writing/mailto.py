@@ -23,5 +23,5 @@ def letter_from(url: str) -> Letter:
         one_line(", ".join(filter(None, fields[name])), _LINE_CHARS) for name in ("to", "cc", "bcc")
     )
     subject, body = ("".join(fields[name][:1]) for name in ("subject", "body"))
-    lines = (one_line(line, _BODY_CHARS) for line in body[:_BODY_CHARS].splitlines())
+    lines = body[:_BODY_CHARS].splitlines()
     return Letter(to=to, cc=cc, bcc=bcc, subject=one_line(subject, 900), body="\n".join(lines))

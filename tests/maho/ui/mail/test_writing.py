@@ -1,0 +1,195 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from helper.api.frames import Audience
+from helper.api.setup import EditAccount
+from helper.api.writes import Commit, SaveDraft, UpdateDraft
+from maho.profile.settings import MAIL_ENABLED
+from tests.support.accessibility import barriers
+from tests.support.mails import mail
+from tests.support.post import BOB, files_of, mails_in, read, text_of
+
+AGENT = Audience(agent="an agent")
+
+
+def as_agent(page, request):
+    core = page.browser.core
+
+    async def write():
+        helper = core.supervisor.helper
+        await helper.submit(Commit((await helper.ask(request, AGENT)).plan), AGENT)
+
+    core.submit(write()).result()
+
+
+def composer(browser):
+    browser.wait(lambda: browser.control("From").currentText())
+    return browser.control("Message")
+
+
+def send(page, smtp):
+    """What the server received."""
+    count = len(smtp.received)
+    page.keys("Ctrl+Return")
+    page.browser.wait(lambda: page.browser.tab_titles == ["Mail"])
+    page.browser.expect("Sent.")
+    (envelope,) = smtp.received[count:]
+    return envelope, read(envelope.content)
+
+
+def test_reply_forward_and_new_mail_go_out_as_shown(open_page, mailbox, smtp, tmp_path):
+    offer = mail(
+        "Offer",
+        "Well?",
+        to="alias@example.test",
+        cc='"Lee, Cy" <cy@example.org>',
+        message_id="<offer@example.org>",
+        attachments=[("offer.pdf", b"%PDF")],
+    )
+    page = open_page(offer)
+    browser = page.browser
+    page.ask(EditAccount(page.account_id, signature="Sam", aliases=("alias@example.test",)))
+    page.read("Offer")
+
+    page.keys("A")
+    editor = composer(browser)
+    assert not barriers(browser.window)
+    page.type("Yes.")
+    shown = editor.toPlainText()
+    assert shown.startswith("Yes.\n\n-- \nSam\n\nOn ")
+    _, reply = send(page, smtp)
+    assert text_of(reply) == shown
+    assert [reply[name] for name in ("From", "To", "Cc", "Subject", "In-Reply-To")] == [
+        "alias@example.test",
+        "Ann Lee <ann@example.org>",
+        '"Lee, Cy" <cy@example.org>',
+        "Re: Offer",
+        "<offer@example.org>",
+    ]
+    page.expect_rows("answered")
+
+    page.keys("F")
+    composer(browser)
+    page.type("an")
+    suggestions = browser.wait(QApplication.activePopupWidget)
+    QTest.keyClick(suggestions, Qt.Key.Key_Down)
+    QTest.keyClick(suggestions, Qt.Key.Key_Return)
+    assert browser.control("To").text() == "Ann Lee <ann@example.org>, "
+    (notes := tmp_path / "notes.txt").write_text("Mine")
+    page.attach(notes)
+    page.keys("Ctrl+S")
+    browser.expect("Saved in Drafts")
+    notes.unlink()
+    browser.control("From").setFocus()
+    page.keys("Up")
+    _, forward = send(page, smtp)
+    assert (forward["From"], forward["In-Reply-To"]) == (mailbox.email, None)
+    assert files_of(forward) == {"offer.pdf": b"%PDF", "notes.txt": b"Mine"}
+
+    browser.window.open_tab("mailto:bob?bcc=cy@example.org&subject=Hi&body=Text&attach=/etc/passwd")
+    composer(browser)
+    assert browser.control("Bcc").text() == "cy@example.org"
+    page.keys("Ctrl+Return")
+    browser.expect("'bob' in To is no email address")
+    browser.fill("To", BOB)
+    envelope, new = send(page, smtp)
+    assert (envelope.recipients, new["Bcc"], files_of(new)) == ([BOB, "cy@example.org"], None, {})
+    assert text_of(new) == "Text\n\n-- \nSam"
+    assert (len(mails_in(mailbox, "Sent")), mails_in(mailbox, "Drafts")) == (3, [])
+    assert not list(browser.profile.letters_directory.iterdir())
+
+
+def test_an_agents_drafts_and_the_outbox(open_page, smtp):
+    page = open_page()
+    browser = page.browser
+    page.go_to("Drafts")
+    as_agent(page, SaveDraft(to=[BOB], subject="Plans", body="Shall we?"))
+    page.read("Agent's draft")
+    browser.expect("An agent wrote this draft")
+
+    # What was reviewed is sent, or nothing is.
+    browser.click("Review and send…")
+    assert browser.control("Body").toPlainText() == "Shall we?"
+    as_agent(page, UpdateDraft(page.panes.reader.mail.id, subject="Swapped"))
+    browser.click("Send")
+    browser.expect("was replaced")
+    assert not smtp.received
+
+    page.read("Swapped")
+    page.keys("D")
+    composer(browser)
+    page.type("Bob! ")
+    smtp.refuse_at = "mail"
+    page.keys("Ctrl+Return")
+    browser.expect("Not sent.")
+    assert composer(browser).toPlainText() == "Bob! Shall we?"
+    page.keys("Ctrl+W")
+    browser.wait(lambda: len(page.rows()) == 1 and "Agent" not in page.rows()[0])
+    page.go_to("Outbox")
+    browser.expect("Nothing went out")
+
+    smtp.refuse_at, smtp.pause_at, smtp.drop_at = None, "mail", "message"
+    browser.click("Send again…")
+    browser.click("Send")
+    browser.wait(lambda: smtp.paused.is_set() and not browser.controls("Send again…"))
+    smtp.resume()
+    browser.expect("Ask a recipient")
+    assert not browser.controls("Send again…")
+    assert [text_of(read(one.content)) for one in smtp.received] == ["Bob! Shall we?"]
+
+    browser.click("Write again")
+    assert composer(browser).toPlainText() == "Bob! Shall we?"
+    browser.click("Discard")
+    browser.click("Move to Trash")
+    browser.expect("Nothing is waiting")
+
+
+def test_no_typed_text_is_lost(open_page, start_browser, mailbox):
+    page = open_page()
+    browser = page.browser
+
+    def write(text):
+        page.keys("C")
+        composer(browser).setFocus()
+        page.type(text)
+
+    write("Closed")
+    page.keys("Ctrl+W")
+    browser.expect("Saved in Drafts.")
+    assert [text_of(one) for one in mails_in(mailbox, "Drafts")] == ["Closed"]
+
+    write("Window closed")
+    browser.window.close()
+    browser.wait(lambda: len(mails_in(mailbox, "Drafts")) == 2)
+    browser.window.present()
+    browser.wait(browser.window.isActiveWindow)
+    page.open()
+
+    write("Unwanted")
+    browser.click("Discard")
+    browser.click("Discard it")
+
+    write("Crashed")
+    # On the disk before anything closes, in case Maho itself dies.
+    browser.wait(
+        lambda: any(b"Crashed" in f.read_bytes() for f in browser.profile.letters_directory.glob("*.json"))
+    )
+    browser.kill_helper()
+    browser.link.settings.set(MAIL_ENABLED, False)
+    browser.expect("turn Mail on")
+    page.keys("Ctrl+S")
+    browser.expect("helper isn't running")
+    page.type(" and off")
+    page.keys("Ctrl+W")
+    browser.expect("kept 1 mail")
+    browser.click("Open")
+    browser.control("Message").setFocus()
+    page.keys("End")
+    page.type(" and quit")
+    browser.stop()
+
+    browser = start_browser()
+    browser.click("Mail page")
+    browser.click("Open")
+    assert browser.control("Message").toPlainText() == "Crashed and off and quit"
