@@ -119,6 +119,8 @@ def _deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job 
 
 def snippet_of(highlighter: Highlighter, view: View, mail: StoredMail) -> str | None:
     """The match in the body, or else in an attachment."""
+    if not highlighter.has_words:
+        return None
     if snippet := highlighter.snippet(view.reader.parsed(mail).body):
         return snippet
     snippets = (highlighter.snippet(extract.text) for extract in view.reader.extracts(mail).values())

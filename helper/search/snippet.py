@@ -47,9 +47,11 @@ class Highlighter:
     def __init__(self, query: Node) -> None:
         self._patterns = [_pattern(text) for text in dict.fromkeys(_wanted_in_body(query))]
 
+    @property
+    def has_words(self) -> bool:
+        return bool(self._patterns)
+
     def snippet(self, body: str) -> str | None:
-        if not self._patterns:
-            return None
         folded = fold(body)
         matches = [match for pattern in self._patterns if (match := pattern.search(folded))]
         if not matches:
