@@ -57,8 +57,8 @@ class Panes(QSplitter):
         self.listing.refreshed.connect(self._list_refreshed)
         bind(
             {
-                commands.next: lambda: self._step(1),
-                commands.previous: lambda: self._step(-1),
+                commands.next: lambda: self.list.step(1),
+                commands.previous: lambda: self.list.step(-1),
                 commands.back: self._leave_reader,
                 commands.search: lambda: self.search_for(self.listing.search.text()),
             }
@@ -152,11 +152,6 @@ class Panes(QSplitter):
         self._covering = False
         self._arrange()
         self.take_focus()
-
-    def _step(self, by: int) -> None:
-        current = self.list.currentIndex().row()
-        # With nothing selected, the cursor rests just above where a mail has left the list.
-        self.list.choose(max(0, current + by + (by < 0 and not self.list.selected)))
 
     def _move_on(self) -> None:
         """After one mail the next opens. Several leave nothing selected."""

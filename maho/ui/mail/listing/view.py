@@ -105,6 +105,10 @@ class MailList(QTableView):
         if 0 <= row < len(self.mails.order):
             self.selectionModel().setCurrentIndex(self.mails.index(row), _Select.ClearAndSelect)
 
+    def step(self, by: int) -> None:
+        """With nothing selected, the next mail is the one that the cursor rests on."""
+        self.choose(max(0, self.currentIndex().row() + (by if self.selected or by < 0 else 0)))
+
     def choose_mail(self, email_id: str) -> None:
         """If its row is held."""
         slots = (slot for slot, mail in self.mails.held.items() if mail and mail.id == email_id)
@@ -120,8 +124,10 @@ class MailList(QTableView):
         key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if not self.selected:
-                self.choose(max(0, self.currentIndex().row()))
+                self.step(0)
             self.opened.emit(True)
+        elif key == Qt.Key.Key_Down and not self.selected:
+            self.step(1)
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             # A table takes these alone for the ends of a row.
             modifiers = event.modifiers() | Qt.KeyboardModifier.ControlModifier
@@ -173,9 +179,7 @@ class MailList(QTableView):
     def _select_again(self, old: Order, spans: list[range], current: int) -> None:
         order, selection = self.mails.order, QItemSelection()
         if current >= 0:
-            # Just above where a mail that has gone was, so that Down leads to the next.
-            row = order.row_for(old, current) - (order.row_of(old.slots[current]) is None)
-            self.setCurrentIndex(self.mails.index(row))
+            self.setCurrentIndex(self.mails.index(min(order.row_for(old, current), len(order) - 1)))
         for span in spans:
             for rows in order.carried(old, span):
                 selection.select(self.mails.index(rows[0]), self.mails.index(rows[-1]))

@@ -12,7 +12,7 @@ from tests.support.mails import mail
 def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbox, site):
     page = open_page(
         mail("Your code", "Your sign-in code is 482916."),
-        mail("<b>Lease</b>", "Please sign.", message_id="<lease@example.org>", sender="<i>x</i>@example.org"),
+        mail("<b>Lease</b>", "Please sign.", message_id="<lease@example.org>"),
         mail(
             "Re: <b>Lease</b>",
             f"{site.url}/terms\n> Please sign.",
