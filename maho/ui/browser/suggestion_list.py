@@ -27,6 +27,7 @@ class SuggestionList(QListWidget):
         self.setAccessibleName("Suggestions")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setIconSize(QSize(18, 18))
         self.setItemDelegate(_Row(self))
         self.itemClicked.connect(lambda item: self.picked.emit(self.suggestions[self.row(item)].address))
 

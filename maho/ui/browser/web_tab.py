@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QByteArray, QDataStream, QIODevice, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -18,6 +18,7 @@ from maho.ui.browser.web.gestures import Gestures
 from maho.ui.browser.web.link_label import LinkLabel
 from maho.ui.browser.web.questions import Questions
 from maho.ui.browser.web.sign_in import SignIn
+from maho.ui.browser.web.snapshots import snapshot
 from maho.ui.browser.web.trouble import CRASHED, Trouble, TroublePage, trouble_with
 from maho.ui.browser.web.uploads import Uploads
 from maho.ui.browser.web.visits import Visits
@@ -26,6 +27,8 @@ from maho.ui.theme import icon
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.ring import ring
 from maho.ui.widgets.text import one_line
+
+_Status = QWebEngineLoadingInfo.LoadStatus
 
 
 class WebTab(Tab):
@@ -36,6 +39,8 @@ class WebTab(Tab):
         self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         self._progress = 0
         self._trouble: Trouble | None = None
+        # What went wrong with the last load that ended, by its address.
+        self._failure: dict[str, Trouble] = {}
         # Qt shows a typed address at once, while the page before it, or none, is still on screen.
         self._is_awaited = True
         self.view = view = QWebEngineView(self)
@@ -93,20 +98,7 @@ class WebTab(Tab):
         self.page.triggerAction(action)
 
     def saved(self) -> SavedTab | None:
-        if not (address := shown(self.page.url())):
-            return None
-        trail, picture = QByteArray(), QBuffer()
-        QDataStream(trail, QIODevice.OpenModeFlag.WriteOnly) << self.page.history()
-        self.page.icon().pixmap(32).save(picture, "PNG")
-        return SavedTab(
-            address, one_line(self.state.title), bytes(picture.data().data()), bytes(trail.data())
-        )
-
-    def restore(self, saved: SavedTab) -> None:
-        QDataStream(QByteArray(saved.trail)) >> self.page.history()
-        # It had not loaded yet, or another version of Qt wrote its trail.
-        if not self.page.history().count() or shown(self.page.history().currentItem().url()) != saved.address:
-            self.page.setUrl(QUrl(saved.address))
+        return snapshot(self.page, one_line(self.state.title))
 
     def release(self) -> None:
         self.questions.dismiss_all()
@@ -132,11 +124,17 @@ class WebTab(Tab):
         self.changed.emit()
 
     def _loading_changed(self, load: QWebEngineLoadingInfo) -> None:
-        if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
+        trouble = trouble_with(load)
+        if load.status() == _Status.LoadStartedStatus:
+            self._is_awaited |= bool(self._trouble)
+        elif load.status() == _Status.LoadStoppedStatus:
+            # That leaves on screen whatever was there, which may be a failure.
+            trouble = self._failure.get(self.page.url().toString())
             self._is_awaited = not self.page.history().count()
-        # A load that was stopped leaves on screen whatever was there.
-        if load.status() != QWebEngineLoadingInfo.LoadStatus.LoadStoppedStatus:
-            self._show_trouble(trouble_with(load))
+        else:
+            self._failure = {load.url().toString(): trouble} if trouble else {}
+            self._is_awaited = False
+        self._show_trouble(trouble)
         self.changed.emit()
 
     def _renderer_ended(self, status: WebPage.RenderProcessTerminationStatus) -> None:

@@ -17,6 +17,7 @@ from maho.ui.browser.web.context_menu import entries_for
 from maho.ui.browser.web.dialogs import DialogRequests
 from maho.ui.browser.web.exits import Exits
 from maho.ui.browser.web.permissions import PermissionPrompts
+from maho.ui.browser.web.snapshots import restore
 from maho.ui.browser.web_tab import WebTab
 from maho.ui.widgets.menus import pop_up
 
@@ -69,7 +70,7 @@ class WebHost(QObject):
 
     def revive(self, saved: SavedTab) -> WebTab:
         tab = self.new_tab()
-        tab.restore(saved)
+        restore(tab.page, saved)
         return tab
 
     def _in_front(self, handler: Callable[[WebTab], object]) -> None:

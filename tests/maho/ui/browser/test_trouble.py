@@ -7,6 +7,7 @@ import ssl
 import psutil
 import trustme
 
+from maho.browsing.records import SavedTab
 from tests.support.accessibility import barriers
 from tests.support.browsing import arrive, visit
 from tests.support.website import Website
@@ -31,6 +32,12 @@ def test_a_failed_load_says_why_and_can_be_tried_again(browser, site):
     browser.visit(f"{site.host}/flaky")
     browser.expect("ERR_EMPTY_RESPONSE")
     assert browser.window.records.history.latest("", 9).result() == []
+    site.pages["/flaky"] = lambda request: site.closing.wait()
+    asked = len(site.requests)
+    browser.click("Try again")
+    browser.wait(lambda: len(site.requests) > asked)
+    browser.click("Stop")
+    browser.expect("ERR_EMPTY_RESPONSE")
     del site.pages["/flaky"]
     browser.click("Try again")
     arrive(browser, "flaky")
@@ -41,6 +48,11 @@ def test_a_servers_own_error_page_is_shown(browser, site):
     site.pages["/gone"] = lambda request: request.answer("<title>gone</title>Sorry", 404)
     visit(browser, site, "gone")
     assert browser.window.tabs.current.view.isVisible()
+
+
+def test_a_tab_with_an_unreadable_trail_still_opens(browser, site):
+    browser.window.session.open(SavedTab(f"{site.url}/one", "asleep", b"rubbish", b"rubbish" * 9), 0)
+    arrive(browser, "one")
 
 
 def test_a_crashed_page_comes_back(browser, site):
