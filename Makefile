@@ -2,7 +2,7 @@
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
 
-.PHONY: run test soak bench quality interop docs install uninstall
+.PHONY: run test soak bench quality interop docs pictures install uninstall
 .NOTPARALLEL:
 
 run:
@@ -41,6 +41,11 @@ interop:
 docs:
 	@sh scripts/setup.sh run
 	$(BIN)/python -m scripts.tool_reference > docs/tools.md
+
+# The README's pictures, from the demo profile.
+pictures:
+	@sh scripts/setup.sh run
+	$(BIN)/python -m scripts.screenshots docs/pictures
 
 install uninstall:
 	@sh scripts/install.sh $@ "$(PREFIX)"

@@ -51,7 +51,7 @@ def run(_: Profile, _options: argparse.Namespace) -> int:
                 os.kill(os.getpid(), signal.SIGTERM)
 
     with open_profile(profile):
-        _fill(profile)
+        fill(profile)
         status = run_browser(
             profile, headless=not windowed, on_started=threading.Thread(target=converse, daemon=True).start
         )
@@ -60,7 +60,7 @@ def run(_: Profile, _options: argparse.Namespace) -> int:
     return status
 
 
-def _fill(profile: Profile) -> None:
+def fill(profile: Profile) -> None:
     """Afresh, so that the mail is dated today and its sign-in code is still new."""
     shutil.rmtree(profile.mail_directory, ignore_errors=True)
     profile.settings_file.unlink(missing_ok=True)

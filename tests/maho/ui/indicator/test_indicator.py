@@ -75,8 +75,10 @@ def test_one_click_blocks_reads_and_prompts_and_there_is_a_way_back(browser, age
         agent.begin("mail_extract_otp", wait_s=50),
         agent.begin("mail_flag", email_ids=[row["id"]], starred=True),
     ]
+    (prompt,) = browser.wait(prompts)
+    browser.window.activateWindow()
+    browser.wait(browser.window.isActiveWindow)
     browser.click("1 approval waiting")
-    (prompt,) = prompts()
     browser.wait(prompt.isActiveWindow)
     assert "1 approval waiting" in tray(browser)
 
