@@ -31,7 +31,10 @@ class Indicator(QWidget):
         self._state = Pill(self.open_panel, 230)
         self._state.setAccessibleName("Agent activity")
         self._waiting = Pill(show_prompt, 200)
-        commands.add("Agent activity", "Ctrl+Shift+A").triggered.connect(self.open_panel)
+        # In a crowded toolbar, the icon and the count still show.
+        self._state.setMinimumWidth(38)
+        self._waiting.setMinimumWidth(58)
+        commands.add("Agent activity", "Ctrl+Shift+Y").triggered.connect(self.open_panel)
         block = commands.add("Block all agents", "Ctrl+Shift+X", picture="block")
         block.triggered.connect(self._block)
         self._block_button = IconButton(block)

@@ -49,7 +49,7 @@ def test_it_shows_who_reads_what_and_keeps_none_of_it(browser, agent):
     assert "&lt;b&gt;R&amp;D" in browser.control("Agent activity").toolTip()
     (row,) = agent.call("mail_list_emails")["emails"]
     agent.call("mail_list_thread", thread_id=row["thread_id"])
-    browser.press("Ctrl+Shift+A")
+    browser.press("Ctrl+Shift+Y")
     browser.expect(f"Read a thread: “{SUBJECT}”")
     assert any(line.startswith("Read a thread: “<i>Lunch && more”") for line in tray(browser))
     assert not barriers(browser.window)
