@@ -72,7 +72,7 @@ class Session(QObject):
             # Only a clean end names a front tab, so a page that crashes Maho isn't loaded again unasked.
             self._save(front=self._tabs.current)
             with QSignalBlocker(self._tabs):
-                self._tabs.close(*self._tabs.all[::-1])
+                self._tabs.close(*self._tabs.all)
 
     def open(self, saved: SavedTab, index: int) -> None:
         self._tabs.insert(index, SleepingTab(saved, self._wake))

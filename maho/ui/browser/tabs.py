@@ -65,7 +65,9 @@ class Tabs(QObject):
 
     def close(self, *tabs: Tab) -> None:
         # A page can still ask to close between leaving the window and being deleted.
-        for tab in filter(self.all.__contains__, tabs):
+        still_open = filter(self.all.__contains__, tabs)
+        # The front one goes last, or each of the others would be shown in turn.
+        for tab in sorted(still_open, key=lambda tab: tab is self.current):
             self.closing.emit(tab)
             self._remove(tab)
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from maho.cli.browse import hand_over
 from maho.profile.paths import Profile
 from tests.support.browsing import arrive, choose, evaluate, trusted_tls, visit
 from tests.support.website import Website
@@ -63,6 +64,13 @@ def test_the_padlock_is_only_for_the_page_on_screen(start_browser, monkeypatch):
         browser.click("Secure connection")
         choose(browser, "Site permissions…")
         browser.expect("Search engine")
+
+
+def test_a_launch_with_a_mailto_address_opens_the_composer_without_chromium(start_browser):
+    browser = start_browser()
+    assert hand_over(browser.profile, "mailto:ann@example.test?subject=Lunch")
+    browser.wait(lambda: [field.text() for field in browser.controls("Subject")] == ["Lunch"])
+    assert not browser.window.has_web
 
 
 def test_a_damaged_file_stops_nothing(start_browser):
