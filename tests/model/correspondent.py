@@ -10,6 +10,7 @@ from tests.support.post import BOB
 
 # Enough for several packets, so that a cut can fall inside the mail.
 BODIES = ("Shall we?", "A line of a long letter.\n" * 1_500)
+REFILING = ("APPEND", "APPEND", "STORE", "EXPUNGE")
 
 
 class Correspondent:
@@ -46,7 +47,7 @@ class Correspondent:
         self._log(f"maho: save {subject}" + (f" in place of {old}" if old else ""))
         try:
             prepared = self._helper.ask(request)
-            with self._faults.during_write():
+            with self._faults.during_write(REFILING if old else ["APPEND"]):
                 saved = self._helper.commit(prepared, DraftSaved)
         except HelperGone:
             draft.possible.add(subject)
@@ -64,7 +65,7 @@ class Correspondent:
             return
         self._smtp.files_sent_copy = draft.server_files_copy
         try:
-            with self._faults.during_write(sending=True):
+            with self._faults.during_write(REFILING, sending=True):
                 outcome = self._helper.commit(prepared, Sent).outcome
         except HelperGone:
             draft.in_doubt.add(subject)
@@ -93,6 +94,8 @@ class Correspondent:
 
     def _choose(self):
         """Mostly the newest version of an unsent draft, but any will do."""
+        if all(draft.outcome or draft.possible == {None} for draft in self.drafts):
+            self.save()
         for row in self._answers.search(f"subject:{PREFIX}*"):
             for draft in self.drafts:
                 if row.subject in draft.possible and not draft.outcome and not draft.in_doubt:

@@ -1,35 +1,39 @@
-"""Faults that strike at a random packet, or after a random moment."""
+"""Faults that strike at a random packet or command, or after a random moment."""
 
 import threading
 from collections import Counter
 from contextlib import contextmanager
 from functools import partial
 
-# Packets that TLS and signing in take, and that the longest write takes after them.
-SIGN_IN_PACKETS = 10
-WRITE_PACKETS = 24
-SMTP_PACKETS = 20
+# Counted from the start of a connection. A write begins after TLS and signing in.
+WRITE_PACKETS = range(10, 34)
+SMTP_PACKETS = range(20)
+AROUND_THE_FINAL_DOT = range(15, 19)
 QUIET_S = 2
 
 
 class Faults:
-    def __init__(self, helper, imap, smtp, other, random, log):
+    def __init__(self, helper, imap, wire, smtp, other, random, log):
         self.struck = Counter()
         self._helper, self._imap, self._smtp, self._other = helper, imap, smtp, other
-        self._random, self._log = random, log
+        self._wire, self._random, self._log = wire, random, log
         self._sprung = threading.Event()
 
     def during_sync(self):
         with self._at_packet(self._imap, self._random.randrange(30), self._pick("IMAP")):
             self._sprung.wait(QUIET_S)
 
-    def during_write(self, *, sending=False):
+    def during_write(self, commands, *, sending=False):
+        """`commands` are those with which the write may change the server."""
         chance = self._random.random()
         if chance < 0.1:
             return self._after(self._random.expovariate(1 / 0.02), self._pick(None))
-        if sending and chance < 0.6:
-            return self._at_packet(self._smtp, self._random.randrange(SMTP_PACKETS), self._pick("SMTP"))
-        packets = SIGN_IN_PACKETS + self._random.randrange(WRITE_PACKETS)
+        if sending and self._random.random() < 0.6:
+            packets = self._random.choice(self._random.choice([SMTP_PACKETS, AROUND_THE_FINAL_DOT]))
+            return self._at_packet(self._smtp, packets, self._pick("SMTP"))
+        if chance < 0.6:
+            return self._at_command(b" %b " % self._random.choice(commands).encode(), self._pick("IMAP"))
+        packets = self._random.choice(WRITE_PACKETS)
         return self._at_packet(self._imap, packets, self._pick("IMAP"), new_links_only=True)
 
     def interference(self, folders):
@@ -40,7 +44,7 @@ class Faults:
             for _ in range(2):
                 self._other.act(near=folders)
 
-        packets = SIGN_IN_PACKETS + self._random.randrange(WRITE_PACKETS)
+        packets = self._random.choice(WRITE_PACKETS)
         return self._at_packet(self._imap, packets, interfere, new_links_only=True)
 
     def kill_helper(self):
@@ -64,22 +68,34 @@ class Faults:
         self._log(f"FAULT: {kind}")
         self._sprung.set()
 
-    @contextmanager
     def _at_packet(self, proxy, packets, action, **options):
-        self._sprung.clear()
-        errors = []
+        return self._armed(partial(proxy.arm, packets, **options), proxy.disarm, action)
+
+    def _at_command(self, word, action):
+        """Before the server gets it or, mostly, once it has done it but not yet said so."""
+        arm = partial(self._wire.arm, word, after=self._random.random() < 0.7)
+        return self._armed(arm, self._wire.disarm, action)
+
+    @contextmanager
+    def _armed(self, arm, disarm, action):
+        """The action runs on a relay's thread, and never once the block has ended."""
+        acting, ended, errors = threading.Lock(), False, []
 
         def act():
-            try:
-                return action()
-            except Exception as error:
-                errors.append(error)
+            with acting:
+                try:
+                    return not ended and action()
+                except Exception as error:
+                    errors.append(error)
 
-        proxy.arm(packets, act, **options)
+        self._sprung.clear()
+        arm(act)
         try:
             yield
         finally:
-            proxy.disarm()
+            with acting:
+                ended = True
+            disarm()
             self._helper.start()
             if errors:
                 raise errors[0]

@@ -62,7 +62,7 @@ class _Mail:
 
 class MailModel:
     def __init__(self, moves_are_atomic):
-        self._moves_are_atomic = moves_are_atomic
+        self.moves_are_atomic = moves_are_atomic
         self.begin({}, set())
 
     def begin(self, mails, folders):
@@ -131,7 +131,7 @@ class MailModel:
         if mail.most_copies and not found and not doomed:
             yield f"{subject} is lost"
         # Between COPY and STORE there are two copies, and the other client may carry one off.
-        if len(found) > mail.most_copies + (0 if self._moves_are_atomic else len(moves)):
+        if len(found) > mail.most_copies + (0 if self.moves_are_atomic else len(moves)):
             yield f"{subject} is doubled: {found}"
 
 

@@ -1,7 +1,6 @@
 """An agent that flags, moves and makes folders, each write prepared and committed as an approval does."""
 
 import itertools
-from contextlib import nullcontext
 
 from helper.api.errors import MailError
 from helper.api.writes import Changed, CreateFolder, FlagMail, FolderMade, MoveMail, Triage, TriageAction
@@ -39,7 +38,7 @@ class Organiser:
         self._log(f"maho: create {path}")
         try:
             prepared = self._helper.ask(CreateFolder(name, parent_id=parent_id))
-            with self._faults.during_write():
+            with self._faults.during_write(["CREATE"]):
                 outcome = "queued" if self._helper.commit(prepared, FolderMade).queued else "done"
         except HelperGone:
             outcome = "unknown"
@@ -62,14 +61,12 @@ class Organiser:
         for write in writes.values():
             self._log(f"maho: {write}")
         near = {folder for write in writes.values() for folder in (write.source, write.destination)}
-        chance = self._random.random()
-        raced = chance < 0.25
+        commands = ["STORE"]
+        if any(write.moves for write in writes.values()):
+            commands = ["MOVE"] if self._model.moves_are_atomic else ["COPY", "COPY", "STORE"]
+        raced = self._random.random() < 0.25
         try:
-            with (
-                self._faults.interference(near)
-                if raced
-                else (self._faults.during_write() if chance < 0.9 else nullcontext())
-            ):
+            with self._faults.interference(near) if raced else self._faults.during_write(commands):
                 result = self._helper.commit(prepared, Changed)
         except HelperGone:
             self._log("  -> unknown")

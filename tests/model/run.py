@@ -25,6 +25,7 @@ from tests.support.dovecot import SERVERS, Dovecot
 from tests.support.maho import PATIENCE_S, wait_for
 from tests.support.proxy import Proxy
 from tests.support.smtp import SmtpServer
+from tests.support.tripwire import Tripwire
 
 STEPS_A_ROUND = 14
 MOST_CONNECTIONS = 3
@@ -51,7 +52,8 @@ class _Run(ExitStack):
         self._random = random = Random(seed)
         self._mailbox = mailbox = dovecot.new_mailbox()
         self._smtp = self.enter_context(SmtpServer(mailbox))
-        self._imap_link = self.enter_context(Proxy(dovecot.port))
+        wire = self.enter_context(Tripwire(dovecot))
+        self._imap_link = self.enter_context(Proxy(wire.port))
         self._smtp_link = self.enter_context(Proxy(self._smtp.port))
         profile = Profile(f"{server}-{seed}")
         profile.create()
@@ -62,7 +64,7 @@ class _Run(ExitStack):
         self._model = model = MailModel(moves_are_atomic=server == "full")
         self._other = other = OtherClient(client, dovecot.separator, model, Random(f"other {seed}"), log)
         self._answers = answers = Answers(helper)
-        self.faults = faults = Faults(helper, self._imap_link, self._smtp_link, other, random, log)
+        self.faults = faults = Faults(helper, self._imap_link, wire, self._smtp_link, other, random, log)
         self._organiser = Organiser(helper, answers, faults, other, model, random, log)
         self._correspondent = Correspondent(helper, answers, faults, self._smtp, random, log)
 
@@ -77,9 +79,9 @@ class _Run(ExitStack):
 
     def play_round(self):
         organiser, correspondent = self._organiser, self._correspondent
-        steps = {self._other.act: 8, self._disturb_sync: 4}
+        steps = {self._other.act: 8, self._disturb_sync: 3}
         steps |= {organiser.flag: 2, organiser.move: 4, organiser.triage: 2, organiser.create_folder: 0.5}
-        steps |= {correspondent.save: 2, correspondent.update: 1.5, correspondent.send: 2.5}
+        steps |= {correspondent.save: 1, correspondent.update: 1.5, correspondent.send: 3}
         for step in self._random.choices(list(steps), list(steps.values()), k=STEPS_A_ROUND):
             step()
         self._settle()
@@ -127,6 +129,8 @@ class _Run(ExitStack):
         problems += self._answers.differences(mails, folders)
         if not problems:
             self._model.begin(received, folders)
+            for draft in self._correspondent.drafts:
+                draft.possible = draft.possible & mails.keys() or {None}
         return problems
 
     def _log(self, step):

@@ -53,6 +53,9 @@ class Tripwire:
         self.sprung.clear()
         self._trap = (word, action, after)
 
+    def disarm(self):
+        self._trap = None
+
     def refuse(self, word):
         """Commands holding `word` are answered NO, until this is called with None."""
         self._refused = word
@@ -78,8 +81,8 @@ class Tripwire:
                     command_tag = tagged[1]
                 if source is client and self._refused and self._refused in data:
                     target, data = client, command_tag + b" NO [OVERQUOTA] No room\r\n"
-                elif source is client and self._trap and self._trap[0] in data:
-                    (_, action, after), self._trap = self._trap, None
+                elif source is client and (trap := self._trap) and trap[0] in data:
+                    (_, action, after), self._trap = trap, None
                     if not after:
                         return self._spring(action)
                     awaited = command_tag + b" OK"
