@@ -7,7 +7,7 @@ import time
 import traceback
 
 from benchmarks import machine, results
-from benchmarks.parts import PARTS
+from benchmarks.parts import LEAST_MESSAGES, PARTS
 from benchmarks.stage import Stage, isolate
 from tests.support.dovecot import Dovecot
 
@@ -63,8 +63,8 @@ def _options():
 
 def _sizes(text):
     sizes = [int(size) for size in text.split(",")]
-    if min(sizes) < 2_000:
-        raise argparse.ArgumentTypeError("the least is 2000")
+    if min(sizes) < LEAST_MESSAGES:
+        raise argparse.ArgumentTypeError(f"the least is {LEAST_MESSAGES}")
     return sizes
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks import corpus
 from benchmarks.client import Bridge, expect
 from benchmarks.timing import Call, measure
-from benchmarks.truth import EVERY, check_mail, holding, sent_by
+from benchmarks.truth import EVERY, PAGE, check_mail, holding, sent_by
 from tests.support.dovecot import SPECIAL_FOLDERS
 
 NEWEST, BODIES, SENDER = "List the newest 20", "Search bodies", "Search by sender"
@@ -104,10 +104,10 @@ class MahoServer(Server):
         return self.client.call("mail_list_folders")
 
     def newest(self):
-        return self.client.call("mail_list_emails")
+        return self.client.call("mail_list_emails", limit=PAGE)
 
     def with_word(self, word):
-        return self.client.call("mail_search_emails", query=word)
+        return self.client.call("mail_search_emails", query=word, limit=PAGE)
 
     def from_sender(self, address):
         return self.with_word(f"from:{address}")

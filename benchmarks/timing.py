@@ -14,7 +14,7 @@ from benchmarks.client import Failed
 _CALLS = 100
 # A slow program gets fewer calls: this many at least, and then until the time is up.
 _LEAST_CALLS = 3
-_ROW_S = 1.5
+_ROW_S = 2
 _PATIENCE_S = 60
 
 
@@ -36,12 +36,12 @@ class Call(NamedTuple):
 
 def measure(calls):
     """A row's figures, or why there are none. One error or wrong answer voids the row."""
-    timings = []
+    timings, deadline = [], time.monotonic() + _ROW_S
     try:
         for call in calls:
             with _patience():
                 timings.append(call.milliseconds())
-            if len(timings) == _CALLS or (len(timings) >= _LEAST_CALLS and sum(timings) > _ROW_S * 1000):
+            if len(timings) == _CALLS or (len(timings) >= _LEAST_CALLS and time.monotonic() > deadline):
                 break
     except (Failed, subprocess.CalledProcessError) as problem:
         print(f"  failed: {problem}", file=sys.stderr)

@@ -14,6 +14,8 @@ from benchmarks import corpus
 from benchmarks.client import expect
 
 PAGE = 20
+# More than one pass of the corpus, which then repeats.
+_REACH = 5_000
 
 
 class _Facts(NamedTuple):
@@ -86,7 +88,7 @@ class Truth:
     def check_page(self, dates, match, *, threads=False, newest_first=True):
         """The newest 20 matches. A program that lists threads gives each one's newest match."""
         found = [corpus.position_of(date) for date in dates]
-        owed = list(islice(filter(match.must, reversed(range(self.messages))), 1 if threads else PAGE))
+        owed = list(islice(filter(match.must, self._around(found)), 1 if threads else PAGE))
         expect(len(owed) <= len(set(found)) == len(found) <= PAGE, f"{len(found)} rows")
         expect(all(0 <= p < self.messages and match.may(p) for p in found), "a mail that doesn't match")
         if newest_first:
@@ -95,6 +97,14 @@ class Truth:
             # A later mail of the same thread may stand for it.
             shown = [p for p in owed if p <= found[0]] if threads else found
             expect(all(p in shown for p in owed if p > reached), "a match is missing")
+
+    def _around(self, found):
+        """Where a missing match is looked for, newest first: at the top, and round the first row."""
+        top = self.messages - 1
+        first = min(found[0], top) if found else top
+        middle = max(top - _REACH, -1)
+        yield from range(top, middle, -1)
+        yield from range(min(middle, first + _REACH), max(first - _REACH, -1), -1)
 
 
 def check_mail(position, date, body):

@@ -11,27 +11,34 @@ from typing import NamedTuple
 from benchmarks import freshness
 from benchmarks.parts import heavy, huge, interfaces, link, peers, stages, sync, tools, writes
 
+# Enough for a triage of every other mail.
+LEAST_MESSAGES = 2_000
+
 
 class Part(NamedTuple):
     module: ModuleType
     # The sizes of mailbox that it runs at, given the options.
-    sizes: Callable[..., list[int]] = lambda options: options.sizes
+    sizes: Callable[..., list[int]] = lambda options: [max(options.sizes)]
 
 
-def _smallest(options):
-    return [min(options.sizes)]
+def _each(options):
+    return options.sizes
+
+
+def _least(_):
+    return [LEAST_MESSAGES]
 
 
 PARTS = {
-    "sync": Part(sync),
+    "sync": Part(sync, _each),
     "stages": Part(stages),
-    "peers": Part(peers),
+    "peers": Part(peers, _each),
     "tools": Part(tools),
     "interfaces": Part(interfaces),
-    "heavy": Part(heavy, _smallest),
-    "link": Part(link, _smallest),
+    "heavy": Part(heavy, _least),
+    "link": Part(link, _least),
     "huge": Part(huge, lambda options: [options.huge]),
     # Last, as they change mail.
     "writes": Part(writes),
-    "freshness": Part(freshness, lambda options: [max(options.sizes)]),
+    "freshness": Part(freshness),
 }

@@ -12,7 +12,6 @@ from benchmarks.client import Http, Rest, wait_until_synced
 from benchmarks.parts.tools import listing, search, time_all
 from benchmarks.tables import timings_by_size
 from benchmarks.timing import summary
-from benchmarks.truth import PAGE
 from tests.support.maho import MAHO, free_port, is_listening, wait_for
 
 CLIENTS = 20
@@ -25,9 +24,9 @@ class Shell:
     def __init__(self, maho):
         self._command = [*MAHO, "mail", "--profile", maho.profile.name]
 
-    def call(self, tool, query=None, **_):
+    def call(self, tool, limit, query=None, **_):
         verb = ["search", query] if tool == "mail_search_emails" else ["list"]
-        return json.loads(subprocess.check_output([*self._command, *verb, "--json", f"--limit={PAGE}"]))
+        return json.loads(subprocess.check_output([*self._command, *verb, "--json", f"--limit={limit}"]))
 
 
 def measure(stage):

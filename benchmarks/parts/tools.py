@@ -9,7 +9,7 @@ from benchmarks.client import expect
 from benchmarks.questions import dates_of, forever, row_at
 from benchmarks.tables import timings_by_size
 from benchmarks.timing import Call
-from benchmarks.truth import EVERY, check_mail, exactly
+from benchmarks.truth import EVERY, PAGE, check_mail, exactly
 
 
 def measure(stage):
@@ -28,13 +28,13 @@ def time_all(questions):
 def search(client, truth, draw, sort="newest"):
     query, match = draw()
     return Call(
-        partial(client.call, "mail_search_emails", query=query, sort=sort),
+        partial(client.call, "mail_search_emails", query=query, sort=sort, limit=PAGE),
         lambda page: truth.check_page(dates_of(page), match, newest_first=sort == "newest"),
     )
 
 
 def listing(client, truth, match=EVERY, **arguments):
-    ask = partial(client.call, "mail_list_emails", **arguments)
+    ask = partial(client.call, "mail_list_emails", limit=PAGE, **arguments)
     return Call(ask, lambda page: truth.check_page(dates_of(page), match))
 
 
@@ -55,7 +55,7 @@ def lists_and_searches(client, truth):
 
     def deep_search():
         (cursor, beyond), (query, match) = deep_cursor(), queries["a word"]()
-        ask = partial(client.call, "mail_search_emails", query=query, cursor=cursor)
+        ask = partial(client.call, "mail_search_emails", query=query, cursor=cursor, limit=PAGE)
         return Call(ask, lambda page: truth.check_page(dates_of(page), beyond & match))
 
     return {
