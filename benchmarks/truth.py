@@ -1,10 +1,13 @@
 """What the mailbox holds, worked out without Maho, so that every program's answers can be checked."""
 
 import email
+import html
 import random
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from email.header import decode_header
 from email.utils import parseaddr
 from functools import cache
 from itertools import islice
@@ -133,14 +136,31 @@ def _originals():
 
 def _read(raw):
     message = email.message_from_bytes(raw)
-    parts = [(part.get_payload(decode=True) or b"").decode("latin-1").lower() for part in message.walk()]
+    payloads = [part.get_payload(decode=True) or b"" for part in message.walk()]
     # An inline tag can stand within a word.
-    untagged = [re.sub(r"<[^<>]*>", "", part) for part in parts if "</" in part]
-    plain = message.get_content_type() == "text/plain" and not untagged and parts[0].isascii()
+    untagged = [
+        html.unescape(re.sub(rb"<[^<>]*>", b"", part).decode("latin-1")).encode()
+        for part in payloads
+        if b"</" in part
+    ]
+    headers = [
+        b"".join(piece for piece, _ in decode_header(value))
+        for value in message.values()
+        if isinstance(value, str) and re.search(r"=\?.*\?[bqBQ]\?.*\?=", value)
+    ]
+    plain = message.get_content_type() == "text/plain" and not untagged and payloads[0].isascii()
     header = str(message["From"]).lower()
     return _Facts(
         sender=parseaddr(header)[1],
         sender_header=header,
-        prose=f" {' '.join(parts[0].split())} " if plain else "",
-        everything=" ".join([raw.decode("latin-1").lower(), *parts, *untagged]),
+        prose=f" {' '.join(payloads[0].decode().lower().split())} " if plain else "",
+        everything=" ".join(map(_unaccented, [raw, *headers, *payloads, *untagged])),
     )
+
+
+def _unaccented(data):
+    """As both of the corpus's usual charsets would have it."""
+    if data.isascii():
+        return data.decode().lower()
+    text = unicodedata.normalize("NFKD", f"{data.decode('latin-1')} {data.decode(errors='ignore')}".casefold())
+    return text.encode("ascii", "ignore").decode()
