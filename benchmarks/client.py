@@ -34,6 +34,9 @@ class Client:
     def call(self, tool, **arguments):
         return self.result(tool, **arguments)["structuredContent"]
 
+    def account(self):
+        return self.call("mail_list_accounts")["accounts"][0]
+
 
 class Stdio(Client):
     def __init__(self, command, **options):
@@ -67,7 +70,7 @@ class Bridge(Stdio):
 
 def wait_until_synced(profile):
     with Bridge(profile.name) as bridge:
-        wait_for(lambda: bridge.call("mail_list_accounts")["accounts"][0]["state"] == "ok", "sync")
+        wait_for(lambda: bridge.account()["state"] == "ok", "sync")
 
 
 class Http(Client):

@@ -124,14 +124,14 @@ def folder_seconds(stage, name, mailbox, round_trip_s):
             with Bridge(maho.profile.name) as bridge:
                 connected = until(lambda before=before: proxy.connections > before)
                 seconds[step] = until(lambda: _is_ok(bridge), 0.05) - connected
-                messages = bridge.call("mail_list_accounts")["accounts"][0]["messages"]
+                messages = bridge.account()["messages"]
             expect(messages == FOLDERS * MAILS_A_FOLDER, f"{messages} mails were synced")
             maho.stop()
     return seconds
 
 
 def _is_ok(bridge):
-    return bridge.call("mail_list_accounts")["accounts"][0]["state"] == "ok"
+    return bridge.account()["state"] == "ok"
 
 
 def _found(bridge, query):

@@ -11,7 +11,7 @@ from benchmarks import corpus, mailboxes, memory
 from benchmarks.client import Bridge, expect
 from benchmarks.peers.local import Mu, mbsync
 from benchmarks.questions import dates_of
-from benchmarks.timing import Call, seconds, summary
+from benchmarks.timing import Call, measure_all, seconds
 from benchmarks.truth import Truth, holding
 from tests.support.maho import Maho
 from tests.support.smtp import SmtpServer
@@ -68,21 +68,21 @@ class Stage(ExitStack):
 
     def sync(self, maho):
         """Starts it and waits for its first sync, reading all the while."""
-        truth, timings = self.truth(), []
+        truth = self.truth()
         truth.words()  # Reads the corpus, before the clock starts.
         started = time.perf_counter()
         maho.start()
         with Bridge(maho.profile.name) as bridge, memory.peaks(maho) as megabytes:
-            while (account := bridge.call("mail_list_accounts")["accounts"][0])["state"] == "syncing":
-                if account["messages"]:
-                    timings += [call.milliseconds() for call in _reads_while_syncing(bridge, truth.words())]
-                time.sleep(0.1)
+            moments = _while_syncing(bridge)
+            reads = measure_all(call for _ in moments for call in _reads_while_syncing(bridge, truth.words()))
+            list(moments)  # A failed read doesn't end the sync.
             elapsed = time.perf_counter() - started
+            account = bridge.account()
         expect((account["state"], account["messages"]) == ("ok", self.messages), account)
         stored = sum(file.stat().st_size for file in maho.profile.mail_directory.rglob("*") if file.is_file())
         return {
             "seconds": round(elapsed, 2),
-            "reads": summary(timings) if timings else None,
+            "reads": reads,
             "megabytes": megabytes,
             "raw megabytes": self.raw_bytes // 10**6,
             "store ratio": round(stored / self.raw_bytes, 3),
@@ -98,6 +98,14 @@ class Stage(ExitStack):
         mu = Mu(self.scratch)
         mu.index_s = self.download_s and seconds(partial(mu.index, self.scratch / "maildir"))
         return mu
+
+
+def _while_syncing(bridge):
+    """Yields ten times a second, once there is mail."""
+    while (account := bridge.account())["state"] == "syncing":
+        if account["messages"]:
+            yield
+        time.sleep(0.1)
 
 
 def _reads_while_syncing(bridge, word):

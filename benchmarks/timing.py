@@ -35,18 +35,21 @@ class Call(NamedTuple):
 
 
 def measure(calls):
-    """A row's figures, or why there are none. One error or wrong answer voids the row."""
-    timings, deadline = [], time.monotonic() + _ROW_S
+    """A row's figures, from as many of the calls as there is time for."""
+    return measure_all(_in_time(calls))
+
+
+def measure_all(calls):
+    """Their figures, or why there are none. One error or wrong answer voids them."""
+    timings = []
     try:
         for call in calls:
             with _patience():
                 timings.append(call.milliseconds())
-            if len(timings) == _CALLS or (len(timings) >= _LEAST_CALLS and time.monotonic() > deadline):
-                break
     except (Failed, subprocess.CalledProcessError) as problem:
         print(f"  failed: {problem}", file=sys.stderr)
         return {"failed": str(problem)[:200]}
-    return summary(timings)
+    return summary(timings) if timings else None
 
 
 def summary(timings):
@@ -72,3 +75,11 @@ def _patience():
     finally:
         signal.alarm(0)
         signal.signal(signal.SIGALRM, before)
+
+
+def _in_time(calls):
+    deadline = time.monotonic() + _ROW_S
+    for made, call in enumerate(calls, 1):
+        yield call
+        if made == _CALLS or (made >= _LEAST_CALLS and time.monotonic() > deadline):
+            return

@@ -162,5 +162,7 @@ def _unaccented(data):
     """As both of the corpus's usual charsets would have it."""
     if data.isascii():
         return data.decode().lower()
-    text = unicodedata.normalize("NFKD", f"{data.decode('latin-1')} {data.decode(errors='ignore')}".casefold())
+    text = unicodedata.normalize(
+        "NFKD", f"{data.decode('latin-1')} {data.decode(errors='ignore')}".casefold()
+    )
     return text.encode("ascii", "ignore").decode()

@@ -27,7 +27,7 @@ def report(by_size):
         return row(name, cell, target and verdict(f"{target}x", ratio(largest, *steps) >= target))
 
     largest = by_size[max(by_size)]
-    reads = largest["maho"]["reads"]
+    reads = largest["maho"]["reads"] or {}
     rows = [
         row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho']['seconds'])} s"),
         beside("mbsync", "mbsync"),
@@ -39,7 +39,7 @@ def report(by_size):
         row(
             "Maho's lists and searches meanwhile, ms",
             lambda result: spread(result["maho"]["reads"]),
-            reads and verdict(f"99% under {TARGET_READ_MS}", reads["p99"] < TARGET_READ_MS),
+            verdict(f"99% under {TARGET_READ_MS}", reads.get("p99", TARGET_READ_MS) < TARGET_READ_MS),
         ),
         row("Raw mail", lambda result: f"{result['maho']['raw megabytes']:,} MB"),
         row("Maho's store, against the raw mail", lambda result: f"{result['maho']['store ratio']:.2f}x"),

@@ -81,7 +81,7 @@ def report(by_size):
 
 
 def _preparations(stage, bridge, person, ids, actions, draft_id):
-    (account,) = bridge.call("mail_list_accounts")["accounts"]
+    account = bridge.account()
     with_file = bridge.call("mail_search_emails", query="has:attachment")["emails"][0]["id"]
     prepare = person.prepare
     return {
