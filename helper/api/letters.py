@@ -1,6 +1,6 @@
 """A letter is a mail as the person's composer holds it. No agent tool leads to these requests."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
@@ -8,6 +8,12 @@ from helper.api.frames import Request, Result
 from helper.api.writes import Prepared
 
 Purpose = Literal["reply", "reply_all", "forward", "forward_as_eml", "edit", "write_again"]
+
+# Why a letter can't replace its draft. Without its draft_id it can still be saved.
+DRAFT_GONE: Final = (
+    "This draft has been changed, moved or sent since you opened it. Look in Drafts, Sent and the outbox"
+    " before you keep your text as a new mail."
+)
 
 
 class Enclosure(Struct, frozen=True, omit_defaults=True):

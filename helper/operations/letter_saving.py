@@ -3,7 +3,7 @@
 from functools import cache
 
 from helper.api.errors import BadRequest, MailError, quoted
-from helper.api.letters import Letter, SaveLetter
+from helper.api.letters import DRAFT_GONE, Letter, SaveLetter
 from helper.api.limits import LIMITS
 from helper.api.writes import SaveDraft
 from helper.message.compose import head, replies
@@ -57,10 +57,7 @@ def _old_draft(context: Context, draft_id: str) -> Draft:
             changeable(context, connection, draft)
         draft.folder(context)
     except MailError:
-        raise MailError(
-            "This draft has been changed, moved or sent since you opened it. Look in Drafts, Sent and the"
-            " outbox before you keep your text as a new mail."
-        ) from None
+        raise MailError(DRAFT_GONE) from None
     return draft
 
 

@@ -133,7 +133,9 @@ class _Planner:
         if action.target:
             for folder in view.folders_with(Role(action.target)):
                 return folder
-            raise MailError(f"The account has no {action.target} folder. Create one, or give folder_id.")
+            raise MailError(
+                f"The account has no {action.target} folder. Create one, or choose another folder."
+            )
         owner, folder = find_folder(self._views, action.folder_id)
         if owner is not view:
             raise MailError(f"The folder {quoted(action.folder_id)} is in another account than the mail.")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
 import msgspec
 from msgspec.structs import asdict
@@ -56,6 +56,7 @@ class CoreLink(QObject):
         self._core = core
         self._loop = loop
         self._tasks: set[asyncio.Task[None]] = set()
+        self._is_closed = False
         self._following: asyncio.Task[None] | None = None
         self.changed.connect(self._follow_helper)
         core.change_listeners.append(self._on_gui(self.changed.emit))
@@ -145,12 +146,17 @@ class CoreLink(QObject):
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs `work` on the GUI's loop until it ends, is cancelled, or Maho quits."""
+        if self._is_closed:  # Widgets still come into sight while the window is taken apart.
+            work.close()
+            (ended := self._loop.create_future()).cancel()
+            return cast(asyncio.Task[None], ended)
         task = self._loop.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return task
 
     async def close(self) -> None:
+        self._is_closed = True
         self.blockSignals(True)
         for task in self._tasks:
             task.cancel()

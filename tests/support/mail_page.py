@@ -88,6 +88,15 @@ class MailPage:
         for key in keys:
             self.browser.press(key)
 
+    def tab_stops(self, first, last):
+        self.browser.control(first).setFocus()
+        names = [first]
+        while names[-1] != last and len(names) < 100:
+            self.keys("Tab")
+            focused = self.browser.window.focusWidget()
+            names.append(focused.accessibleName() or focused.text())
+        return list(dict.fromkeys(names))
+
     def type(self, text):
         QTest.keyClicks(self.browser.window.focusWidget(), text)
 

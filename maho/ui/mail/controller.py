@@ -119,7 +119,7 @@ class Controller(QObject):
             action.setEnabled(anything)
         for action in (*commands.answers, commands.forward_as_eml):
             action.setEnabled(anything and (panes.list.selected_count == 1 or standing is not None))
-        for action in (commands.pictures, commands.as_text, commands.headers, commands.source):
+        for action in commands.views:
             action.setEnabled(standing is not None)
         commands.edit.setEnabled(bool(standing and standing.in_drafts))
         starred = standing and "starred" in standing.row.flags

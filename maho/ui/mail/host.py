@@ -76,16 +76,16 @@ class MailHost:
         writing = Writing(self._link, self._keeper, letter, kept_as=kept_as)
         composer = self._composers[writing] = Composer(self._link, writing, warnings or [])
         leave = partial(self._leave, composer, self._window.tabs.current)
-        composer.save_wanted.connect(lambda: self._work_on(writing, self._save(writing)))
-        composer.send_wanted.connect(lambda: self._work_on(writing, self._send(writing, leave)))
+        composer.save_wanted.connect(lambda: self._work_on(writing, partial(self._save, writing)))
+        composer.send_wanted.connect(lambda: self._work_on(writing, partial(self._send, writing, leave)))
         composer.discarded.connect(partial(self._discard, writing, leave))
         composer.released.connect(partial(self._put_away, writing))
         self._window.open_native(composer)
 
-    def _work_on(self, writing: Writing, work: Awaitable[None]) -> None:
+    def _work_on(self, writing: Writing, work: Callable[[], Awaitable[None]]) -> None:
         async def attempt() -> None:
             try:
-                await work
+                await work()
             except MailError as error:
                 if composer := self._composers.get(writing):
                     composer.report(str(error))
@@ -126,7 +126,7 @@ class MailHost:
         with suppress(OSError):
             writing.keep().result()
         if writing.is_unsaved and self._link.conditions.helper is State.READY:
-            self._work_on(writing, self._save(writing))
+            self._work_on(writing, partial(self._save, writing))
         self._offer_kept()
 
     async def _review(self, draft_id: str) -> None:

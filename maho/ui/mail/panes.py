@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from maho.ui.browser.commands import bind
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.changes import Changes
-from maho.ui.mail.commands import MailCommands
+from maho.ui.mail.commands import MailCommands, command
 from maho.ui.mail.listing.pane import ListPane
 from maho.ui.mail.mailboxes import OUTBOX, Mailboxes, Place
 from maho.ui.mail.organising import Chosen
@@ -60,6 +60,7 @@ class Panes(QSplitter):
                 commands.next: lambda: self.list.step(1),
                 commands.previous: lambda: self.list.step(-1),
                 commands.back: self._leave_reader,
+                command(self.reader, "Leave the mail", "Esc"): self._leave_reader,
                 commands.search: lambda: self.search_for(self.listing.search.text()),
             }
         )
@@ -92,12 +93,6 @@ class Panes(QSplitter):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._arrange()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._leave_reader()
-        else:
-            super().keyPressEvent(event)
 
     def _go_to(self, place: Place) -> None:
         self._covering = False

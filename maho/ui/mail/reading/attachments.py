@@ -38,6 +38,7 @@ class Attachments(QFrame):
         ]
         heading = row(self._count, *buttons, grow=self._count, spacing=16)
         self.setLayout(padded(column(padded(heading, 2, 0), self._files, spacing=4), 18, 8))
+        self.setFocusProxy(self._files)
         self._files.activated.connect(self._save_chosen)
 
     def show_of(self, email: Email) -> None:

@@ -43,6 +43,7 @@ class Content(QWidget):
         bind(
             {
                 commands.pictures: lambda: self._asking.run(self._load_pictures),
+                commands.attachments: lambda: self._attachments.isVisible() and self._attachments.setFocus(),
                 commands.as_text: self._show_as_text,
                 commands.headers: lambda: self._show_aside("Headers", pages.headers(link, self._id)),
                 commands.source: lambda: self._show_aside("Source", pages.source(link, self._id)),

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from helper.api.errors import MailError
-from helper.api.letters import ListSenders
+from helper.api.letters import DRAFT_GONE, ListSenders
 from maho.supervisor.states import State
 from maho.ui.browser.commands import bind
 from maho.ui.browser.tab import Tab, TabState
@@ -79,7 +79,7 @@ class Composer(Tab):
         self._problem.say(" ".join(warnings), "warning")
 
         # What the fields make of the letter, such as plain spaces for hard ones, is no change by the person.
-        self._settle(self._take)
+        self._settle(lambda: None)
         self._keeping = QTimer(self, singleShot=True, interval=_KEEP_WITHIN_MS)
         self._keeping.timeout.connect(self._keep)
         self._form.edited.connect(self._edited)
@@ -103,7 +103,7 @@ class Composer(Tab):
     def report(self, problem: str) -> None:
         self._set_sending(False)
         self._status.clear()
-        self._as_new.setVisible(bool(self.writing.letter.draft_id) and "as a new mail" in problem)
+        self._as_new.setVisible(problem == DRAFT_GONE)
         self._problem.say(problem)
 
     def report_saved(self) -> None:
@@ -168,6 +168,7 @@ class Composer(Tab):
         self.writing.keep()
 
     def _settle(self, change: Callable[[], object]) -> None:
+        """For a change that isn't the person's, and so leaves a letter with nothing to save as it was."""
         untouched = not self.writing.is_unsaved
         change()
         self._take()

@@ -59,6 +59,7 @@ class Writing:
             # Before any send, so that a crash can't bring back as unsent what went out.
             with suppress(OSError):
                 await asyncio.wrap_future(self.keep())
+            # A draft in another account isn't replaced. Every id starts with its account's.
             if letter.draft_id and not letter.draft_id.startswith(letter.account_id):
                 with suppress(MailError):  # It is then just a draft too many.
                     await self._link.write(MoveMail([letter.draft_id], target="trash", confirm=True), Changed)

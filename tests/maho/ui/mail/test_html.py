@@ -66,9 +66,15 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     browser.expect(f"{site.url}/link")
     assert not connections
 
-    browser.click("Load pictures")
+    browser.expect("Pictures are blocked")
+    page.keys("Return")
+    assert view.hasFocus()
+    page.keys("P")
     browser.wait(lambda: len(site.requests) >= 2 and not view.page().isLoading())
     assert sorted(site.requests) == [("/css-picture", None), ("/picture", None)]
+
+    page.keys("Esc")
+    browser.wait(browser.control("Mail list").hasFocus)
 
     # That was for one mail alone.
     page.read("Other")

@@ -33,6 +33,8 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
     labels = browser.window.mail.page.findChildren(QLabel)
     assert {label.textFormat() for label in labels if label.text()} == {Qt.TextFormat.PlainText}
     assert not browser.controls("Mail content")
+    stops = ["Write", "Folders", "Search mail", "Mail list", "Reply", "Thread", "Mail text", "Attachments"]
+    assert [name for name in page.tab_stops("Write", "Attachments") if name in stops] == stops
 
     downloads = Path.home() / "Downloads"
     assert not downloads.exists()
@@ -42,6 +44,9 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
         "terms.txt": b"No pets.",
         "plan.bin": b"\0\1",
     }
+    page.keys("Shift+A", "Right", "Return")
+    browser.expect("plan (2).bin")
+    page.keys("Left")
     browser.click("Show its text")
     page.expect_body("No pets.")
     page.keys("H")

@@ -55,6 +55,9 @@ def test_reply_forward_and_new_mail_go_out_as_shown(open_page, mailbox, smtp, tm
     page.keys("A")
     editor = composer(browser)
     assert not barriers(browser.window)
+    stops = ["From", "To", "Cc", "Bcc", "Subject", "Message", "Send"]
+    assert page.tab_stops("From", "Send") == stops
+    editor.setFocus()
     page.type("Yes.")
     shown = editor.toPlainText()
     assert shown.startswith("Yes.\n\n-- \nSam\n\nOn ")
@@ -87,6 +90,15 @@ def test_reply_forward_and_new_mail_go_out_as_shown(open_page, mailbox, smtp, tm
     assert (forward["From"], forward["In-Reply-To"]) == (mailbox.email, None)
     assert files_of(forward) == {"offer.pdf": b"%PDF", "notes.txt": b"Mine"}
 
+    page.keys("Shift+F")
+    composer(browser)
+    page.type(BOB)
+    browser.click("Markdown")
+    browser.fill("Message", "*Look*")
+    _, forward = send(page, smtp)
+    assert text_of(forward, "html") == "<p><em>Look</em></p>"
+    assert [part.get_content()["Subject"] for part in forward.iter_attachments()] == ["Offer"]
+
     browser.window.open_tab("mailto:bob?bcc=cy@example.org&subject=Hi&body=Text&attach=/etc/passwd")
     composer(browser)
     assert browser.control("Bcc").text() == "cy@example.org"
@@ -96,8 +108,29 @@ def test_reply_forward_and_new_mail_go_out_as_shown(open_page, mailbox, smtp, tm
     envelope, new = send(page, smtp)
     assert (envelope.recipients, new["Bcc"], files_of(new)) == ([BOB, "cy@example.org"], None, {})
     assert text_of(new) == "Text\n\n-- \nSam"
-    assert (len(mails_in(mailbox, "Sent")), mails_in(mailbox, "Drafts")) == (3, [])
+    assert (len(mails_in(mailbox, "Sent")), mails_in(mailbox, "Drafts")) == (4, [])
     assert not list(browser.profile.letters_directory.iterdir())
+
+
+def test_a_draft_follows_its_sender_to_another_account(open_page, dovecot, mailbox):
+    mailbox.append(
+        mail("Theirs", html="<b>Hi</b>", attachments=[("a.pdf", b"one")], sender=mailbox.email), "Drafts"
+    )
+    page, other = open_page(), dovecot.new_mailbox()
+    browser = page.browser
+    page.go_to("Drafts")
+    page.ask(EditAccount(page.add(other), signature="Other me"))
+    page.read("Theirs")
+    page.keys("D")
+    composer(browser)
+    browser.expect("formatting")
+    browser.control("From").setFocus()
+    page.keys("Down", "Ctrl+S")
+    browser.expect("Saved in Drafts")
+    (draft,) = mails_in(other, "Drafts")
+    assert (draft["From"], files_of(draft)) == (other.email, {"a.pdf": b"one"})
+    assert text_of(draft) == "Hi\n\n-- \nOther me"
+    assert mails_in(mailbox, "Drafts") == []
 
 
 def test_an_agents_drafts_and_the_outbox(open_page, smtp):
@@ -120,12 +153,17 @@ def test_an_agents_drafts_and_the_outbox(open_page, smtp):
     page.keys("D")
     composer(browser)
     page.type("Bob! ")
+    as_agent(page, UpdateDraft(page.panes.reader.mail.id, body="Swapped again"))
+    page.keys("Ctrl+Return")
+    browser.expect("changed, moved or sent since you opened it")
+    browser.click("Keep as a new mail")
+    browser.expect("Saved in Drafts")
     smtp.refuse_at = "mail"
     page.keys("Ctrl+Return")
     browser.expect("Not sent.")
     assert composer(browser).toPlainText() == "Bob! Shall we?"
     page.keys("Ctrl+W")
-    browser.wait(lambda: len(page.rows()) == 1 and "Agent" not in page.rows()[0])
+    browser.wait(lambda: sorted("Agent" in row for row in page.rows()) == [False, True])
     page.go_to("Outbox")
     browser.expect("Nothing went out")
 
