@@ -1,6 +1,7 @@
 """The browser process, from start to a clean end."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable
 
@@ -73,6 +74,8 @@ async def _serve(
             # Lets the window paint before the core's imports compete for the interpreter.
             await asyncio.sleep(0.02)
         core.start()
+        # Once the libraries have loaded. Or each full collection would stall the window to walk them.
+        loop.call_later(3, gc.freeze)
         try:
             if on_started:
                 on_started()

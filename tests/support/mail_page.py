@@ -109,7 +109,7 @@ class MailPage:
         self.pick("G", folder)
 
     def attach(self, path):
-        self.browser.click("Attach…")
+        self.keys("Ctrl+Shift+F")
         dialog = self.browser.window.findChild(QFileDialog)
         dialog.filesSelected.emit([str(path)])
         dialog.reject()

@@ -23,6 +23,7 @@ from maho.ui.widgets.controls import Button, IconButton
 from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
+from maho.ui.widgets.reveal import reveal_line
 from maho.ui.widgets.text import Text, counted, one_line
 
 # Until then the mail before stays, so that stepping through a list doesn't flicker.
@@ -79,6 +80,8 @@ class MailReader(QFrame):
         self.setLayout(column(tools, Divider(), self._stack, spacing=0, grow=self._stack))
         self._thread.selection_changed.connect(lambda: self.open(self._thread.selected_ids(), in_thread=True))
         Follower(link, self, self._refresh)
+        # Its first use compiles a pattern, which would hold up the first mail.
+        QTimer.singleShot(_PATIENCE_MS, self, partial(reveal_line, ""))
 
     @property
     def mail(self) -> ListedMail | None:

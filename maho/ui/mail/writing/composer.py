@@ -57,7 +57,7 @@ class Composer(Tab):
         actions = {
             command(self, "Send", "Ctrl+Return", "Ctrl+Enter"): self._send,
             command(self, "Save draft", "Ctrl+S"): self._save,
-            command(self, "Attach…", "Ctrl+Shift+A"): self._enclosures.choose,
+            command(self, "Attach…", "Ctrl+Shift+F"): self._enclosures.choose,
             command(self, "Discard"): self._ask_to_discard,
         }
         bind(actions)
