@@ -1,6 +1,6 @@
 """Servers that miscount, hang up or fall silent."""
 
-import shutil
+import subprocess
 
 import pytest
 
@@ -42,21 +42,18 @@ def test_new_mail_arrives_whatever_uidnext_says(desk, poor_server, before, after
         wait_for(lambda: desk.subjects() == ["new in INBOX", "new in Lists", "Number 1"], "the new mail")
 
 
-def test_a_server_put_back_from_a_backup_gives_an_old_uid_to_new_mail(desk, mailbox, tmp_path):
+def test_a_server_put_back_from_a_backup_gives_an_old_uid_to_new_mail(desk, mailbox):
     mailbox.append(mail("kept"))
-    shutil.copytree(mailbox.maildir, tmp_path / "backup")
+    backup = mailbox.maildir.with_name("backup")
+    subprocess.run(["cp", "-Rp", mailbox.maildir, backup], check=True)  # shutil doesn't keep owners.
     for subject in ("lost", "lost too"):
         mailbox.append(mail(subject))
     desk.add(mailbox)
     desk.synced()
     desk.mailroom.stop_sync()
 
-    for file in [*mailbox.maildir.glob("dovecot*"), *mailbox.maildir.glob("[cn][ue][rw]/*")]:
-        backed_up = tmp_path / "backup" / file.relative_to(mailbox.maildir)
-        if backed_up.exists():
-            file.write_bytes(backed_up.read_bytes())
-        elif file.name.startswith("dovecot") or b"kept" not in file.read_bytes():
-            file.unlink()
+    mailbox.maildir.rename(mailbox.maildir.with_name("broken"))
+    backup.rename(mailbox.maildir)
     mailbox.append(mail("after the restore"))
     with mailbox.client() as client:
         assert client.select_folder("INBOX")[b"UIDNEXT"] == 3
