@@ -10,6 +10,12 @@ from msgspec import Struct
 from helper.api.errors import MailError, quoted
 
 _PORTS = {"imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
+_ADDRESS = re.compile(
+    r"""(?P<name>[^@<>]*<)? (?:mailto:)?
+    (?P<address>[^\s@<>,;:"()]+ @ [^\s@<>,;:"()/\\.]+ (?:\.[^\s@<>,;:"()/\\.]+)*)
+    (?(name)>) \.?""",
+    re.I | re.X,
+)
 
 
 class Server(Struct, frozen=True):
@@ -25,7 +31,7 @@ class Server(Struct, frozen=True):
         try:
             url = urlsplit(text if "://" in text else f"//{text}")
             scheme = url.scheme or (protocol if url.port == _PORTS[protocol] else f"{protocol}s")
-            host = (url.hostname or "").encode("idna").decode()
+            host = _in_ascii(url.hostname or "")
             if scheme in (protocol, f"{protocol}s") and re.fullmatch(r"[\w.:-]+", host) and "@" not in text:
                 return cls(scheme, host, url.port or _PORTS[scheme])
         except ValueError:
@@ -80,21 +86,28 @@ class Account(Struct, frozen=True, kw_only=True):
 
 
 def checked_email(text: str) -> str:
-    text = text.strip()
-    if not (re.fullmatch(r'[^\s@<>,;"]+@[^\s@<>,;"]+', text) and text.isprintable()):
+    """Also as it is pasted: after a name, from a link, or from the end of a sentence."""
+    found = _ADDRESS.fullmatch(text := text.strip())
+    if not (found and text.isprintable()):
         raise MailError(f"{quoted(text)} is no email address. Write it as name@example.com.")
-    return text
+    return found["address"]
 
 
 def domain_of(email: str) -> str:
     """As DNS spells it. Empty if it is no name that could be looked up."""
-    import idna  # Slow to load. The standard library's older rules would turn straße.de into another's name.
-
     try:
-        domain = idna.encode(email.rpartition("@")[2], uts46=True).decode().removesuffix(".")
+        domain = _in_ascii(email.rpartition("@")[2]).removesuffix(".")
     except UnicodeError:
         return ""
-    return domain if re.fullmatch(r".+\.[a-z][a-z0-9-]+", domain) else ""
+    return domain if re.fullmatch(r"([a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]+", domain) else ""
+
+
+def _in_ascii(host: str) -> str:
+    if host.isascii():
+        return host.encode("idna").decode().lower()  # It refuses empty and overlong labels.
+    import idna  # Slow to load. The standard library's older rules would turn straße.de into another's name.
+
+    return idna.encode(host, uts46=True).decode()
 
 
 def is_within(host: str, domain: str) -> bool:

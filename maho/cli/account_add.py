@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import getpass
+import shlex
 import sys
 import threading
 import webbrowser
@@ -106,7 +107,8 @@ def _confirm_doubtful_hosts(found: Servers, request: AddAccount) -> None:
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise MahoError("Nothing was added. Give --imap and --smtp, which the provider's help names.")
     else:
-        servers = f"--imap {request.imap}" + (f" --smtp {request.smtp}" if request.smtp else "")
+        given = {"--imap": request.imap, "--smtp": request.smtp, "--user": request.user}
+        servers = shlex.join(word for option in given.items() if option[1] for word in option)
         raise MahoError(f"{doubt} If that is your provider, run this again with {servers}")
 
 
