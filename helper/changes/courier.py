@@ -5,9 +5,8 @@ import time
 from itertools import groupby
 from typing import Final
 
-from helper.api.flags import Role
+from helper.changes.drafts import expunge
 from helper.changes.flags_and_moves import change_mails
-from helper.changes.moves import Route, move
 from helper.changes.sent_copies import is_filed
 from helper.imap import quirks
 from helper.imap.link import Refused
@@ -48,7 +47,7 @@ def deliver_journal(session: Session) -> None:
                 case Upload():
                     _upload(session, row, task)
                 case Expunge():
-                    _expunge(session, task, again=bool(row.tried))
+                    expunge(session, task, again=bool(row.tried))
                     if upload := refused_uploads.get(task.mail):
                         endings.append((upload, "The draft was replaced or sent."))
         except Refused as refusal:
@@ -89,28 +88,4 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
             with writer.transaction():
                 places.replace(writer, [], [(place, key, Listed(place.uid, task.flags, "", 0))])
         else:
-            session.resync(task.folder)
-
-
-def _expunge(session: Session, task: Expunge, *, again: bool) -> None:
-    reader, folder = session.writer.reader, task.folder
-    keys = list(reader.keys_of([task.mail]).values())
-    if trash := _trash_to_pass_through(session, keys):
-        if again:
-            session.resync(trash, above=reader.last_uid(trash))
-        move(session, Route(folder, trash, keeps_source=False), keys)
-        folder = folder if session.places_in(folder, keys) else trash
-    with session.holding(folder):
-        if uids := [place.uid for place in session.open_for_changes(folder, keys)]:
-            session.connection.delete(uids)
-            session.survey(folder)
-
-
-def _trash_to_pass_through(session: Session, keys: list[int]) -> int | None:
-    """Outside Trash, Gmail takes deleting for archiving."""
-    if not session.connection.dialect.id_item:
-        return None
-    by_role = {folder.role: folder.id for folder in session.writer.reader.folders()}
-    # Should it take a draft and the sent mail for one, only the Drafts label may go.
-    is_sent = Role.SENT in by_role and session.places_in(by_role[Role.SENT], keys)
-    return None if is_sent else by_role.get(Role.TRASH)
+            session.download_latest(task.folder)

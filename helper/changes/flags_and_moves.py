@@ -7,8 +7,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from helper.changes.held import list_held, open_for_changes
 from helper.changes.labels import change_labels
-from helper.changes.moves import GONE, Route, list_held, move
+from helper.changes.moves import GONE, Route, move
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store.journal import Row
@@ -34,7 +35,7 @@ def change_mails(session: Session, rows: Sequence[Row]) -> list[tuple[Row, str |
         # The last try may have got anywhere.
         for folder in {folder for route in routes for folder in (route.source, route.destination)}:
             with suppress(Refused):
-                session.resync(folder)
+                session.download_latest(folder, len(changes))
 
     label_root = session.connection.dialect.label_root
     stored = changes
@@ -66,7 +67,7 @@ def _set_flags(session: Session, changes: dict[int, Change]) -> dict[int, str]:
     for folder, keys in keys_in.items():
         try:
             with session.holding(folder):
-                held = session.open_for_changes(folder, keys)
+                held = open_for_changes(session, folder, keys)
                 alike: dict[Change, list[int]] = defaultdict(list)
                 for place, key in held.items():
                     alike[changes[key].flags_alone].append(place.uid)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from helper.api.errors import quoted
+from helper.changes.held import open_for_changes
 from helper.changes.moves import GONE, Route, move
 from helper.imap.link import Refused
 from helper.imap.session import Session
@@ -39,10 +40,14 @@ def _add(session: Session, label: str, keys: list[int], root: tuple[str, ...]) -
         session.ensure_folder((*root, *label.split("/")))
     if not (folder := _folder_of(session, label)):
         raise Refused(f"{quoted(label)} is one of the server's own folders, not a label.")
-    ordinary = {folder.id for folder in session.writer.reader.folders() if not folder.junk}
-    placed = session.writer.reader.placed(keys)
     # Copying a mail out of Trash would restore it.
-    sources = {key: place.folder for place, key, _ in placed if place.folder in ordinary}
+    ordinary = {home.id: home for home in session.writer.reader.folders() if not home.junk}
+    placed = session.writer.reader.placed(keys)
+    sources: dict[int, int] = {}
+    for place, key, _ in placed:
+        # It may have left any other folder since the copy last looked.
+        if (home := ordinary.get(place.folder)) and (key not in sources or home.kind == FolderKind.ALL):
+            sources[key] = home.id
     failures = dict.fromkeys(keys, GONE) | {key: _IN_JUNK for _, key, _ in placed}
     failures = {key: reason for key, reason in failures.items() if key not in sources}
     for source in set(sources.values()) - {folder.id}:
@@ -59,7 +64,7 @@ def _remove(session: Session, label: str, keys: list[int]) -> dict[int, str]:
         raise Refused(_NO_ALL_MAIL)
     with session.holding(folder.id):
         session.survey(folder.id)
-        held = session.open_for_changes(folder.id, keys)
+        held = open_for_changes(session, folder.id, keys)
         session.connection.delete([place.uid for place in held])
         with session.writer.transaction():
             places.replace(session.writer, list(held), [])

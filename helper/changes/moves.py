@@ -3,10 +3,11 @@
 from contextlib import suppress
 from typing import Final, NamedTuple
 
+from helper.changes.held import open_for_changes
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import places
-from helper.store.records import FolderKind, Listed, Place
+from helper.store.records import FolderKind, Place
 
 GONE: Final = "The mail is no longer where it was on the server: it was moved or deleted elsewhere."
 
@@ -21,16 +22,14 @@ def move(session: Session, route: Route, keys: list[int]) -> dict[int, str]:
     """Why it failed, for each mail that did."""
     reason = GONE
     with session.holding(route.source, route.destination):
-        # Whatever lands there comes after this, so a first sync's backlog needn't be waited for.
-        last_uid = session.writer.reader.last_uid(route.destination)
         try:
             if not _move_present(session, route, keys):
-                session.resync(route.destination, above=last_uid)
+                session.resync(route.destination, len(keys))
         except Refused as refusal:
             reason = str(refusal)
             with suppress(Refused):  # Some may have moved all the same.
                 session.survey(route.source)
-                session.resync(route.destination, above=last_uid)
+                session.download_latest(route.destination, len(keys))
         arrived = set(session.places_in(route.destination, keys).values())
         stayed = set() if route.keeps_source else set(session.places_in(route.source, keys).values())
     _follow_all_mail(session, route, keys)
@@ -58,22 +57,18 @@ def _move_present(session: Session, route: Route, keys: list[int]) -> bool:
     if by_copy and session.places_in(route.destination, keys):
         # Only a copy that the server has now may stand in for the one about to be deleted.
         there = set(_held_now(session, route.destination, keys).values())
-    held = session.open_for_changes(route.source, keys)
-    present = list_held(session, held)
+    held = open_for_changes(session, route.source, keys)
+    listed = {place: listed for place, _, listed in session.writer.reader.placed(keys)}
     # Of a mail that is in the folder twice, one copy is enough.
-    sent = list({held[p] if by_copy else p: p for p in present if held[p] not in there}.values())
+    sent = list({held[p] if by_copy else p: p for p in held if held[p] not in there}.values())
     landed = connection.transfer("COPY" if by_copy else "MOVE", [place.uid for place in sent], name)
     if by_copy and not route.keeps_source:
-        connection.delete([place.uid for place in present])
+        connection.delete([place.uid for place in held])
     with session.writer.transaction():
         places.replace(
             session.writer,
-            [] if route.keeps_source else list(held),
-            [
-                (Place(route.destination, *landed[p.uid]), held[p], present[p])
-                for p in sent
-                if p.uid in landed
-            ],
+            [] if route.keeps_source else list(session.places_in(route.source, keys)),
+            [(Place(route.destination, *landed[p.uid]), held[p], listed[p]) for p in sent if p.uid in landed],
         )
     return len(landed) == len(sent)
 
@@ -82,13 +77,3 @@ def _held_now(session: Session, folder: int, keys: list[int]) -> dict[Place, int
     session.survey(folder)
     uidvalidity = session.folder(folder).uidvalidity
     return {p: key for p, key in session.places_in(folder, keys).items() if p.uidvalidity == uidvalidity}
-
-
-def list_held(session: Session, held: dict[Place, int]) -> dict[Place, Listed]:
-    """What the open folder says now of those that are still in it."""
-    by_uid = {place.uid: place for place in held}
-    listing = [listed for listed in session.connection.list_uids(list(by_uid)) if listed.uid in by_uid]
-    if listing:
-        place = by_uid[listing[0].uid]
-        places.note_listing(session.writer, place.folder, place.uidvalidity, listing)
-    return {by_uid[listed.uid]: listed for listed in listing}

@@ -2,17 +2,17 @@
 
 from typing import Final
 
+from helper.changes.held import open_for_changes
 from helper.imap.session import Session
 from helper.store import journal
 from helper.store.tasks import Upload
 
 _WATCHED_S: Final = 3_600
-_NEWEST: Final = 200
 
 
 def is_filed(session: Session, task: Upload) -> bool:
     """Whether the folder has the mail, in any form. Servers' own searches are too often late or cut short."""
-    session.survey(task.folder).download_newest(_NEWEST)
+    session.download_latest(task.folder)
     return bool(session.places_in(task.folder, _alike(session, task)))
 
 
@@ -28,7 +28,7 @@ def remove_doubled_copies(session: Session) -> None:
             continue
         with session.holding(task.folder):
             session.survey(task.folder)
-            held = session.open_for_changes(task.folder, alike)
+            held = open_for_changes(session, task.folder, alike)
             own = [place.uid for place, holder in held.items() if holder == key]
             if own and len(held) > 1:
                 session.connection.delete([min(own)])

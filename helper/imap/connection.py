@@ -51,7 +51,8 @@ class Connection:
                 with suppress(Refused):
                     link.command("ID", quirks.CLIENT_ID)
             if link.offers("CONDSTORE") and link.offers("ENABLE"):
-                link.client.enable("CONDSTORE")
+                with suppress(Refused), link.talking():
+                    link.client.enable("CONDSTORE")
         self._items = f"(UID FLAGS RFC822.SIZE {self.dialect.id_item}".strip() + ")"
         self._open: str | None = None
 
@@ -92,15 +93,20 @@ class Connection:
     def select(self, folder: str, *, readonly: bool = False) -> Selected:
         self._open = None
         with self.link.talking():
-            said = self._client.select_folder(folder, readonly=readonly)
+            self._client.select_folder(folder, readonly=readonly)
         self._open = folder
+        # The last of each, where imapclient takes the first, which may be late news of the folder before.
+        said = {kind: answers[-1] for kind, answers in self.link.imap.untagged_responses.items()}
         self.link.imap.untagged_responses.clear()
-        if b"UIDVALIDITY" not in said or b"EXISTS" not in said:
+        uidvalidity, exists, uidnext, modseq = (
+            int(said[kind]) if kind in said else None
+            for kind in ("UIDVALIDITY", "EXISTS", "UIDNEXT", "HIGHESTMODSEQ")
+        )
+        if uidvalidity is None or exists is None:
             raise Refused("The server gave no UIDVALIDITY or count.")
-        modseq = said.get(b"HIGHESTMODSEQ") if self.link.offers("CONDSTORE") else None
-        flags = (flag.decode(errors="replace") for flag in said.get(b"FLAGS", ()))
-        keywords = tuple(filter(is_label, flags))
-        return Selected(said[b"UIDVALIDITY"], said[b"EXISTS"], said.get(b"UIDNEXT"), modseq or None, keywords)
+        keywords = tuple(filter(is_label, said.get("FLAGS", b"").decode(errors="replace")[1:-1].split()))
+        modseq = modseq if modseq and self.link.offers("CONDSTORE") else None
+        return Selected(uidvalidity, exists, uidnext, modseq, keywords)
 
     def list_positions(self, first: int, last: int) -> list[Listed]:
         """Positions hold still between such calls: RFC 3501 forbids EXPUNGE during a plain FETCH."""

@@ -42,9 +42,11 @@ class FolderSync:
                 below = missing[-1].uid
                 self.withheld -= download.fill(missing)
 
-    def download_newest(self, count: int, *, until: float | None = None) -> None:
+    def download_newest(self, count: int, *, above: int = 0, until: float | None = None) -> bool:
+        """Returns whether there may be more."""
         with self._downloading(until) as (download, _):
-            self.withheld -= download.fill(self._missing(0, ABOVE_EVERY_UID, count))
+            self.withheld -= download.fill(missing := self._missing(above, ABOVE_EVERY_UID, count))
+        return len(missing) == count
 
     def download_among(self, uids: Sequence[int]) -> None:
         above, below, wanted = min(uids) - 1, max(uids) + 1, set(uids)

@@ -3,6 +3,7 @@
 import select
 import ssl
 import time
+from contextlib import suppress
 from typing import Final
 
 from helper.api.limits import LIMITS
@@ -17,19 +18,25 @@ def wait_for_news(link: Link, seconds: float) -> bool:
         if _has_news(link):
             return True
         if not link.offers("IDLE"):
-            time.sleep(_POLL_WITHOUT_IDLE_S)
-            link.imap.noop()
-            return _has_news(link)
+            return _poll(link)
         # imapclient's IDLE fails on news before the go-ahead, misses news sent with it, and spins at EOF.
         tag = link.begin("IDLE")
         if not link.may_go_on(tag):
-            raise Refused("The server refused IDLE.")
+            with suppress(Refused):  # Signing in again would only be refused it again.
+                link.finish(tag)
+            return _poll(link)
         news = _has_news(link) or _take_buffered_line(link)
         if not news:
             select.select([link.client.socket()], [], [], seconds)
         link.imap.send(b"DONE\r\n")
         link.finish(tag)
         return news or _has_news(link)
+
+
+def _poll(link: Link) -> bool:
+    time.sleep(_POLL_WITHOUT_IDLE_S)
+    link.imap.noop()
+    return _has_news(link)
 
 
 def _has_news(link: Link) -> bool:

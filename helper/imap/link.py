@@ -1,6 +1,5 @@
 """The encrypted line to an IMAP server: imapclient, the imaplib beneath it, and what their failures mean."""
 
-import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.imap import quirks
+from helper.imap.redacting import without_secret
 from helper.imap.responses import Fetched, read_fetches
 
 
@@ -39,7 +39,7 @@ class Link:
     def __init__(self, account: Account, secret: Secret) -> None:
         assert account.imap
         self.server = server = account.imap
-        self._secret = secret
+        self._user, self._secret = account.user, secret
         context = tls_context(account, account.imap, secret)
         with self.talking():
             self.client = IMAPClient(
@@ -133,7 +133,4 @@ class Link:
         """Some servers repeat the command that they refuse."""
         said = error.args[0] if error.args else ""
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
-        text = re.sub(r"[A-Za-z0-9+/]{40,}=*", "…", text)  # What SASL sent.
-        secret = self._secret.value
-        escaped = secret.replace("\\", "\\\\").replace('"', '\\"')
-        return quoted(text.replace(escaped, "…").replace(secret, "…").rstrip("."), 200)
+        return quoted(without_secret(text, self._user, self._secret).rstrip("."), 200)

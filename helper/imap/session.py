@@ -20,6 +20,9 @@ from helper.store.writer import Writer
 # Listing a folder larger than this takes a while, and its newest mail shouldn't wait for that.
 _WORTH_A_GLANCE: Final = 10_000
 _GLANCE: Final = 100
+_URGENT_ARRIVALS: Final = 1_000
+# How many other mails may have landed in a folder since those that are looked for.
+_STRANGERS: Final = 200
 
 
 @dataclass
@@ -105,18 +108,35 @@ class Session:
             folder = self.folder(folder_id)
             survey = Survey(self.connection, self.writer, folder)
             above = survey.note_arrivals()
-        self._sync(folder, survey).download(above=above)
+        self.download_arrivals(self._sync(folder, survey), above)
         self.writer.settle()
         return above
 
-    def resync(self, folder_id: int, *, above: int = 0) -> None:
-        """Downloads what is missing above that UID."""
-        outdated = self.folder(folder_id).uidvalidity
-        sync = self.survey(folder_id)
-        sync.download(above=above if outdated == sync.uidvalidity else 0)
-        if sync.withheld:
-            raise Refused(f"The server lists {sync.withheld} mails that it doesn't hand over.")
-        places.drop_outdated(self.writer, folder_id)
+    def download_arrivals(self, sync: FolderSync, above: int) -> None:
+        """The rest of a flood waits with the old mail."""
+        if sync.download_newest(_URGENT_ARRIVALS, above=above):
+            self.pass_due.set()
+
+    def download_latest(self, folder_id: int, expected: int = 1) -> FolderSync:
+        """Whatever has lately landed in it, but no old backlog. All of it if it was renumbered."""
+        with self.holding(folder_id):
+            listed_to = self.folder(folder_id).listed_to
+            sync = self.survey(folder_id)
+        where = (self.writer.reader, folder_id, sync.uidvalidity)
+        above = 0 if places.has_outdated(*where) else places.uid_below_newest(*where, expected + _STRANGERS)
+        sync.download(above=above if listed_to is None else min(above, listed_to))
+        self.drop_outdated(folder_id)
+        return sync
+
+    def resync(self, folder_id: int, expected: int = 1) -> None:
+        """For a caller who must not take a mail that wasn't handed over for one that is gone."""
+        if withheld := self.download_latest(folder_id, expected).withheld:
+            raise Refused(f"The server lists {withheld} mails that it doesn't hand over.")
+
+    def drop_outdated(self, folder_id: int) -> None:
+        # Or the new places of a survey that is under way would pass for the outdated ones.
+        with self.holding(folder_id):
+            places.drop_outdated(self.writer, folder_id)
 
     def finish_large_mail(self, key: int, until: float | None = None) -> list[tuple[Folder, FolderSync]]:
         """Returns the tries, if all of them failed."""
@@ -135,18 +155,6 @@ class Session:
             for place, key, listed in self.writer.reader.placed(keys)
             if place.folder == folder_id and not listed.flags & Flag.DELETED.value
         }
-
-    def open_for_changes(self, folder_id: int, keys: Collection[int]) -> dict[Place, int]:
-        """These mails' places in it, by UIDs that mean the same to the server as to the copy."""
-        name = self.folder(folder_id).server_name
-        if name is None:
-            raise Refused("The folder is no longer on the server.")
-        selected = self.connection.select(name)
-        if any(place.uidvalidity != selected.uidvalidity for place in self.places_in(folder_id, keys)):
-            self.resync(folder_id)
-            selected = self.connection.select(name)
-        held = self.places_in(folder_id, keys)
-        return {place: key for place, key in held.items() if place.uidvalidity == selected.uidvalidity}
 
     def _sync(self, folder: Folder, survey: Survey) -> FolderSync:
         where = (folder.id, survey.selected.uidvalidity)

@@ -75,7 +75,7 @@ class Survey:
     def _note_changes(self) -> bool:
         """All but expunges. Returns False where only a whole listing will do."""
         since, selected, connection = self._folder.modseq, self.selected, self._connection
-        if self._listed_to is None or not selected.exists or connection.dialect.mails_a_command:
+        if not (self._listed_to and selected.exists) or connection.dialect.mails_a_command:
             return False
         if since and selected.modseq:
             if selected.modseq < since:
@@ -110,10 +110,13 @@ class Survey:
         starts = [1, *uids[_SEARCH_WINDOW::_SEARCH_WINDOW]]
         ranges = [f"{first}:{last}" for first, last in zip(starts, [*starts[1:], listed_to], strict=True)]
         differing: set[int] = set()
-        for criterion, ours in expected.items():
-            differing |= ours.symmetric_difference(
-                set().union(*(self._connection.search(f"UID {some} {criterion}") for some in ranges))
-            )
+        try:
+            for criterion, ours in expected.items():
+                differing |= ours.symmetric_difference(
+                    set().union(*(self._connection.search(f"UID {some} {criterion}") for some in ranges))
+                )
+        except Refused:  # One keyword that it can't search for is enough.
+            return set(uids)
         return differing
 
     def _list_where_counts_differ(self, exists: int) -> bool:
@@ -137,13 +140,17 @@ class Survey:
 
     def _list_all(self, exists: int) -> bool:
         window = self._connection.dialect.mails_a_command or _LISTING_WINDOW
-        present: set[int] = set()
+        where = (self._folder.id, self._uidvalidity)
+        gone: set[int] = set()
+        self._listed_to, top = 0, ABOVE_EVERY_UID
+        # Positions are in the order of UIDs, so each window answers for a range of those.
         for last in range(exists, 0, -window):
-            present |= self._list(max(1, last - window + 1), last)
-        self._listed_to = max(present, default=0)
-        stored = self._writer.reader.uids(self._folder.id, self._uidvalidity)
-        gone = [uid for uid in stored if uid not in present]
-        return places.remove(self._writer, self._folder.id, self._uidvalidity, gone)
+            present = self._list(max(1, last - window + 1), last)
+            gone.update(places.uids_between(self._writer.reader, *where, min(present), top))
+            gone -= present
+            self._listed_to, top = max(self._listed_to, *present), min(top, min(present) - 1)
+        gone.update(places.uids_between(self._writer.reader, *where, 0, top))
+        return places.remove(self._writer, *where, gone)
 
     def _list(self, first: int, last: int) -> set[int]:
         listing = self._connection.list_positions(first, last)

@@ -13,7 +13,7 @@ from helper.api.writes import FlagMail, MoveMail, Problem, Triage, TriageAction
 from helper.operations.changing import Step, carry_out, tally
 from helper.operations.context import Context
 from helper.operations.plans import Plan, Settled
-from helper.operations.routes import moving
+from helper.operations.routes import has_fixed_sent, moving
 from helper.operations.searching import read_query, searches_for
 from helper.operations.triage_checks import check_confirmed, check_count, check_keywords, check_triage, moves
 from helper.operations.view import View, find_folder, find_mail
@@ -83,6 +83,7 @@ class _Planner:
             folders = {folder.id: folder for folder in view.folders}
             rank = {folder: position for position, folder in enumerate(folders)}
             named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
+            fixed_sent = has_fixed_sent(view.folders)
             affected = []
             for mail, row in zip(mails, rows, strict=True):
                 if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
@@ -102,7 +103,7 @@ class _Planner:
                 source = next((folder for folder in named if folder in homes), homes[0])
                 change = _flagging(action, mail.id)
                 if destination:
-                    change = moving(change, homes, source, destination)
+                    change = moving(change, homes, source, destination, fixed_sent=fixed_sent)
                 self.steps.append(Step(view.account.id, change))
                 where = (view.account.name, folders[change.source or source.id].path)
                 affected.append(AffectedMail(row["sender"], row["subject"], row["date"], *where))

@@ -14,6 +14,7 @@ from helper.store.showing import show
 from helper.store.writer import Writer
 
 _DELETED: Final = Flag.DELETED.value
+_OUTDATED: Final = "folder = ?1 AND (uidvalidity < ?2 OR uidvalidity > ?2)"
 
 
 def folder_number(account: Account, parts: Sequence[str]) -> int:
@@ -113,6 +114,24 @@ def count(reader: Reader, folder: int, uidvalidity: int) -> int:
     return reader.column(sql, (folder, uidvalidity))[0]
 
 
+def uid_below_newest(reader: Reader, folder: int, uidvalidity: int, newest: int) -> int:
+    """0 if the folder has no more than those."""
+    sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? ORDER BY uid DESC LIMIT 1 OFFSET ?"
+    return sum(reader.column(sql, (folder, uidvalidity, newest)))
+
+
+def uids_between(reader: Reader, folder: int, uidvalidity: int, first: int, last: int) -> list[int]:
+    sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? AND uid BETWEEN ? AND ?"
+    return reader.column(sql, (folder, uidvalidity, first, last))
+
+
+def shares_server_id(reader: Reader, keys: Collection[int], folder: int) -> bool:
+    """Whether the server takes any of these mails for one that is in the folder."""
+    sql = f"""SELECT 1 FROM places AS ours CROSS JOIN places AS theirs USING (server_id)
+        WHERE ours.key IN {EACH} AND +theirs.folder = ?"""
+    return bool(reader.column(sql, (each(keys), folder)))
+
+
 def uids_by_flags(reader: Reader, folder: int, uidvalidity: int) -> dict[tuple[int, str], list[int]]:
     """By flag bits and keywords."""
     rows = reader.connection.execute(
@@ -151,15 +170,18 @@ def remove(writer: Writer, folder: int, uidvalidity: int, uids: Collection[int])
     return bool(uids)
 
 
+def has_outdated(reader: Reader, folder: int, uidvalidity: int) -> bool:
+    return bool(reader.column(f"SELECT 1 FROM places WHERE {_OUTDATED} LIMIT 1", (folder, uidvalidity)))
+
+
 def drop_outdated(writer: Writer, folder: int) -> None:
     """Places from before a change of UIDVALIDITY keep their mail on show until the new ones are filled."""
-    outdated = "folder = ?1 AND (uidvalidity < ?2 OR uidvalidity > ?2)"
     if not (listed := writer.reader.folder(folder)) or listed.uidvalidity is None:
         return
-    if writer.reader.column(f"SELECT 1 FROM places WHERE {outdated} LIMIT 1", (folder, listed.uidvalidity)):
+    if has_outdated(writer.reader, folder, listed.uidvalidity):
         with writer.transaction():
             if not writer.reader.missing(folder, listed.uidvalidity, above=0, below=ABOVE_EVERY_UID, limit=1):
-                _remove_places(writer, outdated, (folder, listed.uidvalidity))
+                _remove_places(writer, _OUTDATED, (folder, listed.uidvalidity))
 
 
 def _remove_places(writer: Writer, where: str, parameters: Sequence[object]) -> None:

@@ -161,13 +161,6 @@ class Reader:
         )
         return [Listed(*row) for row in rows]
 
-    def last_uid(self, folder: int) -> int:
-        return self.column(
-            """SELECT coalesce(max(uid), 0) FROM places
-            WHERE folder = ?1 AND uidvalidity = (SELECT uidvalidity FROM folders WHERE id = ?1)""",
-            [folder],
-        )[0]
-
     def uids(self, folder: int, uidvalidity: int) -> list[int]:
         """Newest first."""
         sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? ORDER BY uid DESC"
@@ -183,7 +176,8 @@ class Reader:
     def placed(self, keys: Iterable[int]) -> list[tuple[Place, int, Listed]]:
         """Each place of these mails, with the mail's key and what the server says of it there."""
         rows = self.connection.execute(
-            f"SELECT key, folder, uidvalidity, uid, flags, keywords, size FROM places WHERE key IN {EACH}",
+            f"""SELECT key, folder, uidvalidity, uid, flags, keywords, size, server_id FROM places
+            WHERE key IN {EACH}""",
             [each(keys)],
         )
         return [(Place(*row[1:4]), row[0], Listed(*row[3:])) for row in rows]

@@ -88,7 +88,7 @@ class AccountSync:
             while True:
                 above = session.take_arrivals(self._inbox)
                 listed_to = session.folder(self._inbox).listed_to or 0
-                session.survey(self._inbox).download(above=listed_to)
+                session.download_arrivals(session.survey(self._inbox), listed_to)
                 self._finish_large_arrivals(session, above=min(above, listed_to))
                 time.sleep(_LEAST_PAUSE_S)
                 while not wait_for_news(session.connection.link, _IDLE_S):

@@ -3,7 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack
+from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Final, NoReturn
 
@@ -11,6 +12,7 @@ import msgspec
 
 from helper.api.errors import MailError
 from helper.changes.courier import deliver_journal
+from helper.imap.link import Refused
 from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch
 from helper.imap.session import Session
 from helper.store import journal
@@ -47,22 +49,33 @@ class Errands:
                 order = self.orders.get(timeout=_RETRY_JOURNAL_S)
             except Empty:
                 order = UNASKED
-            self._take(order, self._open_session)
+            self._take_all(order)
 
-    def _take(self, order: Order, open_session: Opener) -> None:
-        errand = order.errand
+    def _take_all(self, first: Order) -> None:
+        """One sign-in serves all the orders that are waiting, as providers ration sign-ins."""
+        try:
+            with ExitStack() as stack:
+                session = cache(lambda: stack.enter_context(self._open_session()))
+                self._take(first, session)
+                while not self.orders.empty():
+                    self._take(self.orders.get(), session)
+        except Exception as error:
+            self._on_error(error)
+
+    def _take(self, order: Order, session: Callable[[], Session]) -> None:
+        """If it raises, the session is of no more use."""
+        errand, answer = order.errand, b""
         if isinstance(errand, SearchServer):
             self._searches.append((order.number, errand))
             return
         try:
             if not isinstance(errand, DeliverJournal) or journal.pending(self._work):
-                with open_session() as session:
-                    _carry_out(session, errand)
-        except Exception as error:
-            self._on_error(error)
-            self._acknowledge(order.number, b"")
-        else:
-            self._acknowledge(order.number, b"true")
+                _carry_out(session(), errand)
+            answer = b"true"
+        except Refused as refusal:
+            self._on_error(refusal)
+        finally:
+            self._acknowledge(order.number, answer)
 
     def _search(self, number: int, errand: SearchServer) -> None:
         search = ServerSearch(errand, self._make_way)
@@ -80,7 +93,7 @@ class Errands:
     def _make_way(self, session: Session) -> bool:
         waiting = self.orders.qsize()
         for _ in range(waiting):
-            self._take(self.orders.get(), lambda: nullcontext(session))
+            self._take(self.orders.get(), lambda: session)
         return bool(waiting)
 
 
@@ -92,3 +105,4 @@ def _carry_out(session: Session, errand: DeliverJournal | FetchWhole | RefreshFo
             session.finish_large_mail(key)
         case RefreshFolder(folder):
             session.resync(folder)
+    session.writer.settle()

@@ -59,7 +59,7 @@ class Pass:
     def _catch_up(self, folder: Folder) -> FolderSync:
         sync = self._session.survey(folder.id)
         if folder.uidvalidity == sync.uidvalidity and folder.listed_to is not None:
-            sync.download(above=folder.listed_to)
+            self._session.download_arrivals(sync, folder.listed_to)
         else:
             sync.download_newest(_NEWEST_FIRST, until=time.monotonic() + self._backlog_s)
         return sync
@@ -75,7 +75,7 @@ class Pass:
         for folder in self._writer.reader.folders():
             if folder.id in folders and folder.missing and not self._capped and time.monotonic() < until:
                 self._attempt(folder, download)
-            places.drop_outdated(self._writer, folder.id)
+            self._session.drop_outdated(folder.id)
         for key in self._writer.reader.unfinished():
             if not self._capped and time.monotonic() < until:
                 self._finish(key, until)

@@ -160,3 +160,14 @@ def test_old_mail_waits_at_the_daily_cap_while_new_mail_still_comes(play, tmp_pa
     sync.rows("UPDATE traffic SET hour = hour - 22")
     state = sync.run_pass()
     assert (state.messages, state.missing, state.notice) == (2, 0, None)
+
+
+def test_sent_mail_stays_sent_when_it_is_moved_before_all_mail_has_it(play, desk):
+    server = play(Gmail)
+    del server.store.folders[ALL_MAIL]
+    mine = server.store.deliver(mail("Mine"), SENT)
+    server.store.deliver(mail("Other"), "Work")
+    desk.add(server)
+    desk.synced()
+    assert desk.write(MoveMail(query="mine", folder_id=desk.folder("Work").id)).done == 1
+    assert server.store.homes(mine) == {SENT, "Work"}

@@ -10,7 +10,7 @@ from helper.imap.connection import Connection
 from tests.support.dovecot import Dovecot
 from tests.support.mails import mail
 from tests.support.scripted.dialects import ICloud
-from tests.support.scripted.server import Session
+from tests.support.scripted.server import No, Session
 from tests.support.sessions import Stepper
 
 BITS = {b"\\Flagged": Flag.STARRED, b"\\Answered": Flag.ANSWERED, b"\\Deleted": Flag.DELETED}
@@ -97,3 +97,56 @@ def test_a_server_restored_from_a_backup_never_shows_one_mail_for_another(play, 
         (len(new.raw),)
     ]
     assert sync.run_pass().messages == 2
+
+
+class Strict(Session):
+    def uid_search(self, words):
+        if words[1].endswith(":0"):
+            raise No("BAD Invalid UID set")
+        super().uid_search(words)
+
+
+class Unsearchable(Session):
+    def uid_search(self, _):
+        raise No("NO Search is unavailable")
+
+
+@pytest.mark.usefixtures("listed")
+@pytest.mark.parametrize(("dialect", "before"), [(Strict, 0), (Unsearchable, 25)])
+def test_a_folder_that_has_grown_large_syncs_though_its_flags_cannot_be_searched(
+    play, tmp_path, dialect, before
+):
+    server = play(dialect)
+    mails = [server.store.deliver(note(number)) for number in range(before)]
+    sync = Stepper(tmp_path, server)
+    sync.run_pass()
+    mails += [server.store.deliver(note(number)) for number in range(before, 30)]
+    mails[0].flags.add("\\Seen")
+    state = sync.run_pass()
+    assert (state.messages, state.unread, state.folder_error) == (30, 29, None)
+
+
+def test_late_news_of_the_last_folder_is_not_taken_for_the_next_ones_count(play, tmp_path):
+    class Late(Session):
+        def examine(self, words):
+            if self.folder:
+                self.say(f"{len(self.folder.mails)} EXISTS")
+            return self.select(words)
+
+    server = play(Late)
+    for number, folder in enumerate(["INBOX", "Sent", "Sent", "Sent"]):
+        server.store.deliver(note(number), folder)
+    state = Stepper(tmp_path, server).run_pass()
+    assert (state.messages, state.folder_error) == (4, None)
+
+
+def test_a_flood_of_mail_into_one_folder_keeps_no_other_waiting(play, tmp_path, monkeypatch):
+    monkeypatch.setattr("helper.imap.session._URGENT_ARRIVALS", 5)
+    server = play(Session)
+    sync = Stepper(tmp_path, server)
+    sync.run_pass()
+    for number in range(20):
+        server.store.deliver(note(number), "Sent")
+    lone = server.store.deliver(mail(), "Archive")
+    assert sync.run_pass().messages == 21
+    assert server.downloads.index(lone) == 5

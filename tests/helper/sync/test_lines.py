@@ -54,3 +54,17 @@ def test_a_provider_that_asks_for_a_pause_hears_nothing_meanwhile(server, lines)
         with pytest.raises(Throttled, match="asked for a pause"), lines.open():
             pass
     assert sum(command.startswith("LOGIN") for command in server.commands) == 1
+
+
+def test_a_server_that_offers_idle_and_refuses_it_is_polled(server, lines, monkeypatch):
+    def refuse(command):
+        if command == "IDLE":
+            server.store.deliver(b"Subject: New\r\n\r\n")
+            raise No("NO Not for this account")
+
+    monkeypatch.setattr("helper.imap.idle._POLL_WITHOUT_IDLE_S", 0)
+    monkeypatch.setattr(Outlook, "_idle", lambda _: None)
+    server.check = refuse
+    with lines.open() as connection:
+        connection.select("INBOX")
+        assert wait_for_news(connection.link, 600)
