@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from operator import sub
 from typing import Final
 
 from msgspec import Struct
@@ -61,7 +60,9 @@ class Look(Struct, frozen=True, cache_hash=True):
             return False
         if self.is_transparent or self.colour is None:
             return self.is_transparent
-        return max(map(abs, map(sub, self.colour, self.background))) <= SAME_COLOUR_DISTANCE
+        return (
+            max(abs(a - b) for a, b in zip(self.colour, self.background, strict=True)) <= SAME_COLOUR_DISTANCE
+        )
 
 
 def styled(parent: Look, tag: str, declared: dict[str, str]) -> Look | None:
