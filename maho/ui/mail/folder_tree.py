@@ -73,7 +73,10 @@ class FolderTree(QTreeWidget):
             self._shape = shape
             self._build()
         self._count(ALL_INBOXES, sum(f.unread for f in folders if f.role == Role.INBOX), "unread")
-        self._count(OUTBOX, len(outbox.sends) + sum(work.count for work in outbox.queued), "waiting")
+        # Every change is queued for a moment, which is no news while its server answers.
+        troubled = {account.row.id for account in mailboxes.accounts if account.row.error}
+        stuck = sum(work.count for work in outbox.queued if work.account_id in troubled)
+        self._count(OUTBOX, len(outbox.sends) + stuck, "waiting")
         for folder in folders:
             is_drafts = folder.role == Role.DRAFTS
             self._count(

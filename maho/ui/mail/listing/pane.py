@@ -135,10 +135,8 @@ class ListPane(QFrame):
         self._title.setText(title + ", unread" * unread_only)
         self._count.setText(counted(count, "mail") if count else "")
         self._server.setVisible(searching and not self._deep and self._mailboxes.has_server)
-        lacks = [f"{self._mailboxes.name_of(gap.account_id)}: {gap.reason}" for gap in gaps]
-        self._remark.say(
-            (searching and lacks and f"Results may be incomplete. {' '.join(lacks)}") or "", "info"
-        )
+        lacks = " ".join(map(self._explain, gaps)) if searching else ""
+        self._remark.say(lacks and f"Results may be incomplete. {lacks}", "info")
         had_focus = self.window().focusWidget() in (self, self.list)
         self._stack.setCurrentWidget(self.list if count else self._instead)
         if searching:
@@ -158,3 +156,11 @@ class ListPane(QFrame):
             )
         if had_focus:
             self.take_focus()
+
+    def _explain(self, gap: Gap) -> str:
+        """An account's error is at the top of the page already."""
+        name = self._mailboxes.name_of(gap.account_id)
+        errors = [account.row.error for account in self._mailboxes.accounts if account.row.error]
+        return (
+            f"{name} is behind." if any(error in gap.reason for error in errors) else f"{name}: {gap.reason}"
+        )

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from helper.api.reads import Email
-from maho.ui.approval.parts import Bounded, callout
+from maho.ui.approval.parts import callout
 from maho.ui.approval.untrusted import address, name_and_address, value
 from maho.ui.mail.painting import rounded
 from maho.ui.mail.wording import long_date, subject_of
@@ -35,7 +35,7 @@ class Envelope(QWidget):
         ]
         people = column(*lines, spacing=1)
         head = row(column(_Avatar(name or sender, sender), STRETCH), people, grow=people, spacing=12)
-        warnings = [callout("warning", Bounded(map(Text, email.warnings), 64))] if email.warnings else []
+        warnings = [callout("warning", Text(" ".join(email.warnings)))] if email.warnings else []
         self.setLayout(padded(column(subject, head, *warnings, spacing=10), 20, 4))
 
 

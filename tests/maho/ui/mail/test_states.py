@@ -27,6 +27,7 @@ def test_each_state_says_what_to_do_next(browser, mailbox):
     browser.expect("Results may be incomplete")
     page.keys("Esc", "Ctrl+A", "E")
     browser.expect("The server will be told")
+    page.expect_folder("Outbox, 1 waiting")
     page.go_to("Outbox")
     browser.expect("Move to Archive: 1 change")
 
