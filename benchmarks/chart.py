@@ -9,6 +9,7 @@ from benchmarks.tables import figure
 # Maho first. The rest differ in lightness too.
 _COLOURS = ["#0b7a5c", "#3d4f66", "#8494a8", "#b5793b", "#dcc09b"]
 _GAP = 1.2
+_LEAST_MS = 0.1
 
 
 def draw(file, messages, timings):
@@ -21,15 +22,16 @@ def draw(file, messages, timings):
             first = row
             for (name, program), colour in zip(timings.items(), _COLOURS, strict=True):
                 if timing := program.get(work):
-                    median = timing.get("median")
-                    axes.barh(row, median or 0, color=colour)
-                    label = f" {figure(timing)}{' ms' * bool(median)}  {name}"
-                    axes.text(median or 0.1, row, label, va="center", weight="bold" if row == first else None)
+                    bar = axes.barh(
+                        row, timing.get("median", _LEAST_MS) - _LEAST_MS, left=_LEAST_MS, color=colour
+                    )
+                    label = f"{name}, {figure(timing)}{' ms' * ('median' in timing)}"
+                    axes.bar_label(bar, [label], padding=4, weight="bold" if row == first else None)
                     row += 1
             middles.append((first + row - 1) / 2)
             row += _GAP
         slowest = max(t.get("median", 0) for program in timings.values() for t in program.values())
-        axes.set(xscale="log", xlim=(0.1, slowest * 40), ylim=(row - _GAP, -1))
+        axes.set(xscale="log", xlim=(_LEAST_MS, slowest * 100), ylim=(row - _GAP, -1))
         axes.set_title(f"Median time with {messages:,} messages. Shorter is better.", loc="left")
         axes.set_xlabel("Milliseconds, on a logarithmic scale")
         axes.set_yticks(middles, WORKS)
