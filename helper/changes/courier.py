@@ -55,10 +55,15 @@ def deliver_journal(session: Session) -> None:
                 # These bytes exist nowhere else, so they stay pending, and on show, until it takes them.
                 log.warning("The server of %s refused an upload", session.writer.account.id)
                 refused_uploads[task.mail] = row
+                journal.mark_refused(work, row, str(refusal))
+                if row.reason is None:
+                    session.pass_due.set()  # It is the pass that tells of a folder's trouble.
                 continue
             endings = [(row, str(refusal)) for row in rows]
         journal.conclude(work, endings)
         reflect_journal(session.writer)
+        if any(row.reason for row, _ in endings):
+            session.pass_due.set()
 
 
 def _must_wait(row: Row, refused_uploads: dict[int, Row]) -> bool:

@@ -53,6 +53,11 @@ def pending(work: Work) -> list[Row]:
     return _rows(work, "NOT shown AND outcome IS NULL")
 
 
+def refused(work: Work) -> list[Row]:
+    """Those that stay pending though the server has said no."""
+    return _rows(work, "NOT shown AND outcome IS NULL AND reason NOTNULL")
+
+
 def unshown(work: Work) -> list[Row]:
     """What is pending, and what has ended without the copy showing so yet."""
     return _rows(work, "NOT shown")
@@ -76,6 +81,11 @@ def raw_of(work: Work, row: Row) -> bytes | None:
 
 def mark_tried(work: Work, rows: Iterable[Row]) -> None:
     _mark(work, "tried = 1", rows)
+
+
+def mark_refused(work: Work, row: Row, reason: str) -> None:
+    with work.transaction() as connection:
+        connection.execute("UPDATE journal SET reason = ? WHERE serial = ?", (reason, row.serial))
 
 
 def mark_shown(work: Work, rows: Iterable[Row]) -> None:

@@ -39,6 +39,7 @@ class Errands:
         self._acknowledge = acknowledge
         self._on_error = on_error
         self._searches: deque[tuple[int, SearchServer]] = deque()
+        self._failures = 0
 
     def run(self) -> NoReturn:
         while True:
@@ -46,7 +47,7 @@ class Errands:
                 self._search(*self._searches.popleft())
                 continue
             try:
-                order = self.orders.get(timeout=_RETRY_JOURNAL_S)
+                order = self.orders.get(timeout=self._retry_s)
             except Empty:
                 order = UNASKED
             self._take_all(order)
@@ -60,7 +61,15 @@ class Errands:
                 while not self.orders.empty():
                     self._take(self.orders.get(), session)
         except Exception as error:
+            self._failures += 1
             self._on_error(error)
+        else:
+            self._failures = 0
+
+    @property
+    def _retry_s(self) -> float:
+        """Soon after a failure, as only this link may have broken."""
+        return min(1 << min(self._failures - 1, 7), _RETRY_JOURNAL_S) if self._failures else _RETRY_JOURNAL_S
 
     def _take(self, order: Order, session: Callable[[], Session]) -> None:
         """If it raises, the session is of no more use."""
@@ -85,6 +94,7 @@ class Errands:
             with self._open_session() as session:
                 search.run(session)
         except Exception as error:
+            self._failures += 1
             self._on_error(error)
             cause = error if isinstance(error, MailError) else "The profile's log says why."
             search.findings.problems.insert(0, f"The search on the server failed. {cause}")

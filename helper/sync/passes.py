@@ -11,10 +11,11 @@ from helper.changes.sent_copies import remove_doubled_copies
 from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store import places, progress, traffic
+from helper.store import journal, places, progress, traffic
 from helper.store.mails import drop_placeless
 from helper.store.records import Folder
 from helper.store.reflecting import awaited_folders
+from helper.store.tasks import Upload
 
 # Of every folder, before the old mail of any.
 _NEWEST_FIRST: Final = 100
@@ -45,9 +46,7 @@ class Pass:
 
         until = time.monotonic() + self._backlog_s
         finished = self._download_backlog({folder.id for folder in folders}, until)
-        for folder in folders:
-            if (error := self._errors.get(folder.id)) != folder.error:
-                progress.mark_folder_error(writer, folder.id, error)
+        self._record_errors(folders)
         if not finished:
             session.pass_due.set()
         # Mail that left one folder during this pass may be in another that the pass had already been to.
@@ -102,6 +101,16 @@ class Pass:
                 return
             cause = f"The server lists {sync.withheld} mails that it doesn't hand over."
         self._errors[folder.id] = _error(folder, cause)
+
+    def _record_errors(self, folders: list[Folder]) -> None:
+        rows = journal.refused(self._writer.work)
+        refusals = {row.task.folder: row.reason for row in rows if isinstance(row.task, Upload)}
+        for folder in folders:
+            error = self._errors.get(folder.id)
+            if not error and (reason := refusals.get(folder.id)):
+                error = f"A mail for {quoted(folder.path)} is only in Maho, which keeps trying. {reason}"
+            if error != folder.error:
+                progress.mark_folder_error(self._writer, folder.id, error)
 
     def _remove_vanished_folders(self, present: set[int]) -> None:
         def vanished(kept: set[int]) -> list[int]:

@@ -9,7 +9,7 @@ from helper.store.reflecting import reflect_journal
 from helper.store.tasks import Change, Expunge, Upload
 from tests.support.mails import mail
 from tests.support.scripted.dialects import ALL_MAIL, DRAFTS, SENT, Gmail
-from tests.support.scripted.server import ScriptedServer, Session
+from tests.support.scripted.server import No, ScriptedServer, Session
 from tests.support.sessions import Stepper
 
 BACKLOG = 400
@@ -137,3 +137,24 @@ def test_gmail_labels_a_mail_that_has_left_a_folder_meanwhile(scene, left):
     scene.store.take(held, scene.store.folders[left])
     assert scene.deliver(Change(scene.id_of(held), add_labels=("Home",))) == "done"
     assert "Home" in scene.store.homes(held)
+
+
+@pytest.mark.parametrize("scene", [Session], indirect=True)
+def test_a_mail_that_the_server_refuses_to_take_is_an_error_until_it_does(scene):
+    def over_quota(command):
+        if command.startswith("APPEND"):
+            raise No("NO [OVERQUOTA] The mailbox is full")
+
+    def redeliver():
+        with scene.sync.session() as session:
+            deliver_journal(session)
+        return scene.sync.shared.pass_due.is_set()
+
+    scene.sync.run_pass()
+    scene.server.check, raw = over_quota, mail()
+    assert scene.deliver(Upload(id_of(scene.account, raw), scene.folder("Drafts"), 0, ""), raw) is None
+    assert "mailbox is full" in scene.sync.run_pass().folder_error
+    assert not redeliver()
+    scene.server.check = lambda _: None
+    assert redeliver()
+    assert scene.sync.run_pass().folder_error is None
