@@ -2,7 +2,6 @@
 
 import signal
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -46,8 +45,8 @@ def measure_all(calls):
         for call in calls:
             with _patience():
                 timings.append(call.milliseconds())
-    except (Failed, subprocess.CalledProcessError) as problem:
-        print(f"  failed: {problem}", file=sys.stderr)
+    except Exception as problem:  # An answer of the wrong shape can raise anything in a check.
+        print(f"  failed: {problem!r}", file=sys.stderr)
         return {"failed": str(problem)[:200]}
     return summary(timings) if timings else None
 
