@@ -41,6 +41,7 @@ _PROVIDERS: Final = (
 )
 
 _DMARC: Final = re.compile(r"\s*dmarc\s*(?:/\s*\d+\s*)?=\s*(\w*)(.*)", re.DOTALL)
+_ANY_DMARC: Final = re.compile(r";\s*dmarc\b")
 _HEADER_FROM: Final = re.compile(r"\sheader\s*\.\s*from\s*=\s*(\S+)")
 _LMTP_HOP: Final = re.compile(r"from\s+\S+\s+by\s+\S+\s+with\s+lmtp")
 
@@ -102,7 +103,8 @@ def _authserv_id(header: str) -> str:
 def _verdicts(header: str) -> list[tuple[str, list[str]]]:
     """Each DMARC result, with the domains that it is about."""
     plain = without_asides(header)
-    if plain is None:
+    # What the sender wrote may have opened a comment around the true result, or ended one before a false one.
+    if plain is None or len(_ANY_DMARC.findall(header)) > len(_ANY_DMARC.findall(plain)):
         return [("unreadable", [])]
     return [
         (found[1], [ascii_host(domain) for domain in _HEADER_FROM.findall(found[2])])

@@ -57,6 +57,8 @@ def test_the_providers_pass_counts(host, headers):
         (OWN, [results(f'mx; spf=pass smtp.mailfrom="a\\"; {PASS} "@crook.test'), ENTRY]),
         (OWN, [results(f"mx; spf=pass smtp.helo=a; {PASS}; {FAIL}"), ENTRY]),
         (OWN, [results(f"mx; spf=pass smtp.helo=a; {PASS} (; {FAIL}"), ENTRY]),
+        (OWN, [results(f"mx; dkim=fail header.s=a; {PASS} (; {FAIL}; spf=none smtp.helo=)"), ENTRY]),
+        (OWN, [results(f'mx; spf=pass (domain of "a); {PASS} (") smtp.mailfrom="a); {PASS} ("'), ENTRY]),
         (OWN, [results("mx; dmarc=pass"), ENTRY]),
         (OWN, [results("mx; dmarc=pass header.from=crook.test (header.from=bank.example)"), ENTRY]),
         (OWN, [results("mx; dmarc=pass header.from=id.bank.example"), ENTRY]),
@@ -94,6 +96,10 @@ def test_domains_are_compared_in_punycode():
     assert sender(OWN, passed, ENTRY, "From: a@bucher.example") == ""
 
 
-@given(st.lists(st.sampled_from([PASS, ";", "(", ")", '"', "\\", " ", "="])).map("".join))
-def test_nothing_that_is_repeated_in_a_header_outweighs_its_verdict(repeated):
-    assert sender(OWN, results(f"mx; spf=pass smtp.helo={repeated}x; {FAIL}"), ENTRY, FROM) == ""
+REPEATED = st.lists(st.sampled_from([PASS, ";", "(", ")", '"', "\\", " ", "="])).map("".join)
+
+
+@given(REPEATED, REPEATED)
+def test_nothing_that_is_repeated_in_a_header_outweighs_its_verdict(before, after):
+    header = results(f"mx; dkim=fail header.s={before}x; {FAIL}; spf=pass smtp.helo={after}")
+    assert sender(OWN, header, ENTRY, FROM) == ""
