@@ -15,6 +15,7 @@ from maho.ui.browser.tab import Connection, TabState
 from maho.ui.crossing import CoreLink
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import IconButton
+from maho.ui.widgets.keys import chain_tab_stops, tab_stops
 from maho.ui.widgets.layout import padded, row
 from maho.ui.widgets.menus import drop_down, pop_up
 from maho.ui.widgets.ring import ring
@@ -65,11 +66,8 @@ class Toolbar(QFrame):
     def add(self, widget: QWidget) -> None:
         """Puts it after the address bar, before Settings and the menu."""
         self._added.addWidget(widget)
-        # Qt would have Tab reach it last of all, after the page.
-        for stop in (widget, *widget.findChildren(QWidget)):
-            if stop.focusPolicy() & Qt.FocusPolicy.TabFocus and stop.window() is self.window():
-                QWidget.setTabOrder(self._last_stop, stop)
-                self._last_stop = stop
+        chain_tab_stops(stops := [self._last_stop, *tab_stops(widget)])
+        self._last_stop = stops[-1]
 
     def show_state(self, state: TabState) -> None:
         self._state = state

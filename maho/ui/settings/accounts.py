@@ -14,6 +14,7 @@ from maho.ui.settings.address_form import AddressForm
 from maho.ui.settings.import_mail import ImportForm
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.form import Form
+from maho.ui.widgets.keys import chain_tab_stops, tab_stops
 from maho.ui.widgets.layout import Card, column, group, row
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.polling import Follower
@@ -102,6 +103,7 @@ class Accounts(QWidget):
                 card = self._cards[account.row.id] = AccountCard(self._link, account)
                 card.reported.connect(self._report)
                 self._card_column.addWidget(card)
+                chain_tab_stops(tab_stops(self))
             self._cards[account.row.id].show_account(account)
         self._show_instead("" if accounts else "No accounts yet. Add one, or import mail from a file.")
         for account_id in self._to_sign_in & self._cards.keys():

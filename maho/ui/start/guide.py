@@ -66,11 +66,13 @@ class Guide(QWidget):
                 step.show_stage("later", "Mail is starting…")
             else:
                 step.show_stage(stage, note if done[index] else "")
-        if all(done) and self._all_set.isHidden():
+        obstacle = self._obstacle(progress)
+        is_all_set = all(done) and not obstacle
+        if is_all_set and self._all_set.isHidden():
             scroll_to(self._all_set)
-        self._all_set.say(_ALL_SET if all(done) else None, "good")
-        self._hide.setVisible(not all(done))
-        self._problem.say(self._obstacle(progress), "warning")
+        self._all_set.say(_ALL_SET if is_all_set else None, "good")
+        self._hide.setVisible(not is_all_set)
+        self._problem.say(obstacle, "warning")
 
     def _obstacle(self, progress: Progress) -> str | None:
         if problem := self._link.settings.problem:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.keys import chain_tab_stops, tab_stops
 from maho.ui.widgets.layout import Card, column, row, scroll_to
 from maho.ui.widgets.text import Text
 
@@ -65,20 +66,8 @@ class Step(Card):
         if opened and self._body is None:
             self._body = self._make_body()
             self._parts.addWidget(self._body)
-            # Qt would put it last of the window's.
-            last: QWidget = self._title
-            for widget in _in_tab_order(self._body):
-                QWidget.setTabOrder(last, last := widget)
+            chain_tab_stops(tab_stops(self))
         if self._body:
             if not opened and self._body.isAncestorOf(self.window().focusWidget()):
                 self._title.setFocus()
             self._body.setVisible(opened)
-
-
-def _in_tab_order(body: QWidget) -> list[QWidget]:
-    found, widget = [], body.nextInFocusChain()
-    while widget and widget is not body:
-        if body.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-            found.append(widget)
-        widget = widget.nextInFocusChain()
-    return found

@@ -1,7 +1,10 @@
-"""Keys that a widget wants for itself."""
+"""Where keys go: those that a widget wants for itself, and Tab."""
+
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 
 def keep_escape(event: QEvent) -> bool:
@@ -11,3 +14,20 @@ def keep_escape(event: QEvent) -> bool:
     if event.key() == Qt.Key.Key_Escape:
         event.accept()
     return event.key() == Qt.Key.Key_Escape
+
+
+def tab_stops(container: QWidget) -> list[QWidget]:
+    """In the order in which Tab reaches them."""
+    window = container.window()
+    stops, widget = [], window.nextInFocusChain()
+    while widget and widget is not window:
+        if container.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            stops.append(widget)
+        widget = widget.nextInFocusChain()
+    return stops
+
+
+def chain_tab_stops(stops: list[QWidget]) -> None:
+    """Qt has Tab reach a widget that is added late only after all the window's others."""
+    for before, after in pairwise(stops):
+        QWidget.setTabOrder(before, after)

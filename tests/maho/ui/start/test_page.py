@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QPlainTextEdit
 
 from maho.agents.identity import SHELL_CLIENT
+from maho.ui.settings.account_card import AccountCard
 from tests.support.accessibility import barriers
 from tests.support.mails import mail, write_maildir
 from tests.support.window_agent import WindowAgent
@@ -29,6 +30,9 @@ def test_the_guide_leads_by_keyboard_to_a_connected_agent(start_browser, tmp_pat
     browser.control("Step 2, done: Add an account, or import mail")
     browser.expect("Imported 1 message")
 
+    tab_to(browser, "Step 3, next: Let agents read it")
+    browser.press("Shift+Tab")
+    assert browser.window.findChild(AccountCard).isAncestorOf(browser.window.focusWidget())
     browser.expect("sign-in codes and password reset links")
     tab_to(browser, "Allow AI to read Mail")
     browser.press("Space")
@@ -42,6 +46,9 @@ def test_the_guide_leads_by_keyboard_to_a_connected_agent(start_browser, tmp_pat
     with WindowAgent(browser):
         browser.control("Step 4, done: Connect an agent")
     browser.expect("All set")
+    browser.press("Ctrl+Shift+X")
+    browser.expect("Agents are blocked")
+    assert "All set" not in browser.text
 
     browser.stop()
     browser = start_browser()
