@@ -1,6 +1,6 @@
 """What a web page may do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Final
 
@@ -21,6 +21,9 @@ _OWN_SCHEMES: Final = frozenset(
     f" chrome chrome-error chrome-extension {DIALOG_SCHEME}".split()
 )
 
+# Qt puts a page's objection to being left as a confirm() with these words.
+_OBJECTION: Final = "Are you sure you want to leave this page? Changes that you made may not be saved."
+
 
 def is_external(url: QUrl) -> bool:
     return bool(url.scheme()) and url.scheme() not in _OWN_SCHEMES
@@ -39,8 +42,8 @@ class WebPage(QWebEnginePage):
 
     # The asking origin, its words, and whether they are a question that OK would answer.
     spoke = Signal(QUrl, str, bool)
-    # With the FileSelectionMode.
-    files_wanted = Signal(object)
+    # It was not left, as it has unsaved changes.
+    objected = Signal()
     # Another page has begun to load.
     leaving = Signal()
     # It tried to go to an address that is for another program. Nothing was started.
@@ -48,8 +51,9 @@ class WebPage(QWebEnginePage):
 
     def __init__(self, profile: QWebEngineProfile, parent: QObject) -> None:
         super().__init__(profile, parent)
-        # For the next file input that asks.
-        self.chosen_files: list[str] = []
+        # The files for an input, given its mode and the types that it accepts.
+        self.files_for: Callable[[QWebEnginePage.FileSelectionMode, Sequence[str]], list[str]] = lambda *_: []
+        self._may_object = True
         self._declined: tuple[QUrl, str] | None = None
         self._agreed: tuple[QUrl, str] | None = None
         self.certificateError.connect(lambda error: error.rejectCertificate())
@@ -68,18 +72,23 @@ class WebPage(QWebEnginePage):
     def agree_next_time(self) -> None:
         self._agreed = self._declined
 
+    def overrule_next_objection(self) -> None:
+        self._may_object = False
+
     def chooseFiles(
         self, mode: QWebEnginePage.FileSelectionMode, old: Sequence[str], types: Sequence[str]
     ) -> list[str]:
-        files, self.chosen_files = self.chosen_files, []
-        if not files:
-            self.files_wanted.emit(mode)
-        return files
+        return self.files_for(mode, types)
 
     def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
         self.spoke.emit(origin, message, False)
 
     def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
+        if message == _OBJECTION:
+            is_heard, self._may_object = self._may_object, True
+            if is_heard:
+                self.objected.emit()
+            return not is_heard
         question = (QUrl(origin), message)
         if question == self._agreed:
             self._agreed = None
@@ -98,6 +107,7 @@ class WebPage(QWebEnginePage):
     def _sort_load(self, load: QWebEngineLoadingInfo) -> None:
         has_begun = load.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus
         if has_begun and not is_external(load.url()):
+            self._may_object = True
             self.leaving.emit()
         # At its end, so that a redirect to another program counts too.
         elif not has_begun and is_external(load.url()):

@@ -28,7 +28,7 @@ class Strip(QFrame):
         bind({key: partial(tabs.bar.setCurrentIndex, at) for at, key in enumerate(commands.numbered_tabs)})
         bind(
             {
-                commands.close_tab: lambda: tabs.close(tabs.all[tabs.bar.currentIndex()]),
+                commands.close_tab: lambda: tabs.ask_to_close(tabs.all[tabs.bar.currentIndex()]),
                 commands.reopen_tab: session.reopen,
                 commands.next_tab: partial(tabs.step, 1),
                 commands.previous_tab: partial(tabs.step, -1),
@@ -51,9 +51,9 @@ class Strip(QFrame):
         entries: list[Entry] = [self._commands.new_tab]
         if saved := tab.saved():
             entries.append(("Duplicate tab", partial(self._session.open, saved, index + 1)))
-        entries += [None, ("Close tab", partial(tabs.close, tab))]
+        entries += [None, ("Close tab", partial(tabs.ask_to_close, tab))]
         if before or after:
-            entries.append(("Close other tabs", partial(tabs.close, *before, *after)))
+            entries.append(("Close other tabs", partial(tabs.ask_to_close, *before, *after)))
         if after:
-            entries.append(("Close tabs to the right", partial(tabs.close, *after)))
+            entries.append(("Close tabs to the right", partial(tabs.ask_to_close, *after)))
         pop_up(tabs.bar, at, [*entries, None, self._commands.reopen_tab])

@@ -39,6 +39,10 @@ class Tab(QWidget):
         """What it takes to open it again. Only web pages come back."""
         return None
 
+    def may_close_now(self) -> bool:
+        """If not, it finds out whether anything would be lost, and then closes itself or asks."""
+        return True
+
     def release(self) -> None:
         """It has left the window."""
         self.deleteLater()

@@ -26,7 +26,7 @@ class Tabs(QObject):
         self.all: list[Tab] = []
         self._front: Tab | None = None
         self.bar.currentChanged.connect(self._bring_forward)
-        self.bar.tabCloseRequested.connect(lambda index: self.close(self.all[index]))
+        self.bar.tabCloseRequested.connect(lambda index: self.ask_to_close(self.all[index]))
         self.bar.tabMoved.connect(lambda old, new: self.all.insert(new, self.all.pop(old)))
         self.bar.tabMoved.connect(self.changed)
         self.switched.connect(self.changed)
@@ -49,7 +49,9 @@ class Tabs(QObject):
             self.select(tab)
 
     def select(self, tab: Tab) -> None:
-        self.bar.setCurrentIndex(self.all.index(tab))
+        # A page can close itself while a menu names it.
+        if tab in self.all:
+            self.bar.setCurrentIndex(self.all.index(tab))
 
     def step(self, by: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + by) % len(self.all))
@@ -63,13 +65,22 @@ class Tabs(QObject):
         self.add(new, after=old, select=old is self.current)
         self._remove(old)
 
+    def ask_to_close(self, *tabs: Tab) -> None:
+        """As the person does. A tab with unsaved changes stays, and comes to the front."""
+        for tab in self._in_closing_order(tabs):
+            if tab.may_close_now():
+                self.close(tab)
+
     def close(self, *tabs: Tab) -> None:
+        for tab in self._in_closing_order(tabs):
+            self.closing.emit(tab)
+            self._remove(tab)
+
+    def _in_closing_order(self, tabs: tuple[Tab, ...]) -> list[Tab]:
         # A page can still ask to close between leaving the window and being deleted.
         still_open = filter(self.all.__contains__, tabs)
         # The front one goes last, or each of the others would be shown in turn.
-        for tab in sorted(still_open, key=lambda tab: tab is self.current):
-            self.closing.emit(tab)
-            self._remove(tab)
+        return sorted(still_open, key=lambda tab: tab is self.current)
 
     def _remove(self, tab: Tab) -> None:
         index = self.all.index(tab)

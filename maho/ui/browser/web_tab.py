@@ -15,6 +15,7 @@ from maho.ui.browser.tab import Tab, TabState
 from maho.ui.browser.web.dialogs import Dialogs
 from maho.ui.browser.web.find_bar import FindBar
 from maho.ui.browser.web.gestures import Gestures
+from maho.ui.browser.web.leaving import Leaving
 from maho.ui.browser.web.link_label import LinkLabel
 from maho.ui.browser.web.questions import Questions
 from maho.ui.browser.web.sign_in import SignIn
@@ -43,11 +44,13 @@ class WebTab(Tab):
         self._failure: dict[str, Trouble] = {}
         # Qt shows a typed address at once, while the page before it, or none, is still on screen.
         self._is_awaited = True
+        self._left_behind: QUrl | None = None
         self.view = view = QWebEngineView(self)
         self.page = page = WebPage(profile, view)
         self.gestures = Gestures(view)
         view.setPage(page)
         self.questions = questions = Questions(view)
+        self.leaving = Leaving(page, questions, self.gestures)
         self.finder = FindBar(view)
         self.zoom = Zoom(page, records.zooms)
         self._trouble_page = TroublePage(partial(self.act, WebPage.WebAction.Reload))
@@ -61,6 +64,7 @@ class WebTab(Tab):
         Visits(page, self.gestures, records.history)
         page.linkHovered.connect(LinkLabel(view).show_link)
         page.leaving.connect(questions.dismiss_all)
+        page.urlChanged.connect(self._moved)
         page.loadingChanged.connect(self._loading_changed)
         page.loadProgress.connect(self._progressed)
         page.renderProcessTerminated.connect(self._renderer_ended)
@@ -89,13 +93,13 @@ class WebTab(Tab):
         self.questions.bars.addWidget(bar)
 
     def load(self, address: str) -> None:
-        self._before_command()
-        self._is_awaited = True
-        self.page.setUrl(QUrl(address))
+        self.leaving.attempt(partial(self._go, QUrl(address)))
 
     def act(self, action: WebPage.WebAction) -> None:
-        self._before_command()
-        self.page.triggerAction(action)
+        self.leaving.attempt(partial(self.page.triggerAction, action))
+
+    def may_close_now(self) -> bool:
+        return bool(self._trouble) or self.leaving.may_close_now()
 
     def saved(self) -> SavedTab | None:
         return snapshot(self.page, one_line(self.state.title))
@@ -114,17 +118,22 @@ class WebTab(Tab):
             return icon(self._trouble.picture)
         return icon("globe") if self.page.icon().isNull() else self.page.icon()
 
-    def _before_command(self) -> None:
-        # A page that waits on its dialog can do nothing else.
-        self.questions.dismiss("dialog")
-        self.gestures.credit()
+    def _go(self, url: QUrl) -> None:
+        if not self._is_awaited and url != self.page.url():
+            self._is_awaited, self._left_behind = True, self.page.url()
+        self.page.setUrl(url)
+
+    def _moved(self, url: QUrl) -> None:
+        # A page that objects to being left gets its address back, and no load ever starts.
+        if url == self._left_behind:
+            self._is_awaited, self._left_behind = False, None
 
     def _progressed(self, percent: int) -> None:
         self._progress = percent
         self.changed.emit()
 
     def _loading_changed(self, load: QWebEngineLoadingInfo) -> None:
-        trouble = trouble_with(load)
+        trouble, self._left_behind = trouble_with(load), None
         if load.status() == _Status.LoadStartedStatus:
             self._is_awaited |= bool(self._trouble)
         elif load.status() == _Status.LoadStoppedStatus:

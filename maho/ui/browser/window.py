@@ -9,12 +9,12 @@ from PySide6.QtGui import QCloseEvent, QMoveEvent
 from PySide6.QtWidgets import QWidget
 
 from maho.browsing.records import Records
-from maho.profile.paths import DEFAULT
 from maho.profile.settings import SEARCH_ENGINE
 from maho.ui.browser.address import ENGINES, destination, is_mailto, search_for
 from maho.ui.browser.commands import Commands, bind
 from maho.ui.browser.demo_bar import DemoBar
 from maho.ui.browser.downloads import Downloads
+from maho.ui.browser.front import Front
 from maho.ui.browser.full_screen import FullScreen
 from maho.ui.browser.new_tab import NewTab
 from maho.ui.browser.pages.library import Library
@@ -29,7 +29,6 @@ from maho.ui.crossing import CoreLink
 from maho.ui.settings.tab import SettingsTab
 from maho.ui.start.page import StartPage
 from maho.ui.widgets.layout import column, group
-from maho.ui.widgets.text import one_line
 
 if TYPE_CHECKING:
     from maho.ui.browser.web.host import WebHost
@@ -65,10 +64,10 @@ class Window(QWidget):
         self.setMinimumSize(640, 400)
         self.resize(1120, 780)
 
+        Front(self, link.profile)
         Library(link, self)
         bind(
             {
-                commands.edit_address: self._edit_address,
                 commands.new_tab: self.open_tab,
                 commands.settings: self.open_settings,
                 commands.full_screen: self.full_screen.toggle,
@@ -78,8 +77,6 @@ class Window(QWidget):
             }
         )
         self.toolbar.address.entered.connect(self._navigate)
-        tabs.current_changed.connect(self._show_current)
-        tabs.switched.connect(self._switched)
         tabs.emptied.connect(self.close)
 
     @cached_property
@@ -168,10 +165,6 @@ class Window(QWidget):
         self.full_screen.leave()
         self.session.end()
 
-    def _edit_address(self) -> None:
-        self.full_screen.leave()
-        self.toolbar.address.take_focus()
-
     def _navigate(self, typed: str, beside: bool = False) -> None:
         if beside or is_mailto(typed):
             self.open_tab(typed)
@@ -187,19 +180,3 @@ class Window(QWidget):
             self.tabs.replace(before, tab)
         else:
             self.tabs.add(tab, after=before)
-
-    def _switched(self) -> None:
-        self.full_screen.leave()
-        self._show_current()
-        self.toolbar.address.revert()
-        if (tab := self.tabs.current) and not self.tabs.bar.hasFocus():
-            (self.toolbar.address if isinstance(tab, NewTab) else tab).setFocus()
-
-    def _show_current(self) -> None:
-        if tab := self.tabs.current:
-            state, profile = tab.state, self._link.profile.name
-            self.commands.suit(state)
-            self.toolbar.show_state(state)
-            # Qt reads a lone [*] as its mark for unsaved changes.
-            title = one_line(state.title).replace("[*]", "[*][*]")
-            self.setWindowTitle(f"{title} – Maho" + ("" if profile == DEFAULT else f" ({profile})"))

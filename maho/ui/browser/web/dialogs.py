@@ -16,7 +16,7 @@ from PySide6.QtCore import QBuffer, QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEngineUrlRequestJob, QWebEngineUrlSchemeHandler
 
 from maho.ui.browser.engine import DIALOG_SCHEME
-from maho.ui.browser.identity import who
+from maho.ui.browser.identity import origin_of, who
 from maho.ui.browser.page import WebPage, script_source
 from maho.ui.browser.web.questions import Answers, Question, Questions
 from maho.ui.widgets.controls import Field
@@ -42,6 +42,10 @@ class Dialogs(QObject):
         page.inject(f"({script_source('dialogs')})({channel})", in_frames=False)
         page.spoke.connect(self._report)
         page.leaving.connect(self._start_over)
+
+    def is_for(self, origin: QUrl) -> bool:
+        """A page with no site, such as a blank pop-up, may have its opener's origin."""
+        return origin_of(self._page.url()) in ("", origin_of(origin))
 
     def ask(self, job: QWebEngineUrlRequestJob, dialog: _Dialog) -> None:
         kind, message, suggestion = dialog
@@ -75,13 +79,12 @@ class Dialogs(QObject):
         if self._is_silenced:
             return
         words = one_line(message, _SHOWN_CHARS)
+        asker = who(origin) if origin_of(origin) or self.is_for(origin) else "A frame in this page"
         if is_question:
-            text = (
-                f"{who(origin)} asked “{words}” and was answered Cancel. To agree, answer OK and do it again."
-            )
+            text = f"{asker} asked “{words}” and was answered Cancel. To agree, answer OK and do it again."
             question = Question(text, {"Answer OK next time": self._page.agree_next_time}, tone="warning")
         else:
-            question = Question(f"{who(origin)} says “{words}”", {})
+            question = Question(f"{asker} says “{words}”", {})
         self._questions.ask(_TOPIC, question)
 
 
@@ -101,7 +104,7 @@ class DialogRequests(QWebEngineUrlSchemeHandler):
             )
         except msgspec.DecodeError:
             dialogs = None
-        if dialogs:
+        if dialogs and dialogs.is_for(job.initiator()):
             dialogs.ask(job, dialog)
         else:
             job.fail(QWebEngineUrlRequestJob.Error.RequestDenied)

@@ -26,7 +26,9 @@ class Exits(QObject):
         self._opener = opener
         tab.page.newWindowRequested.connect(self._open_window)
         tab.page.pointed_outside.connect(self._open_program)
-        tab.page.windowCloseRequested.connect(self._close)
+        tab.leaving.gave_up.connect(self._close)
+        tab.leaving.cleared.connect(partial(window.tabs.close, tab))
+        tab.leaving.held.connect(partial(window.tabs.select, tab))
 
     def download(self, request: QWebEngineDownloadRequest) -> None:
         """Qt cancels a request that isn't accepted before this returns."""

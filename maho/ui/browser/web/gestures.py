@@ -4,21 +4,27 @@ import math
 import time
 from typing import Final
 
-from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt
+from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 # As long as Chromium lets a click count.
 _RECENT_S: Final = 5
+_USES: Final = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.KeyPress)
+_MODIFIERS: Final = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 _PRESSING_KEYS: Final = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class Gestures(QObject):
+    # By any click or key.
+    used = Signal()
+
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self._view = view
         self._at = -math.inf
         self._is_unspent = False
+        self.was_used = False
         view.installEventFilter(self)
 
     @property
@@ -38,12 +44,13 @@ class Gestures(QObject):
         if isinstance(event, QChildEvent) and event.polished() and watched is self._view:
             # Input goes to a child of the view, which a new renderer replaces.
             event.child().installEventFilter(self)
-        elif event.type() == QEvent.Type.MouseButtonPress or _presses(event):
-            self._at, self._is_unspent = time.monotonic(), True
+        elif event.type() in _USES and not (isinstance(event, QKeyEvent) and event.key() in _MODIFIERS):
+            self.was_used = True
+            self.used.emit()
+            if not isinstance(event, QKeyEvent) or _presses(event):
+                self._at, self._is_unspent = time.monotonic(), True
         return False
 
 
-def _presses(event: QEvent) -> bool:
-    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
-        return False
+def _presses(event: QKeyEvent) -> bool:
     return event.key() in _PRESSING_KEYS and not event.isAutoRepeat()

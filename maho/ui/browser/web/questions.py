@@ -79,7 +79,11 @@ class GuardedQuestion(Question):
         self.setFocusProxy(self.findChildren(Button)[-1])
         self._guard = QTimer(self, singleShot=True, interval=_GUARD_MS)
         self._guard.timeout.connect(partial(self._enable, True))
-        self.installEventFilter(self)
+        # It also moves with whatever holds it, as when a page leaves full screen.
+        holder: QWidget | None = self
+        while holder:
+            holder.installEventFilter(self)
+            holder = holder.parentWidget()
         super().pose()
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
@@ -113,6 +117,9 @@ class Questions(QWidget):
         question.pose()
         if take_keyboard and self._holds_keyboard(self._page_view):
             question.setFocus()
+
+    def is_open(self, topic: str) -> bool:
+        return topic in self._open
 
     def dismiss(self, topic: str) -> None:
         if question := self._open.get(topic):

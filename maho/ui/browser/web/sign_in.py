@@ -25,12 +25,16 @@ class SignIn(QObject):
 
     def _site_asks(self, url: QUrl, authenticator: QAuthenticator) -> None:
         warning = "" if url.scheme() == "https" else " They would be sent unencrypted."
-        self._answer(origin_of(url), warning, authenticator)
+        origin = origin_of(url)
+        # Another site's frame or picture must not catch a password that is being typed into the page.
+        self._answer(origin, warning, authenticator, take_keyboard=origin == origin_of(self._page.url()))
 
     def _proxy_asks(self, _: QUrl, authenticator: QAuthenticator, host: str) -> None:
-        self._answer(f"The proxy {host}", "", authenticator)
+        self._answer(f"The proxy {host}", "", authenticator, take_keyboard=True)
 
-    def _answer(self, asker: str, warning: str, authenticator: QAuthenticator) -> None:
+    def _answer(
+        self, asker: str, warning: str, authenticator: QAuthenticator, *, take_keyboard: bool
+    ) -> None:
         if typed := self._typed.pop(asker, None):
             self._last_tried = asker
             authenticator.setUser(typed[0])
@@ -48,13 +52,14 @@ class SignIn(QObject):
         question = Question(
             f"{asker} {said}.{warning}", {"Sign in": try_again}, name, password, tone="warning"
         )
-        self._questions.ask("sign in", question, take_keyboard=True)
+        self._questions.ask("sign in", question, take_keyboard=take_keyboard)
 
 
 def _decline(authenticator: QAuthenticator) -> None:
     """Qt tries an empty password 32 times unless it is assigned a null authenticator, which PySide can't do.
 
-    The class is one pointer, fixed by Qt's binary compatibility, so this swaps it with a null one's.
+    Its clear() doesn't make it null. The class is one pointer, fixed by Qt's binary compatibility, so this
+    swaps it with a null one's, and each is still freed once.
     """
     null = QAuthenticator()
     theirs, ours = (

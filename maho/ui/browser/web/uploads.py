@@ -1,5 +1,6 @@
 """The file picker, without a nested event loop. uploads.js is the page's half."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
@@ -17,6 +18,7 @@ _MODES: Final = {
     _Selection.FileSelectUploadFolder: QFileDialog.FileMode.Directory,
 }
 _OFFER_MS: Final = 5000
+_MARK: Final = ".maho"
 
 
 class Uploads(QObject):
@@ -24,25 +26,38 @@ class Uploads(QObject):
         super().__init__(page)
         self._page = page
         self._view = view
+        # The mark of the document that the picker was opened for, and what the person chose there.
+        self._asker = ""
+        self._chosen: list[str] = []
         # Files that the input never came back for must not go to a later one.
         self._expiry = QTimer(self, singleShot=True, interval=_OFFER_MS)
         self._expiry.timeout.connect(self._withdraw)
         page.inject(script_source("uploads"), in_frames=True)
-        page.files_wanted.connect(self._choose)
+        page.files_for = self._answer
         page.leaving.connect(self._withdraw)
 
+    def _answer(self, selection: WebPage.FileSelectionMode, types: Sequence[str]) -> list[str]:
+        asker = next((kind for kind in types if kind.startswith(_MARK)), "")
+        if self._chosen and asker == self._asker:
+            files, self._chosen = self._chosen, []
+            return files
+        # A frame that has taken the keyboard gets the key press, and can ask in the input's place.
+        if asker and not self._chosen and selection in _MODES and self._view.isVisible():
+            self._withdraw()
+            self._asker = asker
+            self._choose(selection)
+        return []
+
     def _choose(self, selection: WebPage.FileSelectionMode) -> None:
-        if selection not in _MODES or not self._view.isVisible():
-            return
-        self._withdraw()
-        picker = QFileDialog(self._view, f"Upload to {who(self._page.url())}")
+        or_frame = " or a frame in it" if self._page.mainFrame().children() else ""
+        picker = QFileDialog(self._view, f"Upload to {who(self._page.url())}{or_frame}")
         picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         picker.setFileMode(_MODES[selection])
         picker.filesSelected.connect(self._offer)
         picker.open()
 
     def _offer(self, files: list[str]) -> None:
-        self._page.chosen_files = files
+        self._chosen = files
         self._expiry.start()
         # A page may ask for files only after real input.
         if target := self._view.focusProxy():
@@ -52,6 +67,6 @@ class Uploads(QObject):
                 )
 
     def _withdraw(self) -> None:
-        self._page.chosen_files = []
+        self._chosen = []
         for picker in self._view.findChildren(QFileDialog):
             picker.reject()

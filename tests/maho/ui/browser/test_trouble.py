@@ -5,7 +5,9 @@ import signal
 import ssl
 
 import psutil
+import pytest
 import trustme
+from PySide6.QtWebEngineCore import QWebEngineLoadingInfo
 
 from maho.browsing.records import SavedTab
 from tests.support.accessibility import barriers
@@ -42,6 +44,18 @@ def test_a_failed_load_says_why_and_can_be_tried_again(browser, site):
     browser.click("Try again")
     arrive(browser, "flaky")
     assert browser.control("Not secure")
+
+
+def test_being_offline_says_so(browser, site):
+    """Only pulling the cable makes Chromium report this, so a real failure is given its words."""
+    site.pages["/cut"] = lambda request: None
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(QWebEngineLoadingInfo, "errorString", lambda _: "net::ERR_INTERNET_DISCONNECTED")
+        browser.visit(f"{site.host}/cut")
+        browser.expect("You are offline\nCheck your network connection")
+    del site.pages["/cut"]
+    browser.press("Return")
+    arrive(browser, "cut")
 
 
 def test_a_servers_own_error_page_is_shown(browser, site):
