@@ -1,6 +1,8 @@
 # Each target first installs whatever it lacks. PYTHON=... chooses the interpreter.
 PREFIX ?= $(HOME)/.local
 BIN := .venv/bin
+# Tests and benchmarks start many processes, and each would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test soak bench quality interop docs pictures install uninstall
 .NOTPARALLEL:

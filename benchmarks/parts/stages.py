@@ -64,7 +64,7 @@ def report(by_size):
 
 
 def _sync(connection, writer, clock):
-    places.save_folders(writer, connection.folders())
+    places.save_folders(writer, connection.folders.list_all())
     inbox, maker = writer.reader.folders()[0], EntryMaker(writer.account)
     with clock.stage("List the folder"):
         survey = Survey(connection, writer, inbox)

@@ -22,16 +22,27 @@ log = logging.getLogger(__name__)
 
 # How long an SMTP server is given to file its own copy in Sent.
 _FILING_GRACE_S: Final = 1.5
+_STUBBORN_TRIES: Final = 2
 
 
 def deliver_journal(session: Session) -> None:
+    rows = deliverable(session.writer)
+    # Some servers drop the link at a mail that is too large for them, which must not hold up all else.
+    if stubborn := {
+        r.task.mail: r for r in rows if isinstance(r.task, Upload) and r.tried >= _STUBBORN_TRIES
+    }:
+        _deliver(session, [row for row in rows if row not in stubborn.values()], stubborn)
+        rows = deliverable(session.writer)
+    _deliver(session, rows, {})
+
+
+def _deliver(session: Session, pending: list[Row], refused_uploads: dict[int, Row]) -> None:
     work = session.writer.work
-    refused_uploads: dict[int, Row] = {}
 
     def together(row: Row) -> object:
         return row.batch if isinstance(row.task, Change) else row.serial
 
-    for _, group in groupby(deliverable(session.writer), together):
+    for _, group in groupby(pending, together):
         rows = [row for row in group if not _must_wait(row, refused_uploads)]
         if not rows:
             continue
@@ -47,9 +58,10 @@ def deliver_journal(session: Session) -> None:
                 case Upload():
                     _upload(session, row, task)
                 case Expunge():
-                    expunge(session, task, again=bool(row.tried))
                     if upload := refused_uploads.get(task.mail):
+                        session.download_latest(task.folder)  # It may have landed all the same.
                         endings.append((upload, "The draft was replaced or sent."))
+                    expunge(session, task, again=bool(row.tried))
         except Refused as refusal:
             if isinstance(task, Upload):
                 # These bytes exist nowhere else, so they stay pending, and on show, until it takes them.

@@ -13,10 +13,10 @@ def open_for_changes(session: Session, folder: int, keys: Collection[int]) -> di
     name = session.folder(folder).server_name
     if name is None:
         raise Refused("The folder is no longer on the server.")
-    uidvalidity = session.connection.select(name).uidvalidity
+    uidvalidity = session.connection.folders.select(name).uidvalidity
     if any(place.uidvalidity != uidvalidity for place in session.places_in(folder, keys)):
         session.resync(folder)
-        uidvalidity = session.connection.select(name).uidvalidity
+        uidvalidity = session.connection.folders.select(name).uidvalidity
     held = {p: key for p, key in session.places_in(folder, keys).items() if p.uidvalidity == uidvalidity}
     present = list_held(session, held)
     # The listing has taken away any place whose UID a restored server has given to another mail.

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final
 
-from imapclient import imap_utf7
-
 from helper.api.flags import Flag
+from helper.imap.folder_names import name_of
 from helper.imap.responses import FLAG_BITS
 
 # Servers take command lines of 8,000 bytes at least.
@@ -69,12 +68,12 @@ def read_statuses(pieces: Iterable[Any]) -> Iterator[tuple[str, tuple[int, int, 
         found = isinstance(piece, bytes) and re.fullmatch(
             rb'("(?:[^"\\]|\\.)*"|[^" ]+) \(([\w ]*)\) *', piece
         )
-        if found and found[1].isascii():
+        if found:
             name = re.sub(rb"\\(.)", rb"\1", found[1][1:-1]) if found[1].startswith(b'"') else found[1]
             said = dict(re.findall(r"([A-Z]+) (\d{1,20})", found[2].decode().upper()))
             with suppress(KeyError, ValueError):
                 uidvalidity, exists, uidnext, modseq = (int(said[item]) for item in _STATUS_NAMES)
-                yield imap_utf7.decode(name), (uidvalidity, exists, uidnext, modseq)
+                yield name_of(name), (uidvalidity, exists, uidnext, modseq)
 
 
 def _expanded(uids: bytes) -> list[int]:

@@ -1,43 +1,26 @@
-"""One signed-in IMAP connection, and the commands that Maho uses."""
+"""One signed-in IMAP connection, and the commands on the mail in its open folder."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Final, Literal
-
-from imapclient import IMAPClient
+from typing import Literal
 
 from helper.accounts.account import Account
-from helper.accounts.roles import assign_roles
 from helper.api.setup import Secret
 from helper.imap import quirks
 from helper.imap.commands import (
-    STATUS_ITEMS,
     flag_names,
     read_copyuid,
-    read_statuses,
     uid_set,
     uid_sets,
     with_literals,
 )
+from helper.imap.folders import Folders
 from helper.imap.link import Link, Refused
-from helper.imap.responses import Fetched, is_label
+from helper.imap.responses import Fetched
 from helper.imap.sign_in import sign_in
-from helper.store.records import FolderSpec, Listed
+from helper.store.records import Listed
 from helper.store.tasks import Change
-
-# Few enough that the server never waits for us to read while we wait for it to.
-_PIPELINED: Final = 100
-
-
-@dataclass(frozen=True)
-class Selected:
-    uidvalidity: int
-    exists: int
-    uidnext: int | None
-    modseq: int | None
-    keywords: tuple[str, ...] = ()
 
 
 class Connection:
@@ -54,59 +37,10 @@ class Connection:
                 with suppress(Refused), link.talking():
                     link.client.enable("CONDSTORE")
         self._items = f"(UID FLAGS RFC822.SIZE {self.dialect.id_item}".strip() + ")"
-        self._open: str | None = None
+        self.folders = Folders(link, self.dialect)
 
     def close(self) -> None:
         self.link.close()
-
-    def folders(self) -> list[FolderSpec]:
-        with self.link.talking():
-            listed = self._client.list_folders()
-        names: dict[tuple[str, ...], str | None] = {("INBOX",): "INBOX"}
-        flags_of: dict[tuple[str, ...], list[str]] = {("INBOX",): []}
-        for raw_flags, separator, name in listed:
-            first, *rest = name.split(separator.decode()) if separator else [name]
-            parts = ("INBOX" if first.upper() == "INBOX" else first, *rest)
-            flags = flags_of[parts] = [flag.decode(errors="replace").lower() for flag in raw_flags]
-            names[parts] = None if {"\\noselect", "\\nonexistent"} & set(flags) else name
-        parents = {
-            name: parts for parts, name in names.items() if name and "\\haschildren" in flags_of[parts]
-        }
-        for name, refusal in self._ask_statuses(list(parents), "(MESSAGES)").items():
-            if quirks.is_deleted_parent(str(refusal)):
-                names[parents[name]] = None
-        self.link.take("STATUS")
-        roles = assign_roles({parts: flags for parts, flags in flags_of.items() if names[parts]})
-        kinds = {parts: self.dialect.kind_of(parts, flags_of[parts], roles.get(parts)) for parts in names}
-        return [
-            FolderSpec(parts, names[parts], roles.get(parts), kind)
-            for parts, kind in kinds.items()
-            if kind is not None
-        ]
-
-    def statuses(self, folders: Sequence[str]) -> dict[str, Selected]:
-        """Many to a round trip. A status shows every change only with CONDSTORE, and of a closed folder."""
-        if self.link.offers("CONDSTORE"):
-            self._ask_statuses(folders, STATUS_ITEMS)
-        return {name: Selected(*numbers) for name, numbers in read_statuses(self.link.take("STATUS"))}
-
-    def select(self, folder: str, *, readonly: bool = False) -> Selected:
-        self._open = None
-        with self.link.talking():
-            self._client.select_folder(folder, readonly=readonly)
-        self._open = folder
-        # The last of each, where imapclient takes the first, which may be late news of the folder before.
-        said = {kind: answers[-1] for kind, answers in self.link.imap.untagged_responses.items()}
-        self.link.imap.untagged_responses.clear()
-        uidvalidity, exists, uidnext, modseq = (
-            int(said[kind]) if kind in said else None
-            for kind in ("UIDVALIDITY", "EXISTS", "UIDNEXT", "HIGHESTMODSEQ")
-        )
-        if uidvalidity is None or exists is None:
-            raise Refused("The server gave no UIDVALIDITY or count.")
-        keywords = tuple(filter(is_label, said.get("FLAGS", b"").decode(errors="replace")[1:-1].split()))
-        modseq = modseq if modseq and self.link.offers("CONDSTORE") else None
-        return Selected(uidvalidity, exists, uidnext, modseq, keywords)
 
     def list_positions(self, first: int, last: int) -> list[Listed]:
         """Positions hold still between such calls: RFC 3501 forbids EXPUNGE during a plain FETCH."""
@@ -174,33 +108,6 @@ class Connection:
         self.link.finish(tag)
         answers = self.link.take("SEARCH")
         return {int(word) for answer in answers for word in (answer or b"").split() if word.isdigit()}
-
-    def create_folder(self, parts: Sequence[str]) -> None:
-        with self.link.talking():
-            ((_, raw_separator, _), *_) = self._client.list_folders("", "INBOX") or [((), b"/", "")]
-            separator = (raw_separator or b"").decode()
-            if separator in parts[-1] if separator else len(parts) > 1:
-                raise Refused(
-                    f"{self.link.server.host} doesn't allow {separator or 'nesting'!r} in a folder's name."
-                )
-            self._client.create_folder(separator.join(parts))
-            with suppress(IMAPClient.Error):  # Other clients show only subscribed folders.
-                self._client.subscribe_folder(separator.join(parts))
-
-    def _ask_statuses(self, folders: Sequence[str], items: str) -> dict[str, Refused]:
-        """Returns the refusals, and leaves the answers with the link."""
-        asked, refusals = [name for name in folders if name != self._open], {}
-        for start in range(0, len(asked), _PIPELINED):
-            tags = {
-                name: self.link.begin("STATUS", self._client._normalise_folder(name), items)
-                for name in asked[start : start + _PIPELINED]
-            }
-            for name, tag in tags.items():
-                try:
-                    self.link.finish(tag)
-                except Refused as refusal:
-                    refusals[name] = refusal
-        return refusals
 
     def _on_uids(self, command: str, uids: Sequence[int], *arguments: str | bytes) -> None:
         for some in uid_sets(uids):

@@ -13,6 +13,7 @@ from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.imap import quirks
+from helper.imap.folder_names import Client
 from helper.imap.redacting import without_secret
 from helper.imap.responses import Fetched, read_fetches
 
@@ -42,7 +43,7 @@ class Link:
         self._user, self._secret = account.user, secret
         context = tls_context(account, account.imap, secret)
         with self.talking():
-            self.client = IMAPClient(
+            self.client = Client(
                 server.host,
                 server.port,
                 ssl=not server.starttls,

@@ -62,13 +62,13 @@ class Session:
 
     def list_folders(self) -> set[int]:
         with self._shared.locks[None]:
-            return places.save_folders(self.writer, self.connection.folders())
+            return places.save_folders(self.writer, self.connection.folders.list_all())
 
     def ensure_folder(self, parts: tuple[str, ...]) -> str:
         """Creates it unless the server has it. Returns the server's name for it."""
         folder_id = places.folder_number(self.writer.account, parts)
         if folder_id not in self.list_folders() or self.folder(folder_id).server_name is None:
-            self.connection.create_folder(parts)
+            self.connection.folders.create(parts)
             self.list_folders()
         if (name := self.folder(folder_id).server_name) is None:
             raise Refused("The server didn't create the folder under that name.")
@@ -79,7 +79,7 @@ class Session:
         listed = {f.server_name: f for f in folders if f.server_name and f.modseq and f.listed_to is not None}
         return {
             folder.id
-            for name, now in self.connection.statuses(list(listed)).items()
+            for name, now in self.connection.folders.statuses(list(listed)).items()
             if (folder := listed.get(name))
             and not folder.error
             and (folder.uidvalidity, folder.modseq) == (now.uidvalidity, now.modseq)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from helper.api.flags import Flag
-from helper.imap.connection import Connection, Selected
+from helper.imap.connection import Connection
+from helper.imap.folders import Selected
 from helper.imap.link import Refused
 from helper.imap.responses import FLAG_BITS
 from helper.store import places, progress
@@ -31,7 +32,7 @@ class Survey:
         self._writer = writer
         self._folder = folder
         self._name = folder.server_name
-        self.selected = connection.select(self._name, readonly=True)
+        self.selected = connection.folders.select(self._name, readonly=True)
         self._uidvalidity = self.selected.uidvalidity
         self._listed_to = self._trusted_mark(self.selected)
 
@@ -55,7 +56,7 @@ class Survey:
             mail_left = self._list_all(selected.exists)
         elif self._count() != selected.exists:
             # Mail may have come or gone during the UID commands, which moves positions.
-            now = self._connection.select(self._name, readonly=True)
+            now = self._connection.folders.select(self._name, readonly=True)
             if now.uidvalidity != self._uidvalidity:
                 raise Refused("The server renumbered it meanwhile.")
             mail_left = now.exists > _SMALL_FOLDER and self._list_where_counts_differ(now.exists)

@@ -80,7 +80,7 @@ def raw_of(work: Work, row: Row) -> bytes | None:
 
 
 def mark_tried(work: Work, rows: Iterable[Row]) -> None:
-    _mark(work, "tried = 1", rows)
+    _mark(work, "tried = tried + 1", rows)
 
 
 def mark_refused(work: Work, row: Row, reason: str) -> None:

@@ -47,7 +47,7 @@ def test_it_is_tried_again_after_a_rest(mailbox, tmp_path):
     long_ago = (tmp_path / IMAP_REFUSAL).stat().st_mtime - LIMITS.refusal_rest_s
     os.utime(tmp_path / IMAP_REFUSAL, (long_ago, long_ago))
     with Connector(account, right, tmp_path).connect() as connection:
-        assert connection.folders()
+        assert connection.folders.list_all()
 
 
 def test_smtp_rests_after_a_few_refusals_until_a_reconnect(desk, mailbox):

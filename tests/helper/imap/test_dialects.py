@@ -2,7 +2,7 @@ import pytest
 
 from helper.accounts.account import Server
 from helper.api.reads import GetEmail, ListFolders, SearchEmails
-from helper.api.writes import FlagMail, MoveMail
+from helper.api.writes import FlagMail, MoveMail, SaveDraft
 from helper.changes.courier import deliver_journal
 from helper.imap.quirks import setback_in
 from helper.store import journal, places
@@ -138,3 +138,34 @@ def test_proton_shows_each_mail_once_and_labels_move_nothing(play, desk):
     assert desk.write(FlagMail([row.id], add_labels=["Home"], remove_labels=["Work"])).done == 1
     assert server.store.homes(offer) == {"INBOX", "Labels/Home", "All Mail"}
     assert desk.ask(GetEmail(row.id)).labels == ["Home"]
+
+
+def test_folder_names_that_are_not_in_utf7_sync_as_they_are(play, tmp_path):
+    class Careless(ICloud):
+        def spelt(self, name):
+            return name
+
+    server, names = play(Careless), ["R&D", "Q&A-2024", "Entwürfe alt", "2024"]
+    for name in names:
+        server.store.deliver(mail(name), name)
+    sync = Stepper(tmp_path, server)
+    assert (sync.run_pass().messages, sync.run_pass().folder_error) == (4, None)
+    assert {path for (path,) in sync.rows("SELECT path FROM folders WHERE messages")} == set(names)
+
+
+def test_an_upload_that_always_breaks_the_link_holds_up_no_other_change(play, desk):
+    server = play(Zoho)
+    offer = server.store.deliver(mail())
+    desk.add(server)
+    desk.synced()
+
+    def hang_up(command):
+        if command.startswith("APPEND"):
+            raise ConnectionResetError
+
+    server.check = hang_up
+    desk.write(SaveDraft(to=["bob@example.org"], body="Hi"))
+    desk.write(FlagMail(query="in:inbox", starred=True))
+    wait_for(lambda: offer.flags)
+    server.check = lambda _: None
+    wait_for(lambda: server.store.folders["Drafts"].mails)

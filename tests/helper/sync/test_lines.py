@@ -30,7 +30,7 @@ def lines(server, tmp_path):
 @pytest.mark.parametrize("cause", ["sleep", "network"])
 def test_sleep_or_a_new_network_ends_every_wait_at_once(server, lines, monkeypatch, cause):
     with lines.open() as connection, ThreadPoolExecutor() as threads:
-        connection.select("INBOX")
+        connection.folders.select("INBOX")
         lines.disruptions.look(time.time())
         connection.link.command("NOOP")
 
@@ -66,5 +66,5 @@ def test_a_server_that_offers_idle_and_refuses_it_is_polled(server, lines, monke
     monkeypatch.setattr(Outlook, "_idle", lambda _: None)
     server.check = refuse
     with lines.open() as connection:
-        connection.select("INBOX")
+        connection.folders.select("INBOX")
         assert wait_for_news(connection.link, 600)

@@ -78,7 +78,7 @@ class Session:
     def list(self, words):
         for folder in self.store.folders.values():
             if words[1] in ("*", folder.name):
-                self.say(f'LIST ({folder.flags}) "/" "{imap_utf7.encode(folder.name).decode()}"')
+                self.say(f'LIST ({folder.flags}) "/" "{self.spelt(folder.name)}"')
 
     def create(self, words):
         name = imap_utf7.decode(words[0].encode())
@@ -162,6 +162,9 @@ class Session:
         modseq = {"HIGHESTMODSEQ": self.store.modseq} if "CONDSTORE" in self.CAPABILITIES else {}
         return {"UIDVALIDITY": 1, "UIDNEXT": folder.uidnext} | modseq
 
+    def spelt(self, name):
+        return imap_utf7.encode(name).decode()
+
     def reported(self, landed):
         return landed
 
@@ -218,8 +221,9 @@ class Session:
         self._link.sendall(b"".join(line + b"\r\n" for line in lines))
 
     def _named(self, name):
-        if folder := self.store.folders.get(imap_utf7.decode(name.encode())):
-            return folder
+        for folder in self.store.folders.values():
+            if self.spelt(folder.name) == name:
+                return folder
         raise No("NO [NONEXISTENT] No such folder")
 
 
