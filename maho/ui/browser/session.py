@@ -41,11 +41,11 @@ class SleepingTab(Tab):
 
 
 class Session(QObject):
-    def __init__(self, tabs: Tabs, records: Records, revive: Callable[[SavedTab], Tab]) -> None:
+    def __init__(self, tabs: Tabs, records: Records, wake: Callable[[SleepingTab], None]) -> None:
         super().__init__(tabs)
         self._tabs = tabs
         self._records = records
-        self._revive = revive
+        self._wake = wake
         self._is_running = False
         self._last_saved: list[SavedTab] = []
         self._closed: deque[tuple[SavedTab, int]] = deque(maxlen=LIMITS.closed_tabs)
@@ -83,9 +83,6 @@ class Session(QObject):
 
     def forget_closed(self) -> None:
         self._closed.clear()
-
-    def _wake(self, tab: SleepingTab) -> None:
-        self._tabs.replace(tab, self._revive(tab.saved()))
 
     def _remember(self, tab: Tab) -> None:
         if saved := tab.saved():

@@ -50,7 +50,7 @@ class Window(QWidget):
         self.records = Records(link.profile.browsing_file)
         self.downloads = Downloads(self)
         self.tabs = tabs = Tabs(self)
-        self.session = Session(tabs, self.records, lambda saved: self.web.revive(saved))
+        self.session = Session(tabs, self.records, lambda sleeper: self.web.revive(sleeper))
         self.commands = commands = Commands(self)
         self.toolbar = Toolbar(link, self.records, self.downloads, commands)
         frame = group(column(Strip(tabs, self.session, commands), self.toolbar, spacing=0))

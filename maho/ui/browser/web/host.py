@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineFullScreenRequest, QWebEnginePage
 
-from maho.browsing.records import SavedTab
 from maho.profile.paths import Profile
 from maho.ui.browser.commands import bind
 from maho.ui.browser.engine import DIALOG_SCHEME, open_web_profile
 from maho.ui.browser.identity import who
+from maho.ui.browser.session import SleepingTab
 from maho.ui.browser.web.context_menu import entries_for
 from maho.ui.browser.web.dialogs import DialogRequests
 from maho.ui.browser.web.exits import Exits
@@ -68,10 +68,10 @@ class WebHost(QObject):
         self._window.web_tab_opened.emit(tab)
         return tab
 
-    def revive(self, saved: SavedTab) -> WebTab:
-        tab = self.new_tab()
-        restore(tab.page, saved)
-        return tab
+    def revive(self, sleeper: SleepingTab) -> None:
+        # A page that begins to load before its tab is in the window is never drawn.
+        self._window.tabs.replace(sleeper, tab := self.new_tab())
+        restore(tab.page, sleeper.saved())
 
     def _in_front(self, handler: Callable[[WebTab], object]) -> None:
         if tab := self.front:
