@@ -33,11 +33,12 @@ _Status = QWebEngineLoadingInfo.LoadStatus
 
 
 class WebTab(Tab):
-    def __init__(self, profile: QWebEngineProfile, records: Records) -> None:
-        super().__init__()
+    def __init__(self, profile: QWebEngineProfile, records: Records, stack: QWidget) -> None:
+        super().__init__(stack)
         # Without a surface of its own, the first web view makes Qt destroy and reopen the whole window.
         self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
         self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        self.winId()
         self._progress = 0
         self._trouble: Trouble | None = None
         # What went wrong with the last load that ended, by its address.

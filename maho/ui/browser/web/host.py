@@ -59,7 +59,7 @@ class WebHost(QObject):
         return tab if isinstance(tab := self._window.tabs.current, WebTab) else None
 
     def new_tab(self, opener: WebTab | None = None) -> WebTab:
-        tab = WebTab(self.profile, self._window.records)
+        tab = WebTab(self.profile, self._window.records, self._window.tabs.stack)
         Exits(tab, self._window, opener)
         self._permissions.watch(tab)
         tab.page.fullScreenRequested.connect(partial(self._fill_screen, tab))
