@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
@@ -27,6 +27,7 @@ from maho.ui.browser.web.zoom import Zoom
 from maho.ui.theme import icon
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.ring import ring
+from maho.ui.widgets.surface import give_own_surface
 from maho.ui.widgets.text import one_line
 
 _Status = QWebEngineLoadingInfo.LoadStatus
@@ -35,10 +36,7 @@ _Status = QWebEngineLoadingInfo.LoadStatus
 class WebTab(Tab):
     def __init__(self, profile: QWebEngineProfile, records: Records, stack: QWidget) -> None:
         super().__init__(stack)
-        # Without a surface of its own, the first web view makes Qt destroy and reopen the whole window.
-        self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
-        self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
-        self.winId()
+        give_own_surface(self)
         self._progress = 0
         self._trouble: Trouble | None = None
         # What went wrong with the last load that ended, by its address.

@@ -69,7 +69,6 @@ class WebHost(QObject):
         return tab
 
     def revive(self, sleeper: SleepingTab) -> None:
-        # A page that begins to load before its tab is in the window is never drawn.
         self._window.tabs.replace(sleeper, tab := self.new_tab())
         restore(tab.page, sleeper.saved())
 

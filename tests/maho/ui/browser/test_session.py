@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from maho.browsing.records import SavedTab
 from maho.cli.browse import hand_over
 from maho.profile.paths import Profile
 from tests.support.browsing import arrive, choose, evaluate, trusted_tls, visit
@@ -31,6 +32,18 @@ def test_tabs_come_back_and_load_only_when_looked_at(start_browser, site):
     arrive(second, "one")
     assert not site.cookies_sent_to("/three")
     assert evaluate(second, "localStorage.length") == 0
+
+
+def test_a_tab_has_its_surface_in_the_window_before_it_loads(start_browser, site):
+    """One that is made later stays blank, though only on a real display."""
+    browser = start_browser(headless=True)
+    window, placed = browser.window, []
+    window.web_tab_opened.connect(lambda tab: placed.append(tab.window() is window and tab.internalWinId()))
+    browser.shell.open(f"{site.url}/launched")
+    window.session.open(SavedTab(f"{site.url}/restored", "asleep"), 0)
+    arrive(browser, "restored")
+    assert len(placed) == 2
+    assert all(placed)
 
 
 def test_after_a_crash_tabs_come_back_without_chromium(start_browser, site):
