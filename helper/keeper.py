@@ -13,7 +13,7 @@ from helper.api.setup import Secret
 from helper.changes.local import carry_out_locally
 from helper.children.backoff import Backoff
 from helper.indexing.indexer import Indexer
-from helper.recovery.repair import repair
+from helper.recovery.repair import open_files, repair
 from helper.store import progress, room
 from helper.store.copy import Copy
 from helper.store.faults import Fault, NoRoom, lacks_room
@@ -26,6 +26,7 @@ _FIRST_WAIT_S: Final = 1
 _LONGEST_LOOK_FOR_ROOM_S: Final = 20
 # For a fault that is back as soon as it has been mended. Each time may cost a download.
 _LONGEST_RELAPSE_WAIT_S: Final = 900
+_OPENING: Final = "Maho is bringing this account's files up to date. Try again shortly."
 
 
 class Keeper:
@@ -50,6 +51,12 @@ class Keeper:
         self._began_paused = False
         self._stopped = threading.Event()
         self._troubled = threading.Event()
+
+    def open(self) -> None:
+        """Upgrading a large copy takes a while, in which calls are told so."""
+        with self._lock:
+            self.copy.door.fault = self.copy.work.door.fault = Fault(_OPENING)
+            open_files(self.copy)
 
     def start(self) -> None:
         """A helper that doesn't sync never calls this. It is about to end, and leaves all to the next."""
@@ -104,7 +111,7 @@ class Keeper:
 
     def resume_import(self) -> None:
         """After a start or a repair: changes may be pending, and an import may have been cut short."""
-        with suppress(sqlite3.Error, OSError), self.copy.changing, self.copy.writing() as writer:
+        with self._lock, suppress(sqlite3.Error, OSError), self.copy.changing, self.copy.writing() as writer:
             carry_out_locally(writer)
             if not writer.reader.state().caught_up:
                 progress.mark_import_cut_short(writer)

@@ -19,13 +19,13 @@ from helper.api.errors import MailError
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.keeper import Keeper
-from helper.recovery.repair import open_files
 from helper.store.copy import Copy
 from helper.store.registry import Registry
 from helper.sync.jobs import Jobs
 from helper.sync.orders import Errand
 
-# An account that takes longer to start goes on doing so, and says that its copy is stale.
+# An account that takes longer to open or start goes on doing so, and says so.
+_OPEN_WAIT_S: Final = 5
 _START_WAIT_S: Final = 2
 
 
@@ -51,8 +51,7 @@ class Mailroom:
         self.revision = next(self._revisions)
         # Replaced, never changed, so that any thread may read it.
         self._keepers = {account.id: self._keeper_for(account) for account in self._registry.accounts()}
-        for copy in self.copies.values():
-            open_files(copy)
+        self._with_every_keeper(Keeper.open, _OPEN_WAIT_S)
         # A removal that was cut short is finished here.
         for account_id in self._registry.removed_ids():
             shutil.rmtree(directory / account_id, ignore_errors=True)
@@ -71,14 +70,9 @@ class Mailroom:
 
         self._syncing = True
         self._passwords.update(passwords)
-        starts = []
-        for keeper in self._keepers.values():
-            keeper.copy.stale = True
-            starts.append(threading.Thread(target=start, args=[keeper], daemon=True))
-            starts[-1].start()
-        deadline = time.monotonic() + _START_WAIT_S
-        for thread in starts:
-            thread.join(max(deadline - time.monotonic(), 0))
+        for copy in self.copies.values():
+            copy.stale = True
+        self._with_every_keeper(start, _START_WAIT_S)
 
     def restart_sync(self, copy: Copy) -> None:
         if self._syncing and (keeper := self._keepers.get(copy.account.id)):
@@ -183,6 +177,14 @@ class Mailroom:
     def stop_sync(self) -> None:
         for keeper in self._keepers.values():
             keeper.stop()
+
+    def _with_every_keeper(self, act: Callable[[Keeper], None], wait_s: float) -> None:
+        threads = [threading.Thread(target=act, args=[each], daemon=True) for each in self._keepers.values()]
+        for thread in threads:
+            thread.start()
+        deadline = time.monotonic() + wait_s
+        for thread in threads:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _keeper_for(self, account: Account) -> Keeper:
         return Keeper(account, self._directory, self._log_file, self._passwords, self._announce_change)

@@ -10,6 +10,7 @@ class Limits(NamedTuple):
     # One mail
     mail_bytes: int = 100 * MIB
     large_mail_bytes: int = 1 * MIB
+    parsing_cpu_s: int = 60
     mime_parts: int = 1_000
     mime_depth: int = 40
     header_bytes: int = 1 * MIB

@@ -1,8 +1,9 @@
 """The encrypted line to an IMAP server: imapclient, the imaplib beneath it, and what their failures mean."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from imapclient import IMAPClient
@@ -53,6 +54,7 @@ class Link:
             self.peer: str = self.client.socket().getpeername()[0]
         self.imap: Any = self.client._imap
         self.imap.debug = 0  # Or every line, mail included, is formatted for the log.
+        self.imap.read = partial(_read_literal, self.imap.read)
         if server.starttls:
             with self.closed_on_failure(), self.talking():
                 if not self.offers("STARTTLS"):
@@ -135,3 +137,10 @@ class Link:
         said = error.args[0] if error.args else ""
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
         return quoted(without_secret(text, self._user, self._secret).rstrip("."), 200)
+
+
+def _read_literal(read: Callable[[int], bytes], size: int) -> bytes:
+    # Some servers list a mail as smaller than it is.
+    if size > 2 * LIMITS.mail_bytes:
+        raise IMAPClient.AbortError("it sent more than any mail may hold")
+    return read(size)

@@ -19,7 +19,10 @@ _UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
 _SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
 _SERVER_ID: Final = re.compile(rb"[( ]X-GM-MSGID (\d{1,20})[ )]", re.I)
 _RECEIVED: Final = re.compile(rb'[( ]INTERNALDATE "([^"]*)"', re.I)
+_BEFORE_BODY: Final = re.compile(rb"(?:\[\](?:<[\d.]+>)?|RFC822) *~?\{\d+\}$", re.I)
 _QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
+
+_DAY_S: Final = 86_400
 
 FLAG_BITS: Final = {
     "\\Flagged": Flag.STARRED,
@@ -46,7 +49,9 @@ def read_fetches(pieces: Iterable[bytes | tuple[bytes, bytes]]) -> Iterator[Fetc
     text, body = b"", None
     for piece in pieces:
         if isinstance(piece, tuple):
-            text, body = text + piece[0], piece[1]
+            text += piece[0]
+            # Any other string may come as a literal too.
+            body = piece[1] if _BEFORE_BODY.search(piece[0]) else body
             continue
         if fetched := _read(text + piece, body):
             yield fetched
@@ -89,4 +94,6 @@ def _flags(text: bytes) -> tuple[int, str]:
 
 def _seconds(text: bytes) -> int | None:
     date = parsedate_tz(text.decode(errors="replace"))
-    return mktime_tz(date) if date and 1970 < date[0] < 9000 else None
+    # It takes any number for a day, an hour or a zone.
+    is_sane = date and 1970 < date[0] < 9000 and all(abs(part or 0) < _DAY_S for part in date)
+    return mktime_tz(date) if date and is_sane else None

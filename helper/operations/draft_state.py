@@ -44,7 +44,7 @@ class Draft:
         """What came of sending it, if it has or may have gone out."""
         attempt = outbox.last_attempt(connection, self.mail)
         if attempt is None:
-            return None
+            return outbox.MAYBE_SENT if self._predates_lost_sends(connection) else None
         if attempt.under_way:
             raise MailError(
                 f"The draft {quoted(self.id)} is being sent. Ask to send it again for the outcome."
@@ -73,3 +73,12 @@ class Draft:
             f"There is no draft {quoted(self.id)} in Drafts, so nothing was done. It may have been changed,"
             " moved or deleted; list Drafts for the current ids."
         )
+
+    def _predates_lost_sends(self, connection: sqlite3.Connection) -> bool:
+        """One with a record is newer, or it would have been barred by name."""
+        until = outbox.lost_until(connection)
+        if until is None or drafts.record_of(connection, self.mail) != drafts.Record():
+            return False
+        with self.copy.reading() as reader:
+            stored = reader.mails(list(reader.keys_of([self.mail]).values()))
+        return any(mail.received <= until for mail in stored)

@@ -43,21 +43,30 @@ def salvage_mail(wreck: Reader, writer: Writer) -> str:
         if salvage.strays:
             places.save_folders(writer, [_RECOVERED])
         add_imported(writer, batch)
-    if readable(lambda: wreck.state().caught_up) == 0:
+    if readable(lambda: wreck.column("SELECT caught_up FROM state", ())) == [0]:
         progress.mark_import_cut_short(writer)
     else:
         progress.mark_caught_up(writer)
 
     saved = writer.reader.state().messages
     held = readable(lambda: int(wreck.column("SELECT messages FROM state", ())[0]))
+    losses = []
     if held is not None and held > saved:
-        return f"{held - saved} of its {held} mails couldn't be saved"
-    return f"any mails beyond the {saved} saved are lost" if held is None and salvage.met_damage else ""
+        losses.append(f"{held - saved} of its {held} mails couldn't be saved.")
+    elif held is None and salvage.met_damage:
+        losses.append(f"Any mails beyond the {saved} saved are lost.")
+    if losses:
+        losses.append("To get them back, import the same archive again under the same name.")
+    if salvage.strays:
+        losses.append(f"Mail whose folder was lost is in {_RECOVERED.parts[0]}.")
+    if salvage.lost_marks:
+        losses.append("Some mails lost their flags or labels.")
+    return " ".join(losses)
 
 
 class _Salvage:
     def __init__(self, wreck: Reader, writer: Writer) -> None:
-        self.strays = self.met_damage = False
+        self.strays = self.lost_marks = self.met_damage = False
         self._wreck = wreck
         self._entries = EntryMaker(writer.account)
         inbox = places.folder_number(writer.account, _INBOX.parts)
@@ -74,8 +83,7 @@ class _Salvage:
         self.met_damage = None in numbers
         for number in sorted({n for n in (*numbers, *keys) if isinstance(n, int)}):
             if found := readable(partial(self._mail, number, keys.get(number))):
-                if found.homes:
-                    yield found
+                yield found
             else:
                 self.met_damage = True
 
@@ -86,7 +94,10 @@ class _Salvage:
         if stored:
             entry.id = stored.id
         homes = None if key is None else readable(partial(self._homes, key))
-        if homes is None:
+        if not homes and stored:
+            homes = readable(partial(self._homes_as_shown, stored))
+        if not homes:
+            self.lost_marks = True
             homes = [Home(self._folder(stored.folder if stored else None), stored.flags if stored else 0, "")]
         return _Found(entry, homes)
 
@@ -95,6 +106,10 @@ class _Salvage:
             Home(self._folder(place.folder), int(listed.flags), str(listed.keywords))
             for place, _, listed in self._wreck.placed([key])
         ]
+
+    def _homes_as_shown(self, mail: StoredMail) -> list[Home]:
+        labels = " ".join(self._wreck.labels_of(mail.key))
+        return [Home(self._folder(folder), mail.flags, labels) for folder in self._wreck.folders_of(mail.key)]
 
     def _folder(self, old: int | None) -> int:
         if old in self._folders:

@@ -44,9 +44,8 @@ def _salvage(copy: Copy) -> None:
         raise
     name = aside.IMPORT + secrets.token_hex(4)
     loss = lost and (
-        f"This imported mail was damaged on the disk, and {lost}. To get them back, import the same archive"
-        f" again under the same name. The damaged file is in the profile's mail/{copy.account.id}/{name};"
-        " deleting that folder dismisses this."
+        f"This imported mail was damaged on the disk. {lost} The damaged file is in the profile's"
+        f" mail/{copy.account.id}/{name}; deleting that folder dismisses this."
     )
     folder = aside.make_folder(copy, name, loss)
     salvage.put_in_place(file, folder / file.name)

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def open_files(copy: Copy) -> None:
-    """Quick. What is wrong with them is left in `copy.fault`."""
+    """What is wrong with them is left in `copy.fault`."""
     with suppress(OSError):  # Opening them says what is the matter.
         copy.directory.mkdir(exist_ok=True)
         for door in (copy.door, copy.work.door):

@@ -10,7 +10,7 @@ import msgspec
 from helper.api.flags import Role
 from helper.api.writes import Sent
 from helper.message.compose.model import Recipe
-from helper.store import aside, journal, outbox, salvage, work
+from helper.store import aside, journal, outbox, salvage, spare_journal, work
 from helper.store.copy import Copy
 from helper.store.database import connect
 from helper.store.mails import in_batches
@@ -26,14 +26,11 @@ _ENCODED: Final = {
     "outbox": ("result", msgspec.json.Decoder(Sent).decode),
 }
 _LOSSES: Final = {
-    "journal": "Flags and moves that the server hadn't got yet may be lost: check the latest, and redo them.",
+    "journal": "Pending changes were restored, but check the very latest. Earlier ones can't be undone.",
+    "drafts": "Drafts keep their text, but an agent needs read access to use one from before.",
     "outbox": "Drafts from before can't be sent, as they may have been already: check Sent, and save anew.",
 }
-_MAYBE_SENT: Final = Sent(
-    outcome="unknown",
-    note="The record of sends was damaged on the disk, so this draft may have gone out, and Maho won't send"
-    " it. Tell the person to check Sent, and save a new draft if it is still wanted.",
-)
+_NO_SPARE: Final = "Drafts, flags and moves that the server hadn't got yet may be lost: check the latest."
 
 
 def rebuild_work(copy: Copy) -> None:
@@ -44,13 +41,15 @@ def rebuild_work(copy: Copy) -> None:
         new.execute("BEGIN")
         holed = [table for table in _ENCODED if not _copy_rows(wreck, new, table)]
         with copy.reading() as reader:
+            spare_journal.restore(reader, new)
             if "journal" in holed and copy.account.imap:
                 _hold_again(reader, new)
             if "outbox" in holed:
                 _bar_sending(reader, new)
         # The mark may be among what was lost. A marked task looks at the server before it acts.
         new.execute("UPDATE journal SET tried = 1")
-    lost = " ".join(_LOSSES[table] for table in holed if table in _LOSSES)
+    losses = _LOSSES | {"journal": _NO_SPARE} if copy.door.fault else _LOSSES
+    lost = " ".join(losses[table] for table in holed)
     loss = lost and f"The record of this account's unfinished work was damaged on the disk. {lost}"
     salvage.put_in_place(file, aside.make_folder(copy, aside.WORK, loss) / file.name)
 
@@ -78,7 +77,7 @@ def _copy_rows(wreck: sqlite3.Connection, new: sqlite3.Connection, table: str) -
 
 
 def _hold_again(reader: Reader, new: sqlite3.Connection) -> None:
-    """A draft or a sent mail that no server has yet is in the copy too, with no place."""
+    """A draft or a sent mail that no server has yet has no place. An older copy had no spare to say so."""
     pending = {mail for (mail,) in new.execute("SELECT mail FROM journal WHERE raw NOTNULL")}
     keys = _keys_in(reader, Role.DRAFTS, Role.SENT)
     placeless = set(keys) - {key for _, key, _ in reader.placed(keys)}
@@ -91,11 +90,8 @@ def _hold_again(reader: Reader, new: sqlite3.Connection) -> None:
 def _bar_sending(reader: Reader, new: sqlite3.Connection) -> None:
     """Any draft that there is might be one whose send was lost."""
     drafts = {mail.id for mail in reader.mails(_keys_in(reader, Role.DRAFTS))}
-    drafts.update(mail for (mail,) in new.execute("SELECT mail FROM drafts WHERE NOT replaced"))
-    new.executemany(
-        "INSERT OR IGNORE INTO outbox (mail, stage, result) VALUES (?, ?, ?)",
-        [(mail, outbox.Stage.RELEASED, msgspec.json.encode(_MAYBE_SENT)) for mail in drafts],
-    )
+    drafts.update(mail for (mail,) in new.execute("SELECT mail FROM drafts"))
+    outbox.bar(new, drafts)
 
 
 def _keys_in(reader: Reader, *roles: Role) -> list[int]:

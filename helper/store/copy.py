@@ -85,7 +85,7 @@ class Copy:
                 yield Reader(empty)
             return
         connection = None
-        with self.door.entered(lambda: connection is None or connection.was_used_last()):
+        with self.door.entered(lambda: connection is None or connection.is_to_blame()):
             try:
                 connection, reader = self._idle.pop()
             except IndexError:

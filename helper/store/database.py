@@ -23,15 +23,15 @@ _thread: Final = threading.local()
 class Connection(sqlite3.Connection):
     """SQLite's errors name no file, and one call may read those of several accounts."""
 
-    # It doesn't see later changes, so it must not be kept.
+    # It doesn't see later changes, so it must not be kept, and may take one for damage.
     frozen = False
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
         _thread.last_used = id(self)
         return super().execute(sql, parameters)
 
-    def was_used_last(self) -> bool:
-        return getattr(_thread, "last_used", None) == id(self)
+    def is_to_blame(self) -> bool:
+        return not self.frozen and getattr(_thread, "last_used", None) == id(self)
 
 
 class Parameters(dict[str, object]):
@@ -67,7 +67,7 @@ def connect_to_read(file: Path) -> Connection:
     try:
         connection = connect(file, durable=False)
     except sqlite3.Error as error:
-        if not lacks_room(error) or _has_log(file):
+        if not lacks_room(error) or has_log(file):
             raise
         connection = _open(file, "immutable=1")
         connection.frozen = True
@@ -104,7 +104,7 @@ def migrate(file: Path, migrations: Migrations) -> None:
 
 def is_sound(file: Path, cancelled: Callable[[], bool]) -> bool:
     """Reads the whole file."""
-    with closing(connect_to_read(file)) as connection:
+    with closing(connect(file, durable=False)) as connection:
         connection.set_progress_handler(cancelled, STEPS_BETWEEN_CANCEL_CHECKS)
         return connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
 
@@ -122,11 +122,11 @@ def size_of(file: Path) -> int:
 
 def _applied(file: Path, migrations: Migrations) -> set[str]:
     # Even a read-only connection makes a log where there is none.
-    with closing(_open(file, "mode=ro" if _has_log(file) else "immutable=1")) as connection:
+    with closing(_open(file, "mode=ro" if has_log(file) else "immutable=1")) as connection:
         return {row.name for row in migrations.applied(Database(connection, execute_plugins=False))}
 
 
-def _has_log(file: Path) -> bool:
+def has_log(file: Path) -> bool:
     return size_of(files_of(file)[1]) > 0
 
 

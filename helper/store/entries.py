@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Final
 
@@ -23,6 +23,7 @@ from helper.store.records import Summary, Trait
 # Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
 START_BYTES: Final = 64 * KIB
 _ROW_RECIPIENTS: Final = 5
+_UNPARSED: Final = "Reading this mail hit a fault of Maho's own. Only its source can be had."
 _pack: Final = msgspec.msgpack.Encoder().encode
 
 
@@ -44,22 +45,35 @@ class Entry(msgspec.Struct, array_like=True):
     recipients: frozenset[str] = frozenset()
 
 
+def unparsed(_: bytes) -> ParsedMail:
+    """Stands in for a mail that the parser fails on, which must not hold up those after it."""
+    return ParsedMail(warnings=[_UNPARSED])
+
+
+def _parsed_if_possible(raw: bytes) -> ParsedMail:
+    try:
+        return parse(raw)
+    except Exception:
+        return unparsed(raw)
+
+
 class EntryMaker:
     """For one thread at a time."""
 
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, read: Callable[[bytes], ParsedMail] = _parsed_if_possible) -> None:
+        self._read = read
         self._hash = account.hash
         self._packer = Packer()
 
     def whole(self, raw: bytes, received: int) -> Entry:
-        return self.entry(raw, parse(raw), received, identity=raw)
+        return self.entry(raw, self._read(raw), received, identity=raw)
 
     def own(self, raw: bytes, received: int) -> Entry:
         """A mail that Maho made, under the id that it would have if downloaded."""
-        return self.entry(raw, parse(raw), received, identity=_identity(raw, len(raw)))
+        return self.entry(raw, self._read(raw), received, identity=_identity(raw, len(raw)))
 
     def imported(self, raw: bytes, received: int) -> Entry:
-        mail = parse(raw)
+        mail = self._read(raw)
         # An archive's own dates often say when it was exported.
         received = min(int(mail.date.timestamp()) if mail.date else received, int(time.time()))
         # Many mbox writers lose the difference between a line's "From " and ">From ".
@@ -68,7 +82,7 @@ class EntryMaker:
         return entry
 
     def start(self, start: bytes, received: int, size: int) -> Entry:
-        entry = self.entry(start, parse(start), received, identity=_identity(start, size))
+        entry = self.entry(start, self._read(start), received, identity=_identity(start, size))
         entry.size = size
         entry.traits &= ~Trait.BACKLOG
         entry.traits |= Trait.OVERSIZED if size > LIMITS.mail_bytes else Trait.UNFINISHED

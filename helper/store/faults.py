@@ -12,7 +12,7 @@ from helper.api.errors import MailError
 
 _DAMAGE_CODES: Final = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # These come with no code of their own.
-_DAMAGE_WORDS: Final = ("Could not decode to UTF-8", "invalid fts5 file format")
+_DAMAGE_WORDS: Final = ("Could not decode to UTF-8", "invalid fts5 file format", "unsupported file format")
 # SQLite calls a disk full only on ENOSPC. A quota or a cap on file size is a failed write.
 _NO_ROOM_CODES: Final = (
     sqlite3.SQLITE_FULL,
@@ -21,6 +21,12 @@ _NO_ROOM_CODES: Final = (
     sqlite3.SQLITE_IOERR_TRUNCATE,
     sqlite3.SQLITE_IOERR_SHMOPEN,
     sqlite3.SQLITE_IOERR_SHMSIZE,
+)
+_PASSING_CODES: Final = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PROTOCOL,
 )
 
 
@@ -59,10 +65,20 @@ def lacks_room(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorcode", None) in _NO_ROOM_CODES
 
 
+def will_pass(error: BaseException) -> bool:
+    """It says nothing of what a file holds: there is no room or descriptor, or another has the lock."""
+    if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE, errno.EACCES):
+        return True
+    return isinstance(error, Fault) or lacks_room(error) or _primary_code(error) in _PASSING_CODES
+
+
+def _primary_code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _shows_damage(error: BaseException) -> bool:
     if isinstance(error, sqlite3.DatabaseError):
-        primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return primary_code in _DAMAGE_CODES or str(error).startswith(_DAMAGE_WORDS)
+        return _primary_code(error) in _DAMAGE_CODES or str(error).startswith(_DAMAGE_WORDS)
     if isinstance(error, zstandard.ZstdError | msgspec.DecodeError | UnicodeDecodeError):
         # Only the store decodes what was stored. Elsewhere the bytes are a caller's or a server's.
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)

@@ -2,6 +2,8 @@
 
 import secrets
 import sqlite3
+import time
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Final
 
@@ -12,6 +14,12 @@ from helper.store.work import Work
 
 # Tells a send that is under way from one whose process died.
 _THIS_RUN: Final = secrets.token_hex(8)
+
+MAYBE_SENT: Final = Sent(
+    outcome="unknown",
+    note="The record of sends was damaged on the disk, so this draft may have gone out, and Maho won't send"
+    " it. Tell the person to check Sent, and save a new draft if it is still wanted.",
+)
 
 
 class Stage(StrEnum):
@@ -54,6 +62,20 @@ def end(connection: sqlite3.Connection, mail: int, result: Sent | None) -> None:
         "UPDATE outbox SET run = NULL, result = ? WHERE mail = ? AND run = ?",
         [msgspec.json.encode(result) if result else None, mail, _THIS_RUN],
     )
+
+
+def bar(connection: sqlite3.Connection, mails: Iterable[int]) -> None:
+    """After rows were lost. One more row, numbered minus the time, stands for the drafts not in sight now."""
+    connection.executemany(
+        "INSERT OR IGNORE INTO outbox (mail, stage, result) VALUES (?, ?, ?)",
+        [(mail, Stage.RELEASED, msgspec.json.encode(MAYBE_SENT)) for mail in (*mails, -int(time.time()))],
+    )
+
+
+def lost_until(connection: sqlite3.Connection) -> int | None:
+    """When rows were last lost."""
+    until: int | None = connection.execute("SELECT -min(mail) FROM outbox WHERE mail < 0").fetchone()[0]
+    return until
 
 
 def has_unsent(work: Work) -> bool:

@@ -3,7 +3,7 @@
 import time
 
 from helper.accounts.roles import assign_roles
-from helper.store import journal, places
+from helper.store import journal, places, spare_journal
 from helper.store.copy import Copy
 from helper.store.entries import EntryMaker
 from helper.store.mails import add_mails
@@ -30,6 +30,7 @@ def reflect_journal(writer: Writer) -> None:
     with writer.transaction():
         ids = [row.task.mail for row in rows if not isinstance(row.task, MakeFolder)]
         show(writer, writer.reader.keys_of(ids).values())
+        spare_journal.refresh(writer)
     journal.mark_shown(writer.work, [row for row in rows if row.outcome])
 
 

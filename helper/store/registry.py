@@ -97,9 +97,13 @@ class Registry:
 
     def _save_spare(self) -> None:
         content = msgspec.json.encode(self._rows)
-        with suppress(OSError):  # On a full disk, the next start does it.
+        try:
             if not self._spare.exists() or self._spare.read_bytes() != content:
                 write_whole(self._spare, content)
+        except OSError:
+            # The next start writes it. An old one may call an account removed, which deletes its mail.
+            with suppress(OSError):
+                self._spare.unlink()
 
     def _restore(self) -> None:
         """With neither file there, this makes the first."""

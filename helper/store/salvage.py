@@ -9,8 +9,8 @@ from typing import Any, Final, TypeVar
 
 from sqlite_utils import Migrations
 
-from helper.store.database import PAGE_BYTES, create, files_of, size_of
-from helper.store.faults import lacks_room
+from helper.store.database import PAGE_BYTES, create, files_of, has_log, size_of
+from helper.store.faults import NoRoom, will_pass
 
 T = TypeVar("T")
 
@@ -32,8 +32,12 @@ def begin_replacement(file: Path, migrations: Migrations) -> Path:
 
 def put_in_place(file: Path, aside: Path) -> None:
     """Nothing may have either database open."""
+    if has_log(_replacement(file)):  # Closing it couldn't move the log into it, and doesn't say so.
+        discard(_replacement(file))
+        raise NoRoom
     discard(aside)
-    for old, new in reversed(list(zip(files_of(file), files_of(aside), strict=True))):
+    # The database goes first: left without its log, it would pass for whole as it was some commits ago.
+    for old, new in zip(files_of(file), files_of(aside), strict=True):
         with suppress(FileNotFoundError):
             old.replace(new)
     finish_replacement(file)
@@ -41,9 +45,9 @@ def put_in_place(file: Path, aside: Path) -> None:
 
 def finish_replacement(file: Path) -> None:
     """Also after a crash between the two renames."""
-    if not file.exists():
-        with suppress(FileNotFoundError):
-            _replacement(file).replace(file)
+    if not file.exists() and _replacement(file).exists():
+        discard(file)
+        _replacement(file).replace(file)
 
 
 def discard(file: Path) -> None:
@@ -71,7 +75,7 @@ def readable(read: Callable[[], T]) -> T | None:
     try:
         return read()
     except Exception as error:  # A damaged record can hold any value of any type.
-        if lacks_room(error):
+        if will_pass(error):
             raise
         return None
 

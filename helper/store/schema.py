@@ -1,4 +1,4 @@
-"""An account's local copy. A migration on main never changes: add another."""
+"""An account's local copy. A released migration never changes: add another."""
 
 from typing import Final
 
@@ -39,6 +39,15 @@ def _scrub(database: Database) -> None:
 @migrations(name="005_tallies")
 def _tallies(database: Database) -> None:
     run_script(database, _TALLIES)
+
+
+@migrations(name="006_spare_journal")
+def _spare_journal(database: Database) -> None:
+    database.execute(
+        """CREATE TABLE spare_journal (
+            serial INTEGER PRIMARY KEY, batch TEXT NOT NULL, task BLOB NOT NULL
+        ) STRICT"""
+    )
 
 
 _TABLES: Final = f"""

@@ -22,6 +22,16 @@ def test_a_quoted_body_cannot_pose_as_items():
     assert (fetched.uid, fetched.body) == (3, b'a " UID 9 ')
 
 
+def test_another_literal_is_no_body():
+    pieces = [(b"1 (UID 3 BODY[] {2}", b"hi"), (b" X-GM-LABELS ({3}", b"Tax"), b"))"]
+    assert [fetched.body for fetched in read_fetches(pieces)] == [b"hi"]
+
+
+def test_an_impossible_time_of_arrival_is_none():
+    (fetched,) = read_fetches([b'1 (UID 1 INTERNALDATE "01-Jan-2024 99999999999999:00:00 +0000")'])
+    assert fetched.received is None
+
+
 def test_keywords_are_labels_unless_they_are_bookkeeping():
     (fetched,) = read_fetches([b"1 (UID 1 RFC822.SIZE 5 FLAGS (\\Recent NonJunk $Forwarded $label1 Taxes))"])
     assert (fetched.flags, fetched.size) == ((Flag.UNREAD, "$label1 Taxes"), 5)

@@ -55,8 +55,9 @@ def once_repaired(desk, account_id):
         lambda file: overwrite(file, 0, PAGE_BYTES),
         lambda file: spoil_table(file, "words_data"),
         lambda file: run_sql(file, "UPDATE contents SET summary = x'c1'"),
+        lambda file: (spoil_table(file, "places_by_key"), overwrite(file, 0, 100)),
     ],
-    ids=["header", "schema", "index", "blob"],
+    ids=["header", "schema", "index", "blob", "places"],
 )
 def test_all_is_saved_where_the_sources_can_be_read(stored, tmp_path, harm):
     file, account_id, rows = stored
@@ -113,7 +114,8 @@ def test_mail_whose_rows_are_lost_keeps_its_id_in_a_folder_of_its_own(stored, tm
     file, account_id, rows = stored
     spoil_table(file, "mails")
     with Desk(tmp_path) as desk:
-        after, _ = once_repaired(desk, account_id)
+        after, account = once_repaired(desk, account_id)
+        assert "is in Recovered. Some mails lost their flags or labels." in account.error
         assert {row.id for row in after} == {row.id for row in rows}
         assert desk.folder("Recovered").messages == MAILS
 

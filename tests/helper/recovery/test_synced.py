@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from helper.api import reads, setup, writes
@@ -5,7 +7,7 @@ from helper.store import journal
 from tests.support.disk import overwrite, run_sql, spoil_table
 from tests.support.maho import wait_for
 from tests.support.mails import mail
-from tests.support.post import BOB, Post, mails_in
+from tests.support.post import BOB, Post
 from tests.support.proxy import Proxy
 from tests.support.smtp import SmtpServer
 
@@ -83,33 +85,42 @@ def test_damage_that_a_read_sync_or_the_indexer_meets_is_mended(post, desk, mail
     assert "third" in [row.subject for row in desk.ask(reads.WaitForEmail(cursor=cursor, wait_s=0)).emails]
 
 
-def test_a_damaged_journal_costs_no_held_draft_and_keeps_the_outbox(post, desk):
-    sent = post.draft(subject="sent")
+def test_a_damaged_journal_costs_no_pending_work_and_keeps_the_outbox(post, desk):
+    sent, old = post.draft(subject="sent"), post.draft(subject="old")
     assert post.send(sent).outcome == "sent"
-    draft, _ = without_sync(
+    draft, *_ = without_sync(
         post,
-        writes.SaveDraft(to=[BOB], subject="held", body="Only here."),
+        writes.UpdateDraft(old, subject="held"),
         writes.FlagMail([desk.one("first").id], starred=True),
+        writes.MoveMail([desk.one("filed").id], target="inbox"),
     )
     desk.__exit__()
     spoil_table(copy_of(post).work.door.file, "journal")
     desk.restart()
 
-    wait_for(lambda: mails_in(post.mailbox, "Drafts"))
-    assert "Flags and moves" in desk.ask(setup.DescribeAccounts()).accounts[0].row.error
-    assert desk.subjects("is:starred") == []
+    desk.account_once(lambda account: "were restored" in (account.error or "") and not copy_of(post).fault)
+    wait_for(lambda: not journal.unshown(copy_of(post).work))
+    assert [message["Subject"] for message in post.on_server("Drafts")] == ["held"]
+    assert len(post.on_server("INBOX")) == 3
+    assert desk.subjects("is:starred") == ["first"]
     assert post.settled(sent).outcome == "sent"
     assert post.send(draft.draft_id).outcome == "sent"
 
 
-def test_a_draft_whose_send_may_be_among_the_lost_never_goes_out(post, desk):
+@pytest.mark.parametrize(
+    "harm",
+    [lambda copy: spoil_table(copy.work.door.file, "outbox"), lambda copy: shutil.rmtree(copy.directory)],
+    ids=["outbox", "both files"],
+)
+def test_a_draft_whose_send_may_be_among_the_lost_never_goes_out(post, desk, harm):
     draft_id = post.draft()
     desk.__exit__()
-    spoil_table(copy_of(post).work.door.file, "outbox")
+    harm(copy_of(post))
     desk.restart()
     desk.ask(setup.DescribeAccounts())
 
     desk.account_once(lambda account: "can't be sent" in (account.error or ""))
+    wait_for(lambda: desk.subjects("in:drafts"))
     assert post.settled(draft_id).outcome == "unknown"
     assert desk.ask(reads.GetEmail(draft_id)).body.startswith("Shall we?")
     assert post.send(post.draft(subject="anew")).outcome == "sent"
