@@ -8,8 +8,19 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import NamedTuple
 
-from benchmarks import freshness
-from benchmarks.parts import heavy, huge, interfaces, link, peers, stages, sync, tools, writes
+from benchmarks.parts import (
+    freshness,
+    heavy,
+    huge,
+    interfaces,
+    link,
+    peers,
+    stages,
+    sync,
+    tools,
+    window,
+    writes,
+)
 
 # Enough for a triage of every other mail.
 LEAST_MESSAGES = 2_000
@@ -35,6 +46,7 @@ PARTS = {
     "peers": Part(peers, _each),
     "tools": Part(tools),
     "interfaces": Part(interfaces),
+    "window": Part(window),
     "heavy": Part(heavy, _least),
     "link": Part(link, _least),
     "huge": Part(huge, lambda options: [options.huge]),

@@ -1,14 +1,11 @@
-"""How fresh the copy stays, and what that costs. Alone: python -m benchmarks.freshness [--messages N]."""
+"""How fresh the copy stays, and what that costs."""
 
-import argparse
 import statistics
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks import following
 from benchmarks.following import FOLDERS
-from benchmarks.stage import Stage, isolate
 from benchmarks.tables import number, table, verdict
 from tests.support.dovecot import Dovecot
 
@@ -88,20 +85,3 @@ def report(by_size):
             table(["Other accounts", "With CONDSTORE", "Without", "Target"], pairs),
         ]
     )
-
-
-def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.freshness")
-    parser.add_argument("--messages", type=int, default=100_000)
-    messages = parser.parse_args().messages
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Dovecot() as dovecot,
-        Stage(dovecot, messages, seed=0) as stage,
-    ):
-        isolate(home)
-        print(report({messages: measure(stage)}))
-
-
-if __name__ == "__main__":
-    main()

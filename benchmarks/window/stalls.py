@@ -1,0 +1,21 @@
+"""How long the window is kept from its events."""
+
+import asyncio
+import time
+
+
+async def longest_stall(work):
+    """In ms. A busy machine stretches a stall, so the most processor time that one took is given too."""
+    task, turns = asyncio.ensure_future(work), []
+    while not task.done():
+        began, used = time.perf_counter(), time.thread_time()
+        await asyncio.sleep(0.001)
+        turns.append((time.perf_counter() - began, time.thread_time() - used))
+    await task
+    stall, busy = (round(1000 * max(column), 1) for column in zip(*turns, strict=True))
+    return {"stall": stall, "busy": busy}
+
+
+async def until(condition, every_s=0.02):
+    while not condition():
+        await asyncio.sleep(every_s)
