@@ -24,7 +24,6 @@ class Application(QApplication):
     def __init__(self, arguments: list[str]) -> None:
         # The web engine needs this from the start, though it loads only with the first page.
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
         super().__init__(arguments)
         self.setApplicationName("Maho")
         self.setDesktopFileName("maho")

@@ -27,16 +27,14 @@ from maho.ui.browser.web.zoom import Zoom
 from maho.ui.theme import icon
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.ring import ring
-from maho.ui.widgets.surface import give_own_surface
 from maho.ui.widgets.text import one_line
 
 _Status = QWebEngineLoadingInfo.LoadStatus
 
 
 class WebTab(Tab):
-    def __init__(self, profile: QWebEngineProfile, records: Records, stack: QWidget) -> None:
-        super().__init__(stack)
-        give_own_surface(self)
+    def __init__(self, profile: QWebEngineProfile, records: Records) -> None:
+        super().__init__()
         self._progress = 0
         self._trouble: Trouble | None = None
         # What went wrong with the last load that ended, by its address.

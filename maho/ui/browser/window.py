@@ -160,6 +160,8 @@ class Window(QWidget):
 
     def moveEvent(self, _: QMoveEvent) -> None:
         self.toolbar.address.list.hide()
+        # Qt reopens the window for its first web view, and would let the desktop place it anew.
+        self.setAttribute(Qt.WidgetAttribute.WA_Moved, self.isVisible())
 
     def _put_tabs_away(self) -> None:
         self.full_screen.leave()

@@ -59,7 +59,7 @@ class WebHost(QObject):
         return tab if isinstance(tab := self._window.tabs.current, WebTab) else None
 
     def new_tab(self, opener: WebTab | None = None) -> WebTab:
-        tab = WebTab(self.profile, self._window.records, self._window.tabs.stack)
+        tab = WebTab(self.profile, self._window.records)
         Exits(tab, self._window, opener)
         self._permissions.watch(tab)
         tab.page.fullScreenRequested.connect(partial(self._fill_screen, tab))
@@ -70,7 +70,11 @@ class WebHost(QObject):
 
     def revive(self, sleeper: SleepingTab) -> None:
         self._window.tabs.replace(sleeper, tab := self.new_tab())
+        has_keyboard = self._window.focusWidget() is tab.view
         restore(tab.page, sleeper.saved())
+        # Qt reopens the window for its first page, which loses the keyboard.
+        if has_keyboard:
+            tab.setFocus()
 
     def _in_front(self, handler: Callable[[WebTab], object]) -> None:
         if tab := self.front:

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from maho.browsing.records import SavedTab
 from maho.cli.browse import hand_over
 from maho.profile.paths import Profile
 from tests.support.browsing import arrive, choose, evaluate, trusted_tls, visit
@@ -34,16 +33,12 @@ def test_tabs_come_back_and_load_only_when_looked_at(start_browser, site):
     assert evaluate(second, "localStorage.length") == 0
 
 
-def test_a_tab_has_its_surface_in_the_window_before_it_loads(start_browser, site):
-    """One that is made later stays blank, though only on a real display."""
+def test_a_page_is_drawn_on_the_windows_own_surface(start_browser, site):
+    """On a real display, one of its own leaves restored pages blank and the toolbar unpainted."""
     browser = start_browser(headless=True)
-    window, placed = browser.window, []
-    window.web_tab_opened.connect(lambda tab: placed.append(tab.window() is window and tab.internalWinId()))
     browser.shell.open(f"{site.url}/launched")
-    window.session.open(SavedTab(f"{site.url}/restored", "asleep"), 0)
-    arrive(browser, "restored")
-    assert len(placed) == 2
-    assert all(placed)
+    arrive(browser, "launched")
+    assert browser.window.tabs.current.view.effectiveWinId() == browser.window.winId()
 
 
 def test_after_a_crash_tabs_come_back_without_chromium(start_browser, site):
