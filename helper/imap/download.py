@@ -1,13 +1,13 @@
 """Mail's way from the open folder into the copy."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from helper.api.limits import LIMITS
 from helper.imap.commands import uid_set
 from helper.imap.link import Link, Refused
+from helper.imap.pace import Pace
 from helper.imap.responses import Fetched
 from helper.store.entries import START_BYTES, Entry, EntryMaker
 from helper.store.entry_processes import make_entries
@@ -15,17 +15,14 @@ from helper.store.mails import add_mails, finish_mail
 from helper.store.records import Listed, Place
 from helper.store.writer import Writer
 
-# Parts mails, given as the bytes to expect for each UID, into those to ask for at a time. It may stop early.
-Batcher = Callable[[dict[int, int]], Iterable[Sequence[int]]]
-
 
 class Download:
-    def __init__(self, link: Link, writer: Writer, folder: int, uidvalidity: int, batcher: Batcher) -> None:
+    def __init__(self, link: Link, writer: Writer, folder: int, uidvalidity: int, pace: Pace) -> None:
         self._link = link
         self._writer = writer
         self._folder = folder
         self._uidvalidity = uidvalidity
-        self._batcher = batcher
+        self._pace = pace
         self._entries = EntryMaker(writer.account)
 
     def fill(self, missing: Sequence[Listed]) -> int:
@@ -64,16 +61,25 @@ class Download:
         Mail that has gone meanwhile is left out. Read to the end, or close the connection.
         """
         received = None
-        for uids in self._batcher(sizes):
+        for uids in self._pace.batches(sizes):
             tag = self._link.begin("UID", "FETCH", uid_set(uids), f"(UID INTERNALDATE BODY.PEEK[]{part})")
             if received is not None:
                 yield received
-            with suppress(Refused):  # For the sake of one mail, as a rule, after giving the rest.
-                self._link.finish(tag)
-            wanted = set(uids)
-            received = [mail for mail in self._link.fetched() if mail.uid in wanted and mail.body is not None]
+            received = self._answer(tag, set(uids))
         if received is not None:
             yield received
+
+    def _answer(self, tag: bytes, wanted: set[int]) -> list[Fetched]:
+        refused = False
+        try:
+            self._link.finish(tag)
+        except (
+            Refused
+        ):  # For the sake of one mail, as a rule. Some servers give the rest, and some stop at it.
+            refused = True
+        given = [mail for mail in self._link.fetched() if mail.uid in wanted and mail.body is not None]
+        self._pace.answered(wanted - {mail.uid for mail in given} if refused else set())
+        return given
 
 
 def _received(mail: Fetched) -> int:

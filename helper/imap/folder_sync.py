@@ -65,7 +65,7 @@ class FolderSync:
         link = self._connection.link
         pace = Pace(self._writer, self._connection.dialect, self._suspects, until)
         with pace.watching():
-            yield Download(link, self._writer, self._folder, self.uidvalidity, pace.batches), pace
+            yield Download(link, self._writer, self._folder, self.uidvalidity, pace), pace
         self.withheld += pace.due
         self.capped |= pace.capped
 

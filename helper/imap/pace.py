@@ -13,8 +13,10 @@ from helper.store import traffic
 from helper.store.mails import in_batches
 from helper.store.writer import Writer
 
-# Batches shrink each time that the link breaks on them, until the one mail that breaks it is found.
+# Batches shrink each time that the link breaks on them or they are refused, until the one mail is found.
 _MAILS_BY_STRIKES: Final = (1_000, 100, 10, 1)
+# Then it is the server that is at fault, and no mail.
+_MOST_REFUSALS_IN_A_ROW: Final = 20
 _FIRST_REST_S: Final = 30
 _LONGEST_REST_S: Final = 3_600
 # Of a provider's daily cap. Old mail leaves room for new, and both for listings and other mail programs.
@@ -47,23 +49,36 @@ class Pace:
         self._until = until or math.inf
         self._share = _BACKLOG_SHARE if until else _URGENT_SHARE
         self._awaited: Sequence[int] = ()
+        self._refusals_in_a_row = 0
         # The mails that the server should have given: those asked for, and those that break the link.
         self.due = 0
         self.capped = False
 
     @property
     def stopped(self) -> bool:
-        return self.capped or time.monotonic() > self._until
+        return (
+            self.capped
+            or self._refusals_in_a_row >= _MOST_REFUSALS_IN_A_ROW
+            or time.monotonic() > self._until
+        )
 
     def batches(self, sizes: dict[int, int]) -> Iterator[list[int]]:
+        """Given the bytes to expect for each UID. Each is to be `answered`. It may stop early."""
         for batch in self._parted(sizes):
             if self.stopped or not self._spend(sum(sizes[uid] for uid in batch)):
                 return
             self.due += len(batch)
             self._awaited = batch
             yield batch
-            self._awaited = ()
-            for uid in batch if self._suspects else ():
+
+    def answered(self, refused: set[int]) -> None:
+        """`refused` are those of the last batch that hadn't come when the server said no."""
+        batch, self._awaited = self._awaited, ()
+        self._refusals_in_a_row = self._refusals_in_a_row + 1 if len(refused) == len(batch) else 0
+        for uid in batch:
+            if uid in refused:
+                self._strike(uid)
+            else:
                 self._suspects.pop(uid, None)
 
     @contextmanager
@@ -73,8 +88,11 @@ class Pace:
             yield
         except LinkDown as error:
             for uid in () if isinstance(error, Throttled) else self._awaited:
-                self._suspects[uid] = Strikes(self._suspects.get(uid, Strikes()).times + 1, time.time())
+                self._strike(uid)
             raise
+
+    def _strike(self, uid: int) -> None:
+        self._suspects[uid] = Strikes(self._suspects.get(uid, Strikes()).times + 1, time.time())
 
     def _parted(self, sizes: dict[int, int]) -> Iterator[list[int]]:
         suspects = {uid: strikes for uid, strikes in self._suspects.copy().items() if uid in sizes}

@@ -30,7 +30,7 @@ class Shared:
     """What an account's sessions have in common."""
 
     pass_due: threading.Event = field(default_factory=threading.Event)
-    # By folder and UIDVALIDITY: the mails on which a link has broken.
+    # By folder and UIDVALIDITY: the mails on which a link has broken, or that were refused.
     suspects: defaultdict[tuple[int, int], dict[int, Strikes]] = field(
         default_factory=lambda: defaultdict(dict)
     )
