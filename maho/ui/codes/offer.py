@@ -106,7 +106,7 @@ class CodeOffer(QWidget):
         if code and code != before:
             words = f"Fill code from {one_line(code.sender, LIMITS.group_key_chars)}"
             keys = self._keys.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            self._button.say(words, "code", "info")
+            self._button.say(words if self._button.has_room else "Fill code", "code", "info")
             self._button.setAccessibleName(words)
             self._button.setToolTip(tooltip(f"{words} ({keys})"))
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._button, f"{words}: {keys}"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Final
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
@@ -15,9 +14,6 @@ from maho.ui.widgets.controls import IconButton
 from maho.ui.widgets.layout import padded, row
 from maho.ui.widgets.pill import Pill
 from maho.ui.widgets.text import tooltip
-
-# In a narrower window, the address needs the room more than the indicator's words do.
-_ROOMY: Final = 900
 
 
 class Indicator(QWidget):
@@ -61,7 +57,7 @@ class Indicator(QWidget):
 
     def _refresh(self) -> None:
         now = self._watch.overview
-        is_roomy = self.window().width() >= _ROOMY
+        is_roomy = self._state.has_room
         self._state.say(now.headline if is_roomy or now.is_blocked else "", now.picture, now.tone)
         self._state.setAccessibleDescription(now.headline)
         self._state.setToolTip(tooltip(f"{now.headline}. {now.access}"))

@@ -14,6 +14,8 @@ from maho.ui.widgets.notices import Tone
 # The icon and the padding.
 _BESIDE_WORDS: Final = 48
 _ICON_ALONE: Final = 38
+# In a narrower window, the address needs the room more than a pill's words do.
+_ROOMY: Final = 900
 
 
 class Pill(Button):
@@ -31,6 +33,10 @@ class Pill(Button):
         self.setIconSize(QSize(18, 18))
         self.setMaximumSize(widest, 32)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Ignored)
+
+    @property
+    def has_room(self) -> bool:
+        return self.window().width() >= _ROOMY
 
     def say(self, words: str, picture: str, tone: Tone) -> None:
         self._words = words

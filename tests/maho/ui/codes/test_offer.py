@@ -136,7 +136,7 @@ def test_it_fills_at_a_click_and_the_page_notices_nothing_before(browser, visito
     )
     visitor.focus(1)
     browser.wait(visitor.button.isVisible)
-    browser.control(OFFER)
+    assert browser.control(OFFER).width() < browser.control("Address").width()
     assert not barriers(browser.window)
     assert visitor.run("[seen.length, typeof mahoCodeField, typeof qt].join()") == "0,undefined,undefined"
     assert visitor.run(VALUES) == ","
