@@ -1,5 +1,9 @@
 """The Mail page of a running browser, driven by its keys and by what its rows say."""
 
+import asyncio
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QTreeWidgetItemIterator
@@ -30,12 +34,30 @@ class MailPage:
     def ask(self, request):
         return self.run(self.browser.link.ask(request))
 
+    @contextmanager
+    def delaying(self, kind):
+        """Answers to this kind of request arrive only afterwards. Yields those that are waiting."""
+        ask, over, waiting = self.browser.link.ask, asyncio.Event(), []
+
+        async def ask_slowly(request):
+            answer = await ask(request)
+            if isinstance(request, kind):
+                waiting.append(request)
+                await over.wait()
+            return answer
+
+        with patch.object(self.browser.link, "ask", ask_slowly):
+            yield waiting
+        over.set()
+
     def add(self, mailbox, **changes):
         return self.run(self.browser.link.sign_in(adding(mailbox, **changes))).account_id
 
     def open(self):
         self.browser.click("Mail page")
         self.browser.expect("Up to date")
+        # Until the folders were known, the list was of all inboxes.
+        self.browser.wait(lambda: self.panes.list.scope == self.panes.listing.scope)
         return self
 
     @property
@@ -76,6 +98,9 @@ class MailPage:
         found = self.browser.wait(lambda: [n for n, row in enumerate(self.rows()) if words in row])
         self.click_row(found[0])
         self.browser.wait(lambda: self.panes.reader.mail)
+
+    def expect_open(self, subject):
+        self.browser.wait(lambda: self.panes.reader.mail and self.panes.reader.mail.subject == subject)
 
     def expect_body(self, words):
         self._wait(lambda: words in self.body, lambda: self.body)

@@ -45,7 +45,7 @@ def html_to_display(raw: bytes, *, remote_pictures: bool) -> MailHtml | None:
     cleaner = nh3.Cleaner(
         tags=nh3.ALLOWED_TAGS | {"font", "tfoot", "style", "big", "section", "main", "address"},
         clean_content_tags={"script", "title", "iframe", "noembed", "noframes", "template", "select"},
-        attributes={**nh3.ALLOWED_ATTRIBUTES, "*": _ATTRIBUTES},
+        attributes={**nh3.ALLOWED_ATTRIBUTES, "style": {"media"}, "*": _ATTRIBUTES},
         attribute_filter=filtered,
         url_schemes={"http", "https", "mailto", "cid", "data"},
         url_relative="deny",
@@ -57,8 +57,17 @@ def html_to_display(raw: bytes, *, remote_pictures: bool) -> MailHtml | None:
         pieces.append(
             cleaner.clean(_flattened(text)) if part.type == "text/html" else f"<pre>{escape(text)}</pre>"
         )
-    markup = _SCHEME_QUERY.sub("max-width: 0", "\n".join(pieces))
+    markup = _without_dark_rules("\n".join(pieces))
     return MailHtml(markup, bool(remote or _REMOTE_STYLE.search(markup)), bool(_COLOUR.search(markup)))
+
+
+def _without_dark_rules(markup: str) -> str:
+    """Only in its style sheets, since a mail's text may speak of CSS."""
+    *styled, rest = markup.split("</style>")
+    for number, piece in enumerate(styled):
+        text, tag, sheet = piece.rpartition("<style")
+        styled[number] = text + tag + _SCHEME_QUERY.sub("max-width: 0", sheet)
+    return "</style>".join([*styled, rest])
 
 
 def _flattened(html: str) -> str:

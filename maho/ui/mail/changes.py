@@ -42,7 +42,7 @@ class Changes(Notice):
         """`told` says what was done, with {} for the mails."""
         plans: list[str] = []
         task = self._link.spawn(self._make(ids, action, told, plans))
-        self._made = [*self._made[-_UNDO_STEPS:], (task, plans)]
+        self._made = [*self._made, (task, plans)][-_UNDO_STEPS:]
 
     def undo(self) -> None:
         if self._made:

@@ -1,4 +1,4 @@
-"""Who or what fills the list. Choosing a group searches for its mail."""
+"""Who or what a search finds most of. Choosing a group searches for its mail."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,4 +26,5 @@ async def pick_group(
         )
         for group in counts.groups
     ]
-    Picker(page, f"{counted(counts.total, 'mail')} by {grouping}", "Narrow these", partial(matching, options))
+    title = f"{counted(counts.total, 'mail')} by {grouping}" + ", in all folders" * ("in:" not in query)
+    Picker(page, title, "Narrow these", partial(matching, options))

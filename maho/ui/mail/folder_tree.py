@@ -1,22 +1,14 @@
 """Accounts and their folders, with unread counts."""
 
-from typing import Final
-
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QFont, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from helper.api.flags import Role
 from helper.api.reads import FolderRow
-from maho.ui.mail.listing.model import Index
+from maho.ui.mail.folder_rows import COUNT, DEPTH, PICTURE, UNDER_DRAG, FolderPainter
 from maho.ui.mail.listing.view import MailList
 from maho.ui.mail.mailboxes import ALL_INBOXES, OUTBOX, Mailboxes, Place, place_of
-from maho.ui.mail.painting import Line, rounded
-from maho.ui.theme import colour
-
-_PICTURE: Final = Qt.ItemDataRole.UserRole
-_COUNT: Final = _PICTURE + 1
-_DEPTH: Final = _PICTURE + 2
 
 
 class FolderTree(QTreeWidget):
@@ -36,7 +28,7 @@ class FolderTree(QTreeWidget):
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
         self.setExpandsOnDoubleClick(False)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(FolderPainter(self))
         self.currentItemChanged.connect(self._current_changed)
         self.itemClicked.connect(self._clicked)
         self.itemDoubleClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
@@ -55,11 +47,21 @@ class FolderTree(QTreeWidget):
         event.setAccepted(isinstance(event.source(), MailList))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(self._folder_under(event) is not None)
+        place = self._folder_under(event)
+        self._mark_under_drag(place)
+        event.setAccepted(place is not None)
+
+    def dragLeaveEvent(self, _: QDragLeaveEvent) -> None:
+        self._mark_under_drag(None)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self._mark_under_drag(None)
         if place := self._folder_under(event):
             self.dropped_on.emit(place)
+
+    def _mark_under_drag(self, target: Place | None) -> None:
+        for place, item in self._items.items():
+            item.setData(0, UNDER_DRAG, place == target)
 
     def _folder_under(self, event: QDropEvent) -> Place | None:
         place = self._place_of(self.itemAt(event.position().toPoint()))
@@ -117,13 +119,13 @@ class FolderTree(QTreeWidget):
 
     def _add(self, parent: QTreeWidgetItem, place: Place, depth: int) -> QTreeWidgetItem:
         item = self._items[place] = QTreeWidgetItem(parent, [place.name])
-        item.setData(0, _PICTURE, f"mail/{place.picture}")
-        item.setData(0, _DEPTH, depth)
+        item.setData(0, PICTURE, f"mail/{place.picture}")
+        item.setData(0, DEPTH, depth)
         return item
 
     def _count(self, place: Place, count: int, what: str) -> None:
-        if (item := self._items.get(place)) and item.data(0, _COUNT) != count:
-            item.setData(0, _COUNT, count)
+        if (item := self._items.get(place)) and item.data(0, COUNT) != count:
+            item.setData(0, COUNT, count)
             spoken = f"{place.name}, {count:,} {what}" if count else place.name
             item.setData(0, Qt.ItemDataRole.AccessibleTextRole, spoken)
 
@@ -140,30 +142,3 @@ class FolderTree(QTreeWidget):
             self.chosen.emit(place)
         else:
             item.setExpanded(not item.isExpanded())
-
-
-class _Painter(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(1, option.fontMetrics.height() + 16)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        state, plate = option.state, option.rect.adjusted(0, 1, 0, -1)
-        selected = state & QStyle.StateFlag.State_Selected
-        if selected or state & QStyle.StateFlag.State_MouseOver:
-            rounded(painter, plate, 7, colour("info_wash" if selected else "line"))
-        if state & QStyle.StateFlag.State_HasFocus:
-            rounded(painter, plate, 7, None, colour("accent"))
-        room = plate.adjusted(8 + 14 * (index.data(_DEPTH) or 0), 0, -9, 0)
-        line, count = Line(painter, room, option.font), index.data(_COUNT)
-        if state & QStyle.StateFlag.State_Children and not state & QStyle.StateFlag.State_Open:
-            line.end_with_icon("down")
-        if picture := index.data(_PICTURE):
-            line.start_with_icon(picture)
-            if count:
-                line.end_with(f"{count:,}", "accent" if selected else "muted", QFont.Weight.DemiBold)
-            line.write(index.data(), "text")
-        else:
-            line.write(index.data(), "muted", QFont.Weight.DemiBold)
-        painter.restore()

@@ -52,6 +52,7 @@ class Panes(QSplitter):
         self.sidebar.tree.chosen.connect(self._go_to)
         self.sidebar.tree.activated.connect(self.listing.take_focus)
         self.list.selection_changed.connect(self._show_selection)
+        self.list.focused.connect(self._leave_thread)
         self.list.opened.connect(self._enter_reader)
         self.reader.changed.connect(self.chosen_changed)
         self.listing.refreshed.connect(self._list_refreshed)
@@ -69,11 +70,12 @@ class Panes(QSplitter):
     @property
     def chosen(self) -> Chosen | None:
         """The selection, or else the open mail, which may be one of its thread or have left the list."""
-        mail = self.reader.mail
         if self.outbox.isVisible():
             return None
-        if self.list.selected and not self.reader.is_from_thread:
+        in_sight = not self.reader.isHidden()
+        if self.list.selected and not (in_sight and self.reader.is_from_thread):
             return Chosen(self.list.selected_ids(), self.list.selected_mails, self._move_on)
+        mail = self.reader.mail if in_sight else None
         return Chosen.one(mail.id, mail, leave=self._show_selection) if mail else None
 
     def take_focus(self) -> None:
@@ -129,6 +131,11 @@ class Panes(QSplitter):
             self.reader.show_nothing(f"{counted(count, 'mail')} selected", advice)
         else:
             self.reader.show_nothing("No mail is open", "Choose one in the list. J and K step through it.")
+
+    def _leave_thread(self) -> None:
+        """What is done in the list, such as a drag or a choice from its menu, is done to its selection."""
+        if self.reader.is_from_thread and self.list.selected:
+            self._show_selection()
 
     def _list_refreshed(self) -> None:
         if self.reader.is_idle and self.list.selected_count != 1:

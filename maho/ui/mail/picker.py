@@ -24,7 +24,10 @@ class Option(NamedTuple):
 
 
 def matching(options: Iterable[Option], typed: str) -> list[Option]:
-    return [option for option in options if typed.casefold() in option.text.casefold()]
+    """Those that start with it come first, since Enter takes the first."""
+    wanted = typed.casefold()
+    found = [option for option in options if wanted in option.text.casefold()]
+    return sorted(found, key=lambda option: not option.text.casefold().startswith(wanted))
 
 
 class Picker(Card):
@@ -40,7 +43,8 @@ class Picker(Card):
         self._list.setAccessibleName("Choices")
         self._list.setFocusProxy(self._field)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.fill(Text(title, "heading"), self._field, self._list)
+        self._no_match = Text("Nothing matches. Try fewer letters, or press Esc.", "muted")
+        self.fill(Text(title, "heading"), self._field, self._no_match, self._list)
         self._field.textChanged.connect(self._narrow)
         self._field.installEventFilter(self)
         self._list.itemClicked.connect(self._choose)
@@ -74,6 +78,7 @@ class Picker(Card):
         for option in self._options:
             self._list.addItem(QListWidgetItem(icon(f"mail/{option.picture}"), one_line(option.text)))
         self._list.setCurrentRow(0)
+        self._no_match.setVisible(bool(self._field.value) and not self._options)
 
     def _choose(self) -> None:
         if self._options:

@@ -32,6 +32,7 @@ def test_styles_and_embedded_pictures_stay():
         '<meta http-equiv="refresh" content="0;url=https://far.example">',
         '<iframe src="https://far.example"></iframe><form action="https://far.example"></form>',
         '<svg><image href="https://far.example"/></svg><img srcset="https://far.example 1x">',
+        "<svg><style>&lt;/style&gt;&lt;link rel=preconnect href=//far.example&gt;</style></svg>",
         '<style></style><noscript><p title="</noscript><link href=https://far.example>"></noscript>',
     ],
 )
@@ -46,3 +47,11 @@ def test_remote_pictures_wait_to_be_asked_for(html):
     assert shown(html).has_remote_pictures
     assert "far.example" not in shown(html).markup
     assert "far.example" in shown(html, remote_pictures=True).markup
+
+
+def test_styles_for_print_or_the_dark_stay_off_and_the_text_is_untouched():
+    dark = "(prefers-color-scheme: dark)"
+    html = f'<style media="print">p {{ display: none }}</style>Use {dark}<style>@media {dark} {{}}</style>'
+    markup = shown(html).markup
+    assert '<style media="print">' in markup
+    assert f"Use {dark}<style>@media (max-width: 0) " in markup

@@ -4,7 +4,7 @@ from array import array
 from typing import Final
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, Qt, Signal
-from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QDrag, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from helper.api.mail_page import IdsAt, ListedMail, ListOrder, MailOrder, Scope
@@ -31,6 +31,7 @@ class MailList(QTableView):
     opened = Signal(bool)
     # With its ListedMail.
     star_clicked = Signal(object)
+    focused = Signal()
 
     def __init__(self, link: CoreLink, name: str, painter: type[RowPainter]) -> None:
         super().__init__()
@@ -120,6 +121,10 @@ class MailList(QTableView):
         self.mails.look_at(range(top // height, (top + self.viewport().height()) // height + 1))
         super().paintEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -145,7 +150,8 @@ class MailList(QTableView):
         point = event.position().toPoint()
         index = self.indexAt(point)
         mail = self.mails.mail_at(index.row())
-        if mail and self._painter.star_area(self.visualRect(index)).contains(point):
+        on_star = self._painter.star_area(self.visualRect(index)).contains(point)
+        if mail and on_star and event.button() == Qt.MouseButton.LeftButton:
             self.star_clicked.emit(mail)
         else:
             super().mousePressEvent(event)

@@ -1,5 +1,6 @@
 """A mail's content as text or as HTML, and the address of the link under the pointer."""
 
+import asyncio
 import re
 from typing import TYPE_CHECKING, Final
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from maho.ui.mail.reading.html_view import HtmlView
 
 _FOLLOWED: Final = ("http", "https", "mailto")
+_BREATH_S: Final = 0.005
 
 
 class Body(QStackedWidget):
@@ -39,13 +41,18 @@ class Body(QStackedWidget):
         self.text.show_text(text, as_source=as_source)
         self._bring_forward(self.text)
 
-    def show_html(self, email_id: str, html: MailHtml, *, remote_pictures: bool) -> None:
+    async def start_engine(self) -> None:
+        """In steps, between which the window responds. Plain mail never needs it."""
         if self._html is None:
-            # Imported late, since plain mail needs no web engine.
             from maho.ui.mail.reading.html_view import HtmlView
 
+            await asyncio.sleep(_BREATH_S)
             self._html = HtmlView(self._link)
             self._adopt(self._html)
+            await asyncio.sleep(_BREATH_S)
+
+    def show_html(self, email_id: str, html: MailHtml, *, remote_pictures: bool) -> None:
+        assert self._html, "start_engine comes first"
         self.text.show_text("")
         self._html.show_html(email_id, html, remote_pictures)
         self._bring_forward(self._html)

@@ -79,7 +79,7 @@ class MailReader(QFrame):
         tools = padded(row(self.back, answers, STRETCH, moves, marks, more, spacing=6), 12, 8)
         self.setLayout(column(tools, Divider(), self._stack, spacing=0, grow=self._stack))
         self._thread.selection_changed.connect(lambda: self.open(self._thread.selected_ids(), in_thread=True))
-        Follower(link, self, self._refresh)
+        self._follower = Follower(link, self, self._refresh)
         # Its first use compiles a pattern, which would hold up the first mail.
         QTimer.singleShot(_PATIENCE_MS, self, partial(reveal_line, ""))
 
@@ -91,6 +91,8 @@ class MailReader(QFrame):
         """The first of them. Until it shows, no mail counts as open."""
         self.standing, self.is_from_thread, self.is_idle = None, in_thread, False
         self._slow.start()
+        # Or the thread of the mail before could still arrive.
+        self._follower.restart()
         self._opening.run(partial(self._open, ids))
         self.changed.emit()
 
@@ -112,6 +114,8 @@ class MailReader(QFrame):
         if not email_id:
             raise MailError("It has been deleted meanwhile. Choose another.")
         shown = await self._link.ask(ShowMail(email_id))
+        if shown.html:
+            await self.content.body.start_engine()
         standing = await self._link.ask(GetStanding(email_id))
         await self._load_thread(standing.row)
         self._slow.stop()
@@ -125,6 +129,8 @@ class MailReader(QFrame):
         if self.hasFocus():
             self.take_focus()
         self.opened.emit(standing.row)
+        # For what changed while it was opening.
+        self._follower.refresh()
         await self.content.look_for_code()
 
     async def _refresh(self) -> None:

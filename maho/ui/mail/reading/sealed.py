@@ -1,6 +1,7 @@
 """A web profile that holds one mail, runs no script and reaches nothing that the person didn't ask for."""
 
 import asyncio
+import ipaddress
 import itertools
 from typing import Final
 
@@ -24,6 +25,7 @@ _POLICY: Final = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src cid: data: {remote}; base-uri 'none';"
     " form-action 'none'"
 )
+_LOCAL_NAMES: Final = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 _Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _OFF: Final = (
@@ -114,9 +116,20 @@ class _Guard(QWebEngineUrlRequestInterceptor):
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         url, sealed = info.requestUrl(), self._sealed
-        schemes = ("cid", "data", *(("http", "https") if sealed.remote_pictures else ()))
-        is_picture = info.resourceType() == _Resource.ResourceTypeImage and url.scheme() in schemes
-        info.block(not (is_picture or url == sealed.url))
+        within_reach = url.scheme() in ("cid", "data") or (sealed.remote_pictures and is_on_the_web(url))
+        is_picture = info.resourceType() == _Resource.ResourceTypeImage
+        info.block(not ((is_picture and within_reach) or url == sealed.url))
+
+
+def is_on_the_web(url: QUrl) -> bool:
+    """Going by its spelling. A mail must not send requests to this machine, a router or a printer."""
+    if url.scheme() not in ("http", "https"):
+        return False
+    host = url.host().rstrip(".")
+    try:
+        return ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." in host and not host.endswith(_LOCAL_NAMES)
 
 
 def _answer(job: QWebEngineUrlRequestJob, media_type: str, content: bytes) -> None:

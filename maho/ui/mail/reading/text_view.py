@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Final
 
 from PySide6.QtCore import QPoint, QRectF, QTimer, QUrl, Signal
@@ -41,11 +42,11 @@ class TextView(QTextBrowser):
     def show_text(self, text: str, *, as_source: bool = False) -> None:
         """A long one fills in while the window stays responsive."""
         self.clear()
-        self._as_source = as_source
+        self._lines, self._as_source = iter(()), as_source
         self.add(text)
 
     def add(self, text: str) -> None:
-        self._lines = _LINE.finditer(text.replace("\r", "")) if text else iter(())
+        self._lines = chain(self._lines, _LINE.finditer(text.replace("\r", "")) if text else ())
         self._filling.start()
         self._fill()
 

@@ -37,6 +37,12 @@ class Writing:
         self.safe = self.letter
         self.keep()
 
+    async def discard(self) -> str:
+        """Returns the id of its draft, or "", once a save that is under way has ended."""
+        async with self._saving:
+            self.abandon()
+            return self.letter.draft_id
+
     async def save(self) -> None:
         """Typing may go on meanwhile. Raises MailError."""
         async with self._saving:

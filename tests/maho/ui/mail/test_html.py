@@ -2,12 +2,13 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 import pytest
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QPoint, Qt, QUrl
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from helper.api.mail_page import MailHtml
-from tests.support.mails import mail
+from maho.ui.mail.reading.sealed import is_on_the_web
 
 EAGER = """<html><head><base href="{url}/">
 <meta http-equiv="refresh" content="0;url={url}/refresh">
@@ -33,16 +34,25 @@ def connections(site):
     return seen
 
 
-def with_picture(html):
+def with_picture(subject, html, colour):
     picture, png = QImage(4, 4, QImage.Format.Format_RGB32), QBuffer()
-    picture.fill(QColor("#ff0000"))
+    picture.fill(QColor(colour))
     png.open(QBuffer.OpenModeFlag.WriteOnly)
     picture.save(png, "PNG")
     message = EmailMessage(SMTP)
-    message["Subject"] = "Eager"
+    message["Subject"] = subject
     message.set_content(html, subtype="html")
     message.add_related(png.data().data(), "image", "png", cid="<dot@example.org>")
     return bytes(message)
+
+
+def redirect_to(address):
+    def answer(handler):
+        handler.send_response(302)
+        handler.send_header("Location", address)
+        handler.end_headers()
+
+    return answer
 
 
 def colour_at(view, x, y):
@@ -52,9 +62,14 @@ def colour_at(view, x, y):
 def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     # Past the 2 MB that setHtml takes.
     padding = f"<div hidden>{'padding ' * 300_000}</div>"
+    # To the view, this name is on the internet, and the site's others are this machine.
+    url, port = f"http://sender.loopback:{site.server_port}", site.server_port
+    nearby = "".join(f'<img src="http://{host}:{port}/near">' for host in ("localhost", "0x7f.1"))
+    site.pages["/picture"] = redirect_to(f"{site.url}/near")
+    other = f'<img src="cid:dot@example.org" width="300" height="99"><img src="{url}/other">'
     page = open_page(
-        mail("Other", html=f'<p style="background: #0000ff; height: 99px"><img src="{site.url}/other">'),
-        with_picture(EAGER.format(url=site.url, padding=padding)),
+        with_picture("Other", other, "#0000ff"),
+        with_picture("Eager", EAGER.format(url=url, padding=nearby + padding), "#ff0000"),
     )
     browser = page.browser
     page.read("Eager")
@@ -63,7 +78,7 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     browser.wait(lambda: not view.page().isLoading())
     assert view.page().profile().isOffTheRecord()
     QTest.mouseMove(view.focusProxy(), QPoint(200, 40))
-    browser.expect(f"{site.url}/link")
+    browser.expect(f"{url}/link")
     assert not connections
 
     browser.expect("Pictures are blocked")
@@ -76,7 +91,7 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     page.keys("Esc")
     browser.wait(browser.control("Mail list").hasFocus)
 
-    # That was for one mail alone.
+    # That was for one mail alone, and so is a picture's Content-ID.
     page.read("Other")
     browser.wait(lambda: colour_at(view, 200, 80) == "#0000ff" and not view.page().isLoading())
     assert len(site.requests) == 2
@@ -84,13 +99,34 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     # The view holds without the sanitiser too.
     loads = "<style>html { background: #00ffff }</style>" + "".join(
         line for line in EAGER.splitlines() if "<link" not in line or "stylesheet" in line
-    ).format(url=site.url, padding="")
+    ).format(url=url, padding="")
     page.panes.reader.content.body.show_html("none", MailHtml(loads, True, True), remote_pictures=False)
     browser.wait(lambda: colour_at(view, 3, 200) == "#00ffff" and not view.page().isLoading())
     assert (len(site.requests), browser.tab_titles) == (2, ["Mail"])
 
     page.read("Eager")
     browser.wait(lambda: colour_at(view, 50, 110) == "#ff0000")
+    QTest.mouseClick(view.focusProxy(), Qt.MouseButton.RightButton, pos=QPoint(200, 40))
+    menu = browser.wait(QApplication.activePopupWidget)
+    assert [one.text() for one in menu.actions()] == ["Copy", "Select all", "Copy link address"]
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[-1]).center())
+    browser.wait(lambda: QApplication.clipboard().text() == f"{url}/link")
     QTest.mouseClick(view.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(200, 40))
     browser.wait(lambda: browser.tab_titles == ["Mail", "link"])
     assert not site.cookies_sent_to("/ping")
+
+
+def test_pictures_come_from_the_web_alone():
+    """Only the spelling is judged, so nothing is asked of these hosts."""
+    near = [
+        "10.0.0.1",
+        "192.168.1.1",
+        "[::1]",
+        "[::ffff:10.0.0.1]",
+        "router",
+        "a.localhost.",
+        "Printer.LOCAL",
+    ]
+    assert not [host for host in near if is_on_the_web(QUrl(f"http://{host}/a.png"))]
+    assert not is_on_the_web(QUrl("file://example.org/a.png"))
+    assert is_on_the_web(QUrl("https://local.example.org/a.png"))

@@ -29,7 +29,7 @@ def test_flags_labels_moves_and_folders_by_keyboard_with_undo(open_page, mailbox
     page.expect_rows("Three", "Two", "One")
     browser.expect("Moved 1 mail to Archive.")
     assert subjects(mailbox, "Archive") == ["Four"]
-    browser.wait(lambda: page.panes.reader.mail and page.panes.reader.mail.subject == "Three")
+    page.expect_open("Three")
     # At once, so that it has to wait for the change that it takes back.
     page.keys("Del", "Z")
     browser.expect("Undone for 1 mail.")
@@ -42,7 +42,9 @@ def test_flags_labels_moves_and_folders_by_keyboard_with_undo(open_page, mailbox
     page.keys("Home", "Shift+Down")
     page.click_row(3, Qt.KeyboardModifier.ControlModifier)
     browser.expect("3 mails selected")
-    page.pick("V", "bil")
+    page.pick("V", "bilz")
+    browser.expect("Nothing matches")
+    page.keys("Backspace", "Return")
     browser.expect("Moved 3 mails to Bills.")
     assert subjects(mailbox, "Bills") == ["Four", "One", "Three"]
     page.expect_rows("Two")

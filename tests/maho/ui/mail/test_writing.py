@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from helper.api.frames import Audience
+from helper.api.letters import SaveLetter
 from helper.api.setup import EditAccount
 from helper.api.writes import Commit, SaveDraft, UpdateDraft
 from maho.profile.settings import MAIL_ENABLED
@@ -205,8 +206,13 @@ def test_no_typed_text_is_lost(open_page, start_browser, mailbox):
     page.open()
 
     write("Unwanted")
-    browser.click("Discard")
-    browser.click("Discard it")
+    with page.delaying(SaveLetter):
+        page.keys("Ctrl+S")
+        page.type(" after all")
+        browser.click("Discard")
+        browser.click("Discard it")
+    browser.expect("Moved 1 mail to Trash")
+    assert (len(mails_in(mailbox, "Drafts")), "kept" in browser.text) == (2, False)
 
     write("Crashed")
     # On the disk before anything closes, in case Maho itself dies.
