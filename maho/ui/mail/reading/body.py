@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from helper.api.mail_page import MailHtml
 from maho.ui.crossing import CoreLink
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from maho.ui.mail.reading.html_view import HtmlView
 
 _FOLLOWED: Final = ("http", "https", "mailto")
+_LEAST_HEIGHT: Final = 96
 _BREATH_S: Final = 0.005
 
 
@@ -34,6 +35,8 @@ class Body(QStackedWidget):
         self._address.setParent(self)
         self._address.hide()
         self._adopt(self.text)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(_LEAST_HEIGHT)
 
     def show_text(self, text: str, *, as_source: bool = False) -> None:
         if self._html:

@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Final
 
-from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
 
 from helper.api.errors import MailError
 from helper.api.mail_page import GetStanding, ListedMail, MailStanding, Scope, ShowMail
@@ -64,7 +64,12 @@ class MailReader(QFrame):
             bar=True,
         )
         head = padded(column(self._head, padded(row(self._labels), 20, 0), self._thread_box, spacing=6), 0, 8)
-        self._mail = group(column(self._draft, head, Divider(), self.content, spacing=0, grow=self.content))
+        # In a small window a long head scrolls, where squeezing would cut off its address or its warning.
+        self._mail = QScrollArea(widgetResizable=True)
+        self._mail.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._mail.setWidget(
+            group(column(self._draft, head, Divider(), self.content, spacing=0, grow=self.content))
+        )
         self._instead = Placeholder()
         self._stack = QStackedWidget()
         self._stack.addWidget(self._instead)
@@ -124,6 +129,7 @@ class MailReader(QFrame):
             old.deleteLater()
         self._head.addWidget(Envelope(shown.email))
         self.content.show_mail(shown)
+        self._mail.verticalScrollBar().setValue(0)
         self._stack.setCurrentWidget(self._mail)
         self._show_standing(standing)
         if self.hasFocus():

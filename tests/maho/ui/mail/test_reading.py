@@ -72,6 +72,8 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
     page.expect_body("/terms")
     assert not browser.controls("Mail list")
     assert (browser.window.width(), browser.window.height()) == (720, 480)
+    head = [label for label in page.panes.reader.findChildren(QLabel) if label.isVisible()]
+    browser.wait(lambda: all(label.height() >= label.heightForWidth(label.width()) for label in head))
     page.keys("Esc")
     assert browser.control("Mail list").hasFocus()
 
