@@ -13,7 +13,8 @@ from contextlib import suppress
 from functools import cache
 
 from bridge.lines import LineReader, Overlong
-from bridge.session import Offline, Session
+from bridge.offline import Offline
+from bridge.session import Session
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 CHUNK_BYTES = 64 * 1024

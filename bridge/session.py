@@ -6,8 +6,6 @@ from bridge import offline, protocol
 from bridge.offline import Offline
 from bridge.protocol import Json, Request, RequestId, member
 
-__all__ = ["Offline", "Session"]
-
 OWN_LISTING = "maho-bridge-listing"
 
 

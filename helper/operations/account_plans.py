@@ -8,7 +8,7 @@ from helper.api.errors import BadRequest, MailError
 from helper.api.previews import AccountPreview
 from helper.api.setup import AddAccount, RemoveAccount, Servers, SignIn
 from helper.api.writes import AccountChanged, Commit, DeleteAccount, ProposeAccount, ReconnectAccount
-from helper.operations import accounts
+from helper.operations import accounts, removing
 from helper.operations.context import Context
 from helper.operations.plans import Plan, impossible
 from helper.operations.signing_in import look_up
@@ -80,12 +80,12 @@ def plan_deleting(context: Context, request: DeleteAccount) -> Plan:
     copy = _with_server(context, request.account_id)
 
     def delete(context: Context, _: Commit) -> AccountChanged:
-        accounts.remove_account(context, RemoveAccount(copy.account.id))
+        removing.remove_account(context, RemoveAccount(copy.account.id))
         return AccountChanged(
             account_id=copy.account.id, note="Removed from Maho. Its mail is still on the server."
         )
 
-    accounts.refuse_unsent_work(copy)
+    removing.refuse_unsent_work(copy)
     return Plan(_preview("delete", copy.account, _messages(copy)), [copy.account.id], delete)
 
 

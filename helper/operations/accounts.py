@@ -1,7 +1,5 @@
-"""Setting accounts up, and taking them away."""
+"""Setting accounts up."""
 
-import sqlite3
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,7 +12,7 @@ from helper.accounts.credentials import Credentials
 from helper.accounts.grants import Grant
 from helper.accounts.refusals import Refusals
 from helper.accounts.tls import refuse_stranger, trusting
-from helper.api.errors import MailError, quoted
+from helper.api.errors import DemoTakesNoAccount, MailError, quoted
 from helper.api.files import full_path
 from helper.api.frames import Done
 from helper.api.oauth import issuer_for
@@ -24,30 +22,15 @@ from helper.api.setup import (
     AddAccount,
     DescribeAccounts,
     EditAccount,
-    Health,
-    RemoveAccount,
     Secret,
     SignedIn,
     SignIn,
-    StartSync,
 )
 from helper.imap.connection import Connection
 from helper.operations.context import Cancelled, Context
-from helper.store import journal, progress
+from helper.operations.removing import unsent
+from helper.operations.starting import say_if_awaiting_sign_in
 from helper.store.copy import Copy
-from helper.store.outbox import has_unsent
-
-
-def start_sync(context: Context, request: StartSync) -> Done:
-    context.mailroom.takes_accounts = request.takes_accounts
-    context.mailroom.start_sync(request.passwords)
-    for copy in context.mailroom.copies.values():
-        _say_if_awaiting_sign_in(copy)
-    return Done()
-
-
-def health(_context: Context, _request: Health) -> Done:
-    return Done()
 
 
 def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
@@ -92,7 +75,7 @@ def add_account(context: Context, request: AddAccount) -> SignedIn:
     with context.mailroom.reorganising:
         refuse_twin(context, account.email)
         copy = context.mailroom.create(account)
-        _say_if_awaiting_sign_in(copy)
+        say_if_awaiting_sign_in(copy)
     signed_in = _keep(context, copy, secret)
     context.mailroom.restart_sync(copy)
     return signed_in
@@ -100,7 +83,7 @@ def add_account(context: Context, request: AddAccount) -> SignedIn:
 
 def new_address(context: Context, text: str) -> str:
     if not context.mailroom.takes_accounts:
-        raise MailError("The demo profile holds made-up mail alone. Use another profile for a real account.")
+        raise DemoTakesNoAccount
     return checked_email(text)
 
 
@@ -159,18 +142,6 @@ def edit_account(context: Context, request: EditAccount) -> Done:
     return Done()
 
 
-def unsent(copy: Copy) -> int:
-    return len(journal.pending(copy.work)) + has_unsent(copy.work)
-
-
-def refuse_unsent_work(copy: Copy) -> None:
-    if unsent(copy):
-        raise MailError(
-            "The account has changes or drafts that its server hasn't got. Let Maho reach it first, or"
-            " drop them with `maho account remove --force` or in Settings."
-        )
-
-
 def _edit(context: Context, account_id: str, **changes: Any) -> Copy:
     with context.mailroom.reorganising:
         return context.mailroom.save(replace(context.copy(account_id).account, **changes))
@@ -182,16 +153,6 @@ def _smtp(text: str) -> Server | None:
 
 def _full_path(text: str) -> str:
     return str(full_path(text)) if text else ""
-
-
-def remove_account(context: Context, request: RemoveAccount) -> Done:
-    copy = context.copy(request.account or " ")
-    if not request.force:
-        refuse_unsent_work(copy)
-    context.mailroom.remove(copy)
-    if copy.account.imap and not copy.account.password_command:
-        passwords.forget(copy.account)
-    return Done()
 
 
 def _given(account: Account, secret: Secret | None) -> Secret | None:
@@ -216,14 +177,6 @@ def _keep(context: Context, copy: Copy, new_secret: Secret | None) -> SignedIn:
         context.mailroom.keep_in_memory(account, None if saved else new_secret)
     context.mailroom.forget_refusals(copy)
     return SignedIn(account.id, memory_only=context.mailroom.password_in_memory(account) is not None)
-
-
-def _say_if_awaiting_sign_in(copy: Copy) -> None:
-    """It has no sync process to say so."""
-    if copy.account.awaits_sign_in:
-        text = "Nobody has signed in to this account yet. Sign in under Settings > Features > Mail in Maho."
-        with suppress(sqlite3.Error, OSError), copy.writing() as writer:
-            progress.mark_error(writer, text, needs_sign_in=True)
 
 
 def refuse_twin(context: Context, email: str) -> None:

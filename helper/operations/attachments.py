@@ -15,11 +15,10 @@ from helper.extraction.model import OTHER_TYPE, Extract
 from helper.message.files import File, attached_files
 from helper.message.model import Attachment, ParsedMail
 from helper.operations.context import Context
-from helper.operations.paging import budget, room_for_rows, text_that_fits
+from helper.operations.paging import LEAST_TEXT_CHARS, budget, check_offset, room_for_rows, text_that_fits
 from helper.operations.view import find_mail
 from helper.operations.whole_mail import whole_mail
 
-_LEAST_TEXT_CHARS: Final = 200
 _SAVE_IT: Final = "mail_save_attachment can save it for the person to open."
 # Each may take all the memory that its cap allows.
 _extractions: Final = threading.Semaphore(LIMITS.concurrent_extractions)
@@ -83,13 +82,10 @@ def _page(
     attachment: Attachment, extract: Extract, request: GetAttachment, incomplete: list[Gap]
 ) -> AttachmentContent:
     text = extract.text
-    if request.offset > len(text):
-        raise MailError(
-            f"offset {request.offset} is past the text's {len(text)} characters. Pass next_offset."
-        )
+    check_offset(request.offset, len(text), "the text's", "characters")
     result = _described(attachment, incomplete)
     result.warnings = extract.warnings
-    room = max(room_for_rows(budget(request.max_chars), result), _LEAST_TEXT_CHARS)
+    room = max(room_for_rows(budget(request.max_chars), result), LEAST_TEXT_CHARS)
     result.text = text_that_fits(text[request.offset :], room)
     end = request.offset + len(result.text)
     result.truncated = end < len(text)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from helper.api.errors import MailError
+from helper.api.ids import Kind
 from helper.api.limits import LIMITS
 from helper.api.writes import Changed, Commit, OutcomeOf, Problem, Undo
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.operations.journalled import apply
 from helper.operations.paging import room_for_rows, rows_that_fit
 from helper.store import journal

@@ -67,7 +67,9 @@ def wait_for(context: Context, job: Job) -> bool:
     return not job.running
 
 
-def outcome(job: Job, views: Sequence[View], query: tree.Node, *, by_relevance: bool) -> Outcome:
+def outcome(job: Job | None, views: Sequence[View], query: tree.Node, *, by_relevance: bool) -> Outcome:
+    if not job:
+        return Outcome(query, [])
     words = tuple(term for term in conjuncts(query) if criteria.of_words(term))
     filters = [term for term in conjuncts(query) if term not in words]
     ids: set[int] = set()

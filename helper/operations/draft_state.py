@@ -5,9 +5,9 @@ from typing import Final
 
 from helper.api.errors import MailError, quoted
 from helper.api.flags import Role
+from helper.api.ids import Kind
 from helper.api.writes import Sent
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.store import drafts, outbox
 from helper.store.copy import Copy
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from helper.api.errors import MailError, quoted
 from helper.api.flags import Flag, Role
+from helper.api.ids import Kind
 from helper.api.writes import Commit, DraftSaved
 from helper.message.compose import head
 from helper.message.compose.model import Recipe
@@ -13,7 +14,6 @@ from helper.operations import journalled
 from helper.operations.context import Context
 from helper.operations.draft_preview import draft_saved, preview_of
 from helper.operations.draft_state import Draft
-from helper.operations.ids import Kind
 from helper.operations.plans import Plan
 from helper.store import drafts, journal
 from helper.store.copy import Copy

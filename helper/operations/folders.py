@@ -3,10 +3,10 @@
 import unicodedata
 
 from helper.api.errors import BadRequest, MailError, quoted
+from helper.api.ids import Kind
 from helper.api.previews import FolderPreview
 from helper.api.writes import Commit, CreateFolder, FolderMade
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.operations.journalled import apply, top_level
 from helper.operations.plans import Plan
 from helper.operations.view import find_folder

@@ -3,6 +3,7 @@
 from functools import cache
 
 from helper.api.errors import BadRequest, MailError, quoted
+from helper.api.ids import Kind
 from helper.api.letters import DRAFT_GONE, Letter, SaveLetter
 from helper.api.limits import LIMITS
 from helper.api.writes import SaveDraft
@@ -16,7 +17,6 @@ from helper.operations.draft_arguments import check_arguments, local_files, send
 from helper.operations.draft_preview import ALREADY_ATTACHED
 from helper.operations.draft_state import Draft
 from helper.operations.draft_storing import changeable, plan_storing
-from helper.operations.ids import Kind
 from helper.operations.plans import Plan
 from helper.operations.whole_mail import whole_mail
 

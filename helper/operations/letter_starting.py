@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from helper.accounts.account import Account
 from helper.api.flags import Role
+from helper.api.ids import Kind
 from helper.api.letters import (
     Enclosure,
     Letter,
@@ -29,7 +30,6 @@ from helper.message.model import Address
 from helper.message.parse import html_body
 from helper.operations.context import Context
 from helper.operations.drafting import derive
-from helper.operations.ids import Kind
 from helper.operations.redrafting import FORMATTING_LOST
 from helper.operations.whole_mail import WholeMail, whole_mail
 from helper.search import tree

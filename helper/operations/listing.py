@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from helper.api.flags import Role
+from helper.api.ids import Kind
 from helper.api.limits import LIMITS
 from helper.api.reads import (
     Accounts,
@@ -15,7 +16,6 @@ from helper.api.reads import (
     ListFolders,
 )
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.operations.paging import (
     Position,
     budget,
@@ -46,26 +46,14 @@ def list_emails(context: Context, request: ListEmails) -> Emails:
     after, limit = Position.read(request.cursor), request.limit or LIMITS.page_rows
     with context.views(context.copies(request.account_id)) as views:
         if request.folder_id:
-            sources = [find_folder(views, request.folder_id)]
-            views = [sources[0][0]]
+            view, within = find_folder(views, request.folder_id)
+            views, sources = [view], [(view, within)]
         else:
-            sources = [(view, folder) for view in views for folder in view.folders_with(Role.INBOX)]
-        found = {
-            Position(key, view.account.id)
-            for view, folder in sources
-            for key in view.reader.newest_in(
-                folder.id, unread=request.unread, before=after.bound_in(view.account.id), limit=limit + 1
-            )
-        }
-        positions = sorted(found, reverse=True)
+            within, sources = None, inboxes(views)
+        positions = newest_in(sources, after, unread=request.unread, limit=limit + 1)
         incomplete = gaps(views)
-        rows = rows_at(
-            views, positions[:limit], room_for_rows(budget(request.max_chars, request.limit), incomplete)
-        )
-    if request.folder_id:
-        # A mail can be in several folders. Here it is in the one asked for.
-        for row in rows:
-            row.folder_id = request.folder_id.strip()
+        room = room_for_rows(budget(request.max_chars, request.limit), incomplete)
+        rows = rows_at(views, positions[:limit], room, within=within)
     return Emails(
         emails=rows,
         total=sum(folder.unread if request.unread else folder.messages for _, folder in sources),
@@ -74,13 +62,32 @@ def list_emails(context: Context, request: ListEmails) -> Emails:
     )
 
 
+def inboxes(views: Sequence[View]) -> list[tuple[View, Folder]]:
+    return [(view, folder) for view in views for folder in view.folders_with(Role.INBOX)]
+
+
+def newest_in(
+    sources: Sequence[tuple[View, Folder]], after: Position, *, unread: bool, limit: int
+) -> list[Position]:
+    found = {
+        Position(key, view.account.id)
+        for view, folder in sources
+        for key in view.reader.newest_in(
+            folder.id, unread=unread, before=after.bound_in(view.account.id), limit=limit
+        )
+    }
+    return sorted(found, reverse=True)[:limit]
+
+
 def rows_at(
     views: Sequence[View],
     positions: Sequence[Position],
     room: int,
     snippet: Callable[[View, StoredMail], str | None] = lambda view, mail: None,
+    *,
+    within: Folder | None = None,
 ) -> list[EmailRow]:
-    """As many of these mails as fit."""
+    """As many of these mails as fit. One that is in several folders is shown `within` the one asked for."""
     rows = {}
     for view in views:
         for mail in view.reader.mails(
@@ -88,6 +95,8 @@ def rows_at(
         ):
             row = rows[mail.key, view.account.id] = EmailRow(**view.row(mail))
             row.snippet = snippet(view, mail) or row.snippet
+            if within:
+                row.folder_id = Kind.FOLDER.spell(view.account.id, within.id)
     ordered = [rows[position] for position in positions]
     return ordered[: rows_that_fit(ordered, room)]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, Literal
 
 from helper.api.flags import Role
+from helper.api.ids import Kind
 from helper.api.mail_page import (
     GetStanding,
     IdsAt,
@@ -21,7 +22,6 @@ from helper.api.mail_page import (
 from helper.api.reads import SearchEmails
 from helper.operations import searching
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.operations.view import View, find_folder, find_mail, gaps
 from helper.search.snippet import Highlighter
 from helper.store import page_queries

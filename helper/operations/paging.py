@@ -8,11 +8,14 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from helper.api.errors import MailError, quoted
+from helper.api.ids import ACCOUNT_ID, NUMBER
 from helper.api.limits import LIMITS
 from helper.store.records import END_OF_TIME
 
 # For the totals and the cursor round a list.
 _FRAME_CHARS: Final = 130
+# Of a text, a page holds this much whatever else it holds, so that paging always gets on.
+LEAST_TEXT_CHARS: Final = 200
 
 
 def chars(value: object) -> int:
@@ -49,6 +52,11 @@ def text_that_fits(text: str, room: int) -> str:
     return text
 
 
+def check_offset(offset: int, length: int, whose: str, units: str) -> None:
+    if offset > length:
+        raise MailError(f"offset {offset} is past {whose} {length} {units}. Pass next_offset.")
+
+
 class Position(NamedTuple):
     """A mail's place in the order of every account's mail. New mail doesn't shift it."""
 
@@ -59,7 +67,7 @@ class Position(NamedTuple):
     def read(cls, cursor: str) -> Self:
         if not cursor:
             return cls(END_OF_TIME, "")
-        if found := re.fullmatch(r"([a-z0-9]{4})k([0-9a-f]{1,15})", cursor):
+        if found := re.fullmatch(f"({ACCOUNT_ID})k({NUMBER})", cursor):
             return cls(int(found[2], 16), found[1])
         raise bad_cursor(cursor)
 

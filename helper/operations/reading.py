@@ -1,31 +1,34 @@
-"""Reading one mail, or one thread."""
+"""Reading one mail."""
 
+from contextlib import suppress
 from itertools import starmap
 from typing import Final
 
 from helper.api.errors import MailError
 from helper.api.flags import Role
 from helper.api.limits import LIMITS, MIB
-from helper.api.reads import AttachmentRow, Email, GetEmail, Header, ListThread, Thread, ThreadEmail
+from helper.api.presence import Subjects, SubjectsOf
+from helper.api.reads import AttachmentRow, Email, GetEmail, Header
 from helper.message.headers import parsed_headers, raw_headers
 from helper.message.impostors import sender_warnings
 from helper.message.model import ParsedMail
 from helper.message.parse import html_body
-from helper.message.quotes import QuoteRemover
 from helper.operations.context import Context
-from helper.operations.ids import Kind
-from helper.operations.paging import Position, budget, chars, room_for_rows, text_that_fits
-from helper.operations.view import View, find_mail, gaps, not_found
+from helper.operations.paging import (
+    LEAST_TEXT_CHARS,
+    budget,
+    chars,
+    check_offset,
+    text_that_fits,
+)
+from helper.operations.view import View, find_mail
 from helper.store.entries import spell_address
 from helper.store.records import StoredMail, Trait
 from helper.sync.orders import FetchWhole
 
-_LEAST_BODY_CHARS: Final = 200
 _HEADERS_CUT: Final = "Headers were cut to fit. Raise max_chars, or use mail_get_raw_email."
 # For that warning, and the fields' names.
 _HEADERS_FRAME_CHARS: Final = len(_HEADERS_CUT) + 60
-# How many mails before a page are looked at for the text that it quotes.
-_QUOTE_REACH: Final = 50
 
 
 def get_email(context: Context, request: GetEmail) -> Email:
@@ -36,6 +39,15 @@ def get_email(context: Context, request: GetEmail) -> Email:
     await_whole(context, request.email_id)
     with context.views(context.copies()) as views:
         return _email(*find_mail(views, request.email_id), request)
+
+
+def subjects_of(context: Context, request: SubjectsOf) -> Subjects:
+    subjects = {}
+    with context.views(context.copies()) as views:
+        for email_id in request.email_ids:
+            with suppress(MailError):
+                subjects[email_id] = find_mail(views, email_id)[1].summary.subject
+    return Subjects(subjects=subjects)
 
 
 def await_whole(context: Context, email_id: str) -> None:
@@ -50,17 +62,14 @@ def await_whole(context: Context, email_id: str) -> None:
 
 def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     parsed = view.reader.parsed(mail)
-    warnings = _warnings(view, mail, parsed)
+    warnings = warnings_about(view, mail, parsed)
     body = parsed.body
     if request.format == "html":
         if html := html_body(view.reader.raw(mail)):
             body = html
         else:
             warnings.append("This mail has no HTML, so the body is its text.")
-    if request.offset > len(body):
-        raise MailError(
-            f"offset {request.offset} is past the body's {len(body)} characters. Pass next_offset."
-        )
+    check_offset(request.offset, len(body), "the body's", "characters")
 
     most = budget(request.max_chars)
     homes = view.reader.folders_of(mail.key)
@@ -85,7 +94,7 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
         room = most - chars(email)
         # They were asked for, so they come before all but a quarter of the body's room.
         _add_headers(email, view.reader.raw(mail), request.headers, room - min(chars(rest), room // 4))
-    email.body = text_that_fits(rest, max(most - chars(email), _LEAST_BODY_CHARS))
+    email.body = text_that_fits(rest, max(most - chars(email), LEAST_TEXT_CHARS))
     end = request.offset + len(email.body)
     email.truncated = end < len(body)
     email.next_offset = end if email.truncated else None
@@ -130,52 +139,7 @@ def _add_headers(email: Email, raw: bytes, form: str, room: int) -> None:
         email.warnings.append(_HEADERS_CUT)
 
 
-def list_thread(context: Context, request: ListThread) -> Thread:
-    with context.views(context.copies()) as views:
-        view, keys = _find_thread(views, request)
-        after = Position.read(request.cursor).key if request.cursor else -1
-        first = sum(key <= after for key in keys)
-        incomplete = gaps([view])
-        room = room_for_rows(budget(request.max_chars), incomplete)
-
-        quotes = QuoteRemover()
-        for mail in view.reader.mails(keys[max(0, first - _QUOTE_REACH) : first]):
-            quotes.add(view.reader.parsed(mail).body)
-        emails: list[ThreadEmail] = []
-        for key in keys[first:]:
-            (mail,) = view.reader.mails([key])
-            parsed = view.reader.parsed(mail)
-            body = quotes.strip(parsed.body)
-            quotes.add(parsed.body)
-            email = ThreadEmail(
-                **view.row(mail), body="", truncated=True, warnings=_warnings(view, mail, parsed)
-            )
-            email.body = text_that_fits(body, max(room - chars(email), _LEAST_BODY_CHARS))
-            email.truncated = len(email.body) < len(body)
-            room -= chars(email) + 1
-            # Only a mail too long for a page of its own is cut.
-            if emails and (email.truncated or room < 0):
-                break
-            emails.append(email)
-    end = first + len(emails)
-    next_cursor = Position(keys[end - 1], view.account.id).cursor if end < len(keys) else None
-    return Thread(emails=emails, total=len(keys), next_cursor=next_cursor, incomplete=incomplete)
-
-
-def _find_thread(views: list[View], request: ListThread) -> tuple[View, list[int]]:
-    if request.email_id:
-        view, mail = find_mail(views, request.email_id)
-        return view, view.reader.thread(mail.thread)
-    if not request.thread_id:
-        raise MailError("Give thread_id or email_id.")
-    account_id, link = Kind.THREAD.read(request.thread_id)
-    for view in views:
-        if view.account.id == account_id and (keys := view.reader.thread(link)):
-            return view, keys
-    raise not_found(views, Kind.THREAD, request.thread_id)
-
-
-def _warnings(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
+def warnings_about(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
     # The start of a mail looks damaged to the parser, which is no news.
     if mail.traits & Trait.UNFINISHED:
         warnings = [

@@ -34,9 +34,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
     limit, most = request.limit or LIMITS.page_rows, LIMITS.search_total
     by_relevance = request.sort == "relevance"
     with _reach(context, request) as (views, within):
-        widened, incomplete = (
-            deep.outcome(job, views, query, by_relevance=by_relevance) if job else (query, [])
-        )
+        widened, incomplete = deep.outcome(job, views, query, by_relevance=by_relevance)
         searches = searches_for(context, views, widened, within)
         incomplete += gaps(views)
 
@@ -53,6 +51,7 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
             positions[:limit],
             room_for_rows(budget(request.max_chars, request.limit), incomplete),
             lambda view, mail: snippet_of(highlighter, view, mail),
+            within=within,
         )
     if by_relevance:
         next_cursor = offset_cursor(first + len(rows), len(ranked))
@@ -78,7 +77,7 @@ def every_match(
     while job and not deep.wait_for(context, job):
         pass
     with _reach(context, request) as (views, within):
-        query, incomplete = deep.outcome(job, views, query, by_relevance=by_relevance) if job else (query, [])
+        query, incomplete = deep.outcome(job, views, query, by_relevance=by_relevance)
         searches = searches_for(context, views, query, within)
         incomplete += gaps(views)
         if by_relevance:
@@ -157,23 +156,19 @@ def _by_relevance(searches: dict[str, Search], incomplete: list[Gap]) -> tuple[l
 
 def _check_names(query: tree.Node, views: Sequence[View]) -> None:
     """A mistyped folder, label or list must not look like an empty one."""
+
+    def is_folder(name: str) -> bool:
+        return name.lower() in list(Role) or any(folders_called(name, view.folders) for view in views)
+
     for node, _ in leaves(query):
         match node:
             case tree.Exactly("list", name) if name and not any(view.reader.has_list(name) for view in views):
                 raise MailError(f"No mail has the List-Id {quoted(name)}. Count mail by list for the ids.")
-        if (
-            not isinstance(node, tree.InFolder | tree.Label)
-            or node.name is None
-            or node.name.lower() in list(Role)
-        ):
-            continue
-        if any(folders_called(node.name, view.folders) for view in views):
-            continue
-        if isinstance(node, tree.InFolder):
-            raise MailError(
-                f"There is no folder {quoted(node.name)}. Give its name, {', '.join(Role)} or anywhere."
-            )
-        if not any(view.reader.has_label(node.name) for view in views):
-            raise MailError(
-                f"No mail has the label {quoted(node.name)}, and no folder has that name. Check its spelling."
-            )
+            case tree.InFolder(str(name)) if not is_folder(name):
+                raise MailError(
+                    f"There is no folder {quoted(name)}. Give its name, {', '.join(Role)} or anywhere."
+                )
+            case tree.Label(name) if not (is_folder(name) or any(v.reader.has_label(name) for v in views)):
+                raise MailError(
+                    f"No mail has the label {quoted(name)}, and no folder has that name. Check its spelling."
+                )

@@ -6,7 +6,7 @@ from helper.api.errors import MailError
 from helper.api.limits import LIMITS, MIB
 from helper.api.reads import GetRawEmail, RawEmail
 from helper.operations.context import Context
-from helper.operations.paging import budget, room_for_rows
+from helper.operations.paging import budget, check_offset, room_for_rows
 from helper.operations.reading import await_whole
 from helper.operations.view import find_mail
 from helper.store.records import Trait
@@ -26,8 +26,7 @@ def get_raw_email(context: Context, request: GetRawEmail) -> RawEmail:
                 " mail_get_email reads its start."
             )
         raw, incomplete = view.reader.raw(mail), view.staleness()
-    if request.offset > len(raw):
-        raise MailError(f"offset {request.offset} is past the mail's {len(raw)} bytes. Pass next_offset.")
+    check_offset(request.offset, len(raw), "the mail's", "bytes")
     # Whole groups of three bytes need no padding, so the pages join up before decoding as well as after.
     end = request.offset + room_for_rows(budget(request.max_chars), incomplete) // 4 * 3
     return RawEmail(

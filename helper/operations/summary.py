@@ -4,24 +4,15 @@ from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.api.reads import Inboxes, InboxRow, InboxSummary
 from helper.operations.context import Context
-from helper.operations.listing import rows_at
+from helper.operations.listing import inboxes, newest_in, rows_at
 from helper.operations.paging import Position, room_for_rows
 from helper.operations.view import View, gaps
-from helper.store.records import END_OF_TIME
 
 
 def summarise_inboxes(context: Context, _: InboxSummary) -> Inboxes:
     with context.views(context.copies()) as views:
         accounts, incomplete = [_inbox_row(view) for view in views], gaps(views)
-        unread = {
-            Position(key, view.account.id)
-            for view in views
-            for inbox in view.folders_with(Role.INBOX)
-            for key in view.reader.newest_in(
-                inbox.id, unread=True, before=END_OF_TIME, limit=LIMITS.page_rows
-            )
-        }
-        newest = sorted(unread, reverse=True)[: LIMITS.page_rows]
+        newest = newest_in(inboxes(views), Position.read(""), unread=True, limit=LIMITS.page_rows)
         return Inboxes(
             accounts=accounts,
             total_unread=sum(account.unread for account in accounts),

@@ -8,8 +8,8 @@ from typing import Any, Final
 
 from helper.api.errors import MailError
 from helper.api.flags import Flag, Role
+from helper.api.ids import Kind
 from helper.api.reads import AccountRow, AccountState, Gap
-from helper.operations.ids import Kind
 from helper.store.copy import Copy
 from helper.store.faults import Damaged
 from helper.store.reader import Reader

@@ -13,6 +13,7 @@ import time
 from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
+from helper.api.ids import ACCOUNT_ID, NUMBER
 from helper.api.limits import LIMITS
 from helper.api.reads import Arrivals, WaitForEmail
 from helper.operations.context import Context
@@ -29,8 +30,7 @@ _LEEWAY_CATCHING_UP_S: Final = 300
 # For each account. Keeps a cursor short, though some mail never comes whole.
 _MOST_PENDING: Final = 100
 
-_NUMBER: Final = "([0-9a-f]{1,12})"
-_MARK: Final = re.compile(rf"-([a-z0-9]{{4}})\.{_NUMBER}\.{_NUMBER}((?:_[0-9a-f]{{1,12}})*)")
+_MARK: Final = re.compile(rf"-({ACCOUNT_ID})\.({NUMBER})\.({NUMBER})((?:_{NUMBER})*)")
 
 
 class _Mark(NamedTuple):
@@ -56,7 +56,7 @@ class _Cursor:
 
     @classmethod
     def read(cls, text: str) -> Self:
-        if not (found := re.fullmatch(rf"w{_NUMBER}(?:{_MARK.pattern})*", text)):
+        if not (found := re.fullmatch(f"w({NUMBER})(?:{_MARK.pattern})*", text)):
             raise bad_cursor(text)
         marks = {
             name: _Mark(int(seen, 16), int(since, 16), tuple(int(n, 16) for n in pending.split("_")[1:]))

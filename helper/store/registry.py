@@ -57,7 +57,7 @@ class Registry:
     def reserve_id(self) -> str:
         with self._lock:
             while True:
-                # A letter first, so that no client takes an id for a number.
+                # As `helper.api.ids.ACCOUNT_ID` reads it.
                 account_id = "a" + "".join(
                     secrets.choice(string.ascii_lowercase + string.digits) for _ in range(3)
                 )

@@ -12,14 +12,14 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Final
 
+from helper.api.ids import ACCOUNT_ID, Kind
 from helper.api.limits import LIMITS
 
 log = logging.getLogger(__name__)
 
+_ANY_ID: Final = f"{ACCOUNT_ID}|{Kind.EMAIL.pattern}|{Kind.FOLDER.pattern}"
 # Inside a JSON string a quote is escaped, so mail can't imitate this.
-_ID: Final = re.compile(
-    rb'"(?:id|email_id|draft_id|folder_id|account_id)":"(a[a-z0-9]{3}(?:[mf][0-9a-f]{1,15})?)"'
-)
+_ID: Final = re.compile(f'"(?:id|email_id|draft_id|folder_id|account_id)":"({_ANY_ID})"'.encode())
 _IDS_KEPT: Final = 20
 _SAVE_AFTER_S: Final = 0.5
 _FORMAT: Final = 1

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from bridge import relay
-from bridge.session import Offline
+from bridge.offline import Offline
 from helper.api.limits import LIMITS
 from maho.agents import identity
 from maho.agents.preamble import LAUNCH_WAIT_S, preamble

@@ -3,6 +3,7 @@
 import asyncio
 from typing import BinaryIO
 
+from helper.api.errors import DemoTakesNoAccount
 from helper.api.frames import PERSON, Audience, R_co, Request
 from maho.errors import MahoError
 from maho.profile.lock import open_profile
@@ -31,6 +32,7 @@ def ask(
 
 
 def open_for_accounts(profile: Profile) -> BinaryIO:
+    """A command's own helper can't refuse for the demo, which is filled through one."""
     if profile.is_demo:
-        raise MahoError("The demo profile holds made-up mail alone. Use another profile for your own.")
+        raise DemoTakesNoAccount
     return open_profile(profile, instead=MAIL_ENABLED.place)

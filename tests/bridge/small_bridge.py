@@ -3,8 +3,8 @@
 import socket
 import sys
 
+from bridge.offline import Offline
 from bridge.relay import run
-from bridge.session import Offline
 
 OFFLINE = Offline(
     server_info={"name": "bridge", "version": "1"},

@@ -6,7 +6,7 @@ approved for nobody. So calls are ended here, the same way in both eras.
 
 import json
 from contextlib import AbstractAsyncContextManager
-from typing import Any, Final, cast
+from typing import Final, cast
 
 import anyio
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
+from bridge.protocol import CANCELLED, Json, member
 from helper.api.limits import LIMITS
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
@@ -46,8 +47,8 @@ class McpEndpoint:
         caller = request.state.caller = self._admission.identify(request)
         body = await read_body(request)
         message = _peek(body)
-        params = _as_object(message.get("params"))
-        if message.get("method") == "notifications/cancelled" and "id" not in message:
+        params = member(message, "params")
+        if message.get("method") == CANCELLED and "id" not in message:
             # Free of charge: an empty bucket must not keep a write alive.
             self._cancels.cancel(CallKey(caller.identity, str(params.get("requestId"))))
             await Response(status_code=202)(scope, receive, send)
@@ -95,13 +96,10 @@ def _caller_of(context: Context) -> Caller:
     return cast(Caller, cast(Request, context.request).state.caller)
 
 
-def _peek(body: bytes) -> dict[str, Any]:
+def _peek(body: bytes) -> Json:
     """It is for the SDK to say what is wrong with a message."""
     try:
-        return _as_object(json.loads(body))
+        message = json.loads(body)
     except (ValueError, RecursionError):
         return {}
-
-
-def _as_object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+    return message if isinstance(message, dict) else {}

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 
+from bridge.protocol import Json
 from helper.api.frames import result_type
 from maho import __version__
 from maho.agents.arguments import input_schema
 from maho.agents.catalogue import Tool
 from maho.agents.gates import Reason
 from maho.agents.identity import STATUS_TOOL
-
-Json = dict[str, Any]
 
 BASE: Final = "/api/v1"
 

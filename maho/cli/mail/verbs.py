@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any, Final, NamedTuple, TypeVar
 
 from bridge.protocol import Json
+from helper.api.ids import Kind
 from helper.api.limits import LIMITS
 from maho.agents.arguments import input_schema
 from maho.agents.catalogue import Tool
@@ -76,8 +78,8 @@ def arguments_from(options: argparse.Namespace, tool: Tool) -> Json:
             arguments[name] = _as_sent(name, schema, value)
         elif name in input_schema(tool.request).get("required", ()):
             raise UsageError(f"{name.upper()} is missing. See `maho mail {verb_for(tool).name} --help`.")
-    # Tables show a mail's id and JSON its thread's too, so `thread` takes either, told apart by a letter.
-    if tool.name == "mail_list_thread" and arguments.get("email_id", "")[4:5] == "t":
+    # Tables show a mail's id and JSON its thread's too, so `thread` takes either.
+    if tool.name == "mail_list_thread" and re.fullmatch(Kind.THREAD.pattern, arguments.get("email_id", "")):
         arguments["thread_id"] = arguments.pop("email_id")
     return arguments
 

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 from helper.api import reads
 from helper.api.frames import PERSON, Audience
+from helper.api.ids import Kind
 from helper.operations.context import Context
-from helper.operations.ids import Kind
 from helper.sync.orders import RefreshFolder
 from tests.support.maho import wait_for
 from tests.support.mails import mail

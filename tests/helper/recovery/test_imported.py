@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from helper.api import reads, setup, writes
-from helper.operations.ids import Kind
+from helper.api.ids import Kind
 from helper.store import journal
 from helper.store.database import PAGE_BYTES
 from helper.store.tasks import Change

@@ -2,8 +2,13 @@
 
 import re
 from enum import Enum
+from typing import Final
 
 from helper.api.errors import BadRequest, MailError, quoted
+
+# Patterns. A letter comes first, so that no client takes an id for a number.
+ACCOUNT_ID: Final = "a[a-z0-9]{3}"
+NUMBER: Final = "[0-9a-f]{1,15}"
 
 
 class Kind(Enum):
@@ -12,14 +17,15 @@ class Kind(Enum):
     FOLDER = "f", "List the folders for their ids."
 
     def __init__(self, letter: str, advice: str) -> None:
-        self.letter = letter
+        self._letter = letter
+        self.pattern = f"{ACCOUNT_ID}{letter}{NUMBER}"
         self._advice = advice
 
     def spell(self, account_id: str, number: int) -> str:
-        return f"{account_id}{self.letter}{number:x}"
+        return f"{account_id}{self._letter}{number:x}"
 
     def read(self, text: str) -> tuple[str, int]:
-        if found := re.fullmatch(rf"(a[a-z0-9]{{3}}){self.letter}([0-9a-f]{{1,15}})", text.strip()):
+        if found := re.fullmatch(f"({ACCOUNT_ID}){self._letter}({NUMBER})", text.strip()):
             return found[1], int(found[2], 16)
         raise BadRequest(str(self.unknown(text)))
 

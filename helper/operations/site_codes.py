@@ -1,19 +1,17 @@
-"""What the window shows beside a page: the code that its site has sent, and the mail that agents read."""
+"""The code that a page's site has just sent, for the window to offer."""
 
 import time
-from contextlib import suppress
 
-from helper.api.errors import MailError
+from helper.api.ids import Kind
 from helper.api.limits import LIMITS
-from helper.api.presence import FindSiteCode, FoundCode, SiteCode, Subjects, SubjectsOf
+from helper.api.presence import FindSiteCode, FoundCode, SiteCode
 from helper.api.setup import Secret
 from helper.message.authentication import authenticated_sender
 from helper.message.codes import find_code
 from helper.message.domains import site_of, spellings
 from helper.operations.codes import newest_arrivals
 from helper.operations.context import Context
-from helper.operations.ids import Kind
-from helper.operations.view import View, find_mail
+from helper.operations.view import View
 from helper.store.records import COUNTER_BITS, StoredMail
 
 
@@ -26,15 +24,6 @@ def find_site_code(context: Context, request: FindSiteCode) -> FoundCode:
         if (found.email_id if found else "") != request.known:
             break
     return FoundCode(found=found)
-
-
-def subjects_of(context: Context, request: SubjectsOf) -> Subjects:
-    subjects = {}
-    with context.views(context.copies()) as views:
-        for email_id in request.email_ids:
-            with suppress(MailError):
-                subjects[email_id] = find_mail(views, email_id)[1].summary.subject
-    return Subjects(subjects=subjects)
 
 
 def _newest_code(views: list[View], site: str) -> SiteCode | None:
