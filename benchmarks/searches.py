@@ -1,7 +1,7 @@
 """Queries of every shape, each with the mail that it should find."""
 
 from benchmarks import corpus
-from benchmarks.truth import EVERY, UNKNOWN, exactly, holding, sent_by
+from benchmarks.truth import EVERY, UNKNOWN, exactly, holding, sent_by, with_attachment
 
 COMMON_WORDS = ["the", "to", "and", "of", "is", "in", "that", "it", "for", "you"]
 _UNREAD, _STARRED = exactly(corpus.is_unread), exactly(corpus.is_starred)
@@ -76,6 +76,6 @@ def queries(truth):
         "starred mail": fixed("is:starred", _STARRED),
         # The mailbox has no mail of its owner's.
         "unanswered mail": fixed("is:unanswered", EVERY),
-        "attachments": fixed("has:attachment", UNKNOWN),
+        "attachments": fixed("has:attachment", with_attachment()),
         "large mail": fixed("larger:1M", ~EVERY),
     }

@@ -68,7 +68,7 @@ class Stage(ExitStack):
 
     def sync(self, maho):
         """Starts it and waits for its first sync, reading all the while."""
-        truth = self.truth()
+        truth = Truth(self.messages, self.seed + 1)  # Or Maho alone would have met the timed words before.
         truth.words()  # Reads the corpus, before the clock starts.
         started = time.perf_counter()
         maho.start()

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NamedTuple
 
 from benchmarks.client import Failed
@@ -77,8 +78,10 @@ def _patience():
 
 
 def _in_time(calls):
+    # All are drawn first. Drawing one may look its mail up, which would leave that mail warm for the call.
+    drawn = list(islice(calls, _CALLS))
     deadline = time.monotonic() + _ROW_S
-    for made, call in enumerate(calls, 1):
+    for made, call in enumerate(drawn, 1):
         yield call
-        if made == _CALLS or (made >= _LEAST_CALLS and time.monotonic() > deadline):
+        if made >= _LEAST_CALLS and time.monotonic() > deadline:
             return

@@ -28,6 +28,8 @@ class _Facts(NamedTuple):
     prose: str
     # All of the mail, as sent and as decoded. No program finds a word that isn't here.
     everything: str
+    has_named_attachment: bool
+    is_text_alone: bool
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,10 @@ def sent_by(address):
     return _by_content(lambda mail: mail.sender == address, lambda mail: address in mail.sender_header)
 
 
+def with_attachment():
+    return _by_content(lambda mail: mail.has_named_attachment, lambda mail: not mail.is_text_alone)
+
+
 class Truth:
     """A mail is known by its position, the oldest being 0. The same seed draws the same questions."""
 
@@ -100,6 +106,10 @@ class Truth:
             # A later mail of the same thread may stand for it.
             shown = [p for p in owed if p <= found[0]] if threads else found
             expect(all(p in shown for p in owed if p > reached), "a match is missing")
+
+    def check_total(self, total, match):
+        least, most = (sum(map(holds, range(self.messages))) for holds in (match.must, match.may))
+        expect(least <= total <= most, f"a total of {total}, not {least} to {most}")
 
     def _around(self, found):
         """Where a missing match is looked for, newest first: at the top, and round the first row."""
@@ -155,6 +165,10 @@ def _read(raw):
         sender_header=header,
         prose=f" {' '.join(payloads[0].decode().lower().split())} " if plain else "",
         everything=" ".join(map(_unaccented, [raw, *headers, *payloads, *untagged])),
+        has_named_attachment=any(
+            part.get_content_disposition() == "attachment" and part.get_filename() for part in message.walk()
+        ),
+        is_text_alone=message.get_content_maintype() == "text" and not message.get_filename(),
     )
 
 

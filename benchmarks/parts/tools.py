@@ -9,7 +9,7 @@ from benchmarks.client import expect
 from benchmarks.questions import dates_of, forever, row_at
 from benchmarks.tables import timings_by_size
 from benchmarks.timing import Call
-from benchmarks.truth import EVERY, PAGE, check_mail, exactly
+from benchmarks.truth import EVERY, PAGE, check_mail, exactly, holding
 
 
 def measure(stage):
@@ -105,7 +105,13 @@ def other_reads(client, truth):
         return call("mail_count_emails", lambda counts: counts["total"] == truth.messages, **arguments)
 
     def count_word():
-        return call("mail_count_emails", lambda c: c["groups"], query=truth.words(), group_by="sender")
+        word = truth.words()
+
+        def check(counts):
+            expect(counts["groups"], "no groups")
+            truth.check_total(counts["total"], holding(word))
+
+        return Call(partial(client.call, "mail_count_emails", query=word, group_by="sender"), check)
 
     def has_all(rows):
         return rows[0]["messages"] == truth.messages

@@ -38,6 +38,26 @@ def test_threads_may_not_leave_out_the_newest_match():
         check([96, 40], threads=True)
 
 
+def test_a_total_lies_between_what_must_match_and_what_may():
+    for total in (50, 51):
+        Truth(100, seed=0).check_total(total, EVEN)
+    for total in (49, 52):
+        with pytest.raises(Failed):
+            Truth(100, seed=0).check_total(total, EVEN)
+
+
+def test_no_question_is_drawn_between_timed_calls():
+    events = []
+
+    def calls():
+        for _ in range(3):
+            events.append("drawn")
+            yield Call(lambda: events.append("asked"), lambda _: None)
+
+    measure(calls())
+    assert events == ["drawn"] * 3 + ["asked"] * 3
+
+
 def test_one_wrong_answer_voids_its_row():
     def calls(answers):
         return [Call(lambda answer=answer: answer, lambda got: expect(got, "empty")) for answer in answers]
