@@ -105,10 +105,11 @@ if __name__ == "__main__":
     try:
         summary = asyncio.run(main(os.getenv("MAHO_TOKEN") or sys.exit(__doc__)))
     except* (RuntimeError, MCPError, httpx2.TransportError) as failures:
-        error = failures
+        error: Exception = failures
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
-        unreachable = isinstance(error, httpx2.TransportError)
-        sys.exit(f"No answer from {error.request.url}. Is it running?" if unreachable else str(error))
+        if isinstance(error, httpx2.TransportError):
+            sys.exit(f"No answer from {error.request.url}. Is it running?")
+        sys.exit(str(error))
     # What the model wrote may come from a mail, so it gets no control of the terminal.
     print("".join(character for character in summary if character.isprintable() or character == "\n"))

@@ -6,12 +6,14 @@ Usage: python -m scripts.screenshots FOLDER
 import asyncio
 import json
 import os
+import signal
 import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from mcp import Client, MCPError, StdioServerParameters, types
 from PySide6.QtCore import QModelIndex, Qt
@@ -27,6 +29,9 @@ from maho.ui import app
 from maho.ui.approval.window import PromptWindow
 from maho.ui.browser.window import Window
 from maho.ui.mail.listing.view import MailList
+
+T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
 
 PATIENCE_S = 120
 # For what has been asked for to arrive and be painted.
@@ -47,14 +52,14 @@ async def act_as_agent(profile: Profile) -> None:
             await client.call_tool("mail_triage", {"actions": TRIAGE})
 
 
-async def until(find: Callable[[], object]):
+async def until(find: Callable[[], T | None]) -> T:
     async with asyncio.timeout(PATIENCE_S):
         while not (found := find()):
             await asyncio.sleep(0.05)
     return found
 
 
-def shown(kind: type[QWidget]) -> QWidget | None:
+def shown(kind: type[W]) -> W | None:
     return next((w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()), None)
 
 
@@ -74,7 +79,7 @@ async def save(widget: QWidget, path: Path) -> None:
 
 async def take_pictures(folder: Path) -> None:
     try:
-        prompt, window = await until(lambda: shown(PromptWindow)), shown(Window)
+        prompt, window = await until(lambda: shown(PromptWindow)), await until(lambda: shown(Window))
         prompt.resize(900, 580)
         await save(prompt, folder / "approval.png")
 
@@ -85,7 +90,7 @@ async def take_pictures(folder: Path) -> None:
         await save(window, folder / "mail.png")
         prompt.close()
     finally:
-        QApplication.instance().quit_requested.emit()
+        signal.raise_signal(signal.SIGTERM)
 
 
 def main(folder: Path) -> None:

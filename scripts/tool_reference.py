@@ -1,12 +1,14 @@
 """Prints docs/tools.md. `make docs` saves it."""
 
+from collections.abc import Iterator
 from typing import Literal, get_args, get_origin
 
 import msgspec
 
+from bridge.protocol import Json
 from helper.api.frames import result_type
 from maho.agents.arguments import input_schema
-from maho.agents.catalogue import TOOLS
+from maho.agents.catalogue import TOOLS, Tool
 from maho.agents.identity import STATUS_TOOL
 
 INTRODUCTION = f"""\
@@ -31,11 +33,11 @@ Generated from the catalogue by `make docs`. [security.md](security.md) has the 
 """
 
 
-def reference():
+def reference() -> str:
     return "\n".join([INTRODUCTION, *map(section, TOOLS.values())])
 
 
-def section(tool):
+def section(tool: Tool) -> str:
     approval = f" The person types `{tool.word}`." if tool.word else ""
     lines = [f"## `{tool.name}`", "", tool.description, "", f"Scope `{tool.scope}`.{approval}", ""]
     if rows := list(argument_rows(input_schema(tool.request))):
@@ -43,7 +45,7 @@ def section(tool):
     return "\n".join([*lines, f"Returns {fields(tool.outcome or result_type(tool.request))}.", ""])
 
 
-def argument_rows(schema, prefix=""):
+def argument_rows(schema: Json, prefix: str = "") -> Iterator[str]:
     for name, value in schema["properties"].items():
         kind = ", ".join(f"`{choice}`" for choice in value.get("enum", ())) or value["type"]
         notes = [
@@ -57,8 +59,8 @@ def argument_rows(schema, prefix=""):
             yield from argument_rows(value["items"], f"{name}[].")
 
 
-def fields(struct):
-    def spell(field):
+def fields(struct: type[msgspec.Struct]) -> str:
+    def spell(field: msgspec.structs.FieldInfo) -> str:
         optional = struct.__struct_config__.omit_defaults and not field.required
         inner = next(iter(get_args(field.type)), field.type)
         detail = ""

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,8 +14,10 @@ from pathlib import Path
 import httpx2
 
 from helper.api.logs import log_to
+from maho.agents.approvals import Prompt
 from maho.agents.scopes import Scope
 from maho.cli.demo_mail import write_demo_maildir
+from maho.core import Core
 from maho.profile.settings import HTTP_PORT
 from tests.support.maho import MAHO, Maho, wait_for
 from tests.support.transports import SUMMARY, open_gates, running_core, url_of
@@ -34,7 +37,7 @@ NOT_FOR_MAHO = "negative_data_rejection,positive_data_acceptance"
 
 
 class Checks:
-    def __init__(self, tools, core):
+    def __init__(self, tools: Path, core: Core) -> None:
         self._tools = tools
         self._core = core
         self._url = url_of(core.settings)
@@ -42,7 +45,7 @@ class Checks:
         self._authorization = f"Authorization: Bearer {self._secret}"
         self._environment = os.environ | {"BEARER": self._secret}
 
-    def all(self):
+    def all(self) -> Iterator[tuple[str, Callable[[], str | None]]]:
         for era in ("legacy", "modern"):
             for name, target in (("stdio", [*MAHO, "mcp"]), ("HTTP", [f"{self._url}/api/mcp"])):
                 yield f"TypeScript SDK, {name}, {era}", partial(self._typescript, era, target)
@@ -53,41 +56,42 @@ class Checks:
         yield "schemathesis", self._schemathesis
         yield "No fault in the log", self._log
 
-    def _typescript(self, era, target):
+    def _typescript(self, era: str, target: list[str]) -> None:
         approvals = self._core.approvals
-        approvals.can_show, prompts = True, []
+        approvals.can_show = True
+        prompts: list[Prompt] = []
         approvals.listeners[:] = [lambda: prompts.extend(approvals.queue)]
         try:
             with self._node("client.mjs", era, *target) as client:
-                assert client.stdout.readline() == "gave up\n"
+                assert _first_line(client) == "gave up\n"
                 wait_for(lambda: not approvals.queue, "the prompt to close")
         finally:
             approvals.can_show = False
         assert (client.returncode, len(prompts)) == (0, 1)
         assert self._core.activity.latest(1)[0].outcome == "cancelled"
 
-    def _inspector(self, era, target):
+    def _inspector(self, era: str, target: list[str]) -> None:
         first, *rest = target
         if rest:
             server = {"command": first, "args": rest, "env": {"MAHO_HOME": os.environ["MAHO_HOME"]}}
         else:
             server = {"type": "http", "url": first, "headers": {"Authorization": f"Bearer {self._secret}"}}
         Path("inspector.json").write_text(json.dumps({"mcpServers": {"maho": server}}))
-        inspector = [self._tools / "node_modules/.bin/mcp-inspector", "--cli", "--protocol-era", era]
+        inspector = [str(self._tools / "node_modules/.bin/mcp-inspector"), "--cli", "--protocol-era", era]
         inspector += ["--config", "inspector.json", "--server", "maho", "--stored-auth-only", "--method"]
         assert "mail_send" in self._run(*inspector, "tools/list", "--strict")
         call = ["tools/call", "--tool-name", "mail_list_emails", "--tool-arg", "limit=2"]
         assert len(json.loads(self._run(*inspector, *call))["structuredContent"]["emails"]) == 2
         assert "total_unread" in self._run(*inspector, "resources/read", "--uri", SUMMARY)
 
-    def _conformance(self, scenario, version):
+    def _conformance(self, scenario: str, version: str) -> str:
         with self._node("proxy.mjs", str(self._core.settings[HTTP_PORT])) as proxy:
-            url = f"http://127.0.0.1:{int(proxy.stdout.readline())}/api/mcp"
-            suite = [self._tools / "node_modules/.bin/conformance", "server", "--url", url]
+            url = f"http://127.0.0.1:{int(_first_line(proxy))}/api/mcp"
+            suite = [str(self._tools / "node_modules/.bin/conformance"), "server", "--url", url]
             report = self._run(*suite, "--scenario", scenario, "--spec-version", version)
         return next(line for line in report.splitlines() if line.startswith("Passed"))
 
-    def _schemathesis(self):
+    def _schemathesis(self) -> str:
         headers = {"Authorization": f"Bearer {self._secret}"}
         row = httpx2.post(f"{self._url}/api/v1/mail_list_emails", headers=headers, trust_env=False).json()
         row = row["emails"][0]
@@ -100,25 +104,30 @@ class Checks:
             SCHEMATHESIS_HOOKS=str(Path(__file__).with_name("fuzz_hooks.py")),
             REAL_IDS=json.dumps(ids),
         )
-        return re.search(r"\d+ generated.*", report)[0]
+        return str(re.findall(r"\d+ generated.*", report)[0])
 
-    def _log(self):
+    def _log(self) -> None:
         """A fault in the helper reaches the client as an ordinary failure, so no checker would see it."""
         log = self._core.profile.log_file.read_text()
         faults = {entry for entry in re.split(r"(?m)^\d{4}-\S+ \S+ \d+ ", log) if entry.startswith("ERROR")}
         assert not faults, "".join(sorted(faults))
 
-    def _node(self, script, *arguments):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        return subprocess.Popen(["node", self._tools / script, *arguments], env=self._environment, **pipes)
+    def _node(self, script: str, *arguments: str) -> subprocess.Popen[str]:
+        command, pipe = ["node", str(self._tools / script), *arguments], subprocess.PIPE
+        return subprocess.Popen(command, env=self._environment, stdin=pipe, stdout=pipe, text=True)
 
-    def _run(self, *command, **environment):
+    def _run(self, *command: str | Path, **environment: str) -> str:
         ran = subprocess.run(command, env=self._environment | environment, capture_output=True, text=True)
         assert ran.returncode == 0, ran.stdout + ran.stderr
         return ran.stdout
 
 
-def main(tools):
+def _first_line(process: subprocess.Popen[str]) -> str:
+    assert process.stdout
+    return str(process.stdout.readline())
+
+
+def main(tools: Path) -> int:
     failed = 0
     with tempfile.TemporaryDirectory() as scratch:
         # The checkers keep state in the home and working folders.

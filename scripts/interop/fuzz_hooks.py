@@ -3,14 +3,15 @@
 import json
 import os
 import zlib
+from typing import Any
 
 import schemathesis
 
 REAL_IDS = json.loads(os.environ["REAL_IDS"])
 
 
-@schemathesis.hook
-def before_call(_context, case, _options):
+@schemathesis.hook  # type: ignore[untyped-decorator]
+def before_call(_context: object, case: Any, _options: object) -> None:
     if case.path.endswith(("mail_wait_for_email", "mail_extract_otp")):
         case.body = (case.body if isinstance(case.body, dict) else {}) | {"wait_s": 0}
         case.media_type = "application/json"
