@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 
@@ -170,3 +171,17 @@ def test_the_list_of_accounts_is_restored(stored, tmp_path, harm):
     with Desk(tmp_path) as desk:
         assert desk.search(account_id=account_id) == rows
         assert desk.subjects("other") == ["other"]
+
+
+def test_a_spare_that_fell_behind_never_has_an_account_deleted(desk, monkeypatch):
+    def without_room_for_records(file, content):
+        if b"Test" in content:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        file.write_bytes(content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("helper.store.registry.write_whole", without_room_for_records)
+        desk.load({"INBOX": [mail("kept")]})
+    overwrite(desk.directory / "mail" / "accounts.db", 0, 100)
+    desk.restart()
+    assert desk.subjects() == ["kept"]
