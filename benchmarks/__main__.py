@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 import traceback
+from typing import Any
 
 from benchmarks import machine, results
 from benchmarks.parts import LEAST_MESSAGES, PARTS
@@ -19,7 +20,8 @@ def main():
     options = _options()
     kept = {} if options.trial else results.load()
     run = {"machine": machine.describe(), "seed": options.seed}
-    measured, faults = {}, []
+    measured: dict[str, Any] = {}
+    faults = []
     for size in sorted({size for name in options.parts for size in PARTS[name].sizes(options)}):
         with (
             tempfile.TemporaryDirectory() as home,

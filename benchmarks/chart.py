@@ -17,7 +17,7 @@ def draw(file, messages, timings):
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "maho", "font.size": 9}):
         chart = Figure(figsize=(8, 5.2), layout="constrained")
         axes = chart.subplots()
-        row, middles = 0, []
+        row, middles = 0.0, []
         for work in WORKS:
             first = row
             for (name, program), colour in zip(timings.items(), _COLOURS, strict=True):

@@ -3,6 +3,7 @@
 import itertools
 import json
 import subprocess
+from abc import ABC, abstractmethod
 from http.client import HTTPConnection
 
 from tests.support.maho import MAHO, wait_for
@@ -19,7 +20,13 @@ def expect(holds, problem):
         raise Failed(problem)
 
 
-class Client:
+class Client(ABC):
+    @abstractmethod
+    def request(self, method, **params): ...
+
+    @abstractmethod
+    def close(self): ...
+
     def __enter__(self):
         return self
 
@@ -42,6 +49,9 @@ class Stdio(Client):
     def __init__(self, command, **options):
         self._ids = itertools.count()
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+        assert self._process.stdin
+        assert self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
         client = {"name": "benchmark", "version": "1"}
         self.request("initialize", protocolVersion=REVISION, capabilities={}, clientInfo=client)
         self._send({"method": "notifications/initialized"})
@@ -53,14 +63,14 @@ class Stdio(Client):
     def request(self, method, **params):
         number = next(self._ids)
         self._send({"id": number, "method": method, "params": params})
-        for line in self._process.stdout:
+        for line in self._replies:
             if (reply := json.loads(line)).get("id") == number:
                 return _result(reply)
         raise Failed("the server exited")
 
     def _send(self, message):
-        self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self._process.stdin.flush()
+        self._requests.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self._requests.flush()
 
 
 class Bridge(Stdio):

@@ -15,7 +15,7 @@ from maho import __version__
 from tests.support.dovecot import find_dovecot
 
 _PEER_PYTHON = PEERS / "python/bin/python"
-_VERSION_COMMANDS = {
+_VERSION_COMMANDS: dict[str, list[str | Path]] = {
     "Node": ["node", "--version"],
     "email-mcp": [
         "node",
@@ -37,7 +37,7 @@ def describe():
     """A sentence."""
     versions = {"Maho": __version__, "Python": platform.python_version(), "SQLite": sqlite3.sqlite_version}
     for name, command in ({"Dovecot": [find_dovecot(), "--version"]} | _VERSION_COMMANDS).items():
-        versions[name] = re.search(r"\d+(\.\d+)+", subprocess.check_output(command, text=True))[0]
+        versions[name] = re.findall(r"\d+(?:\.\d+)+", subprocess.check_output(command, text=True))[0]
     return (
         f"{datetime.now(UTC):%Y-%m-%d}, on {os.cpu_count()} cores ({_processor()}) with"
         f" {psutil.virtual_memory().total / 2**30:.0f} GiB under {_system()}:"

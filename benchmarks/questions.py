@@ -1,6 +1,7 @@
 """The same questions, for any program. A subclass asks them in its own way, and reads its answers."""
 
 import json
+from abc import ABC, abstractmethod
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -22,10 +23,19 @@ def forever(make):
     return iter(make, None)
 
 
-class Program:
+class Program(ABC):
     name: str
     lists_threads = False
     dates = staticmethod(dates_of)
+
+    @abstractmethod
+    def newest(self): ...
+
+    @abstractmethod
+    def with_word(self, word): ...
+
+    @abstractmethod
+    def from_sender(self, address): ...
 
     def timings(self, stage, without=()):
         return {
@@ -57,6 +67,18 @@ class Server(Program):
 
     def __init__(self):
         self.client = self.start()
+
+    @abstractmethod
+    def start(self): ...
+
+    @abstractmethod
+    def folders(self): ...
+
+    @abstractmethod
+    def id_of(self, position): ...
+
+    @abstractmethod
+    def read(self, mail_id): ...
 
     def close(self):
         self.client.close()
@@ -97,8 +119,11 @@ class MahoServer(Server):
     name = "Maho"
 
     def __init__(self, maho):
-        self.start = partial(Bridge, maho.profile.name)
+        self._profile_name = maho.profile.name
         super().__init__()
+
+    def start(self):
+        return Bridge(self._profile_name)
 
     def folders(self):
         return self.client.call("mail_list_folders")

@@ -11,7 +11,7 @@ from benchmarks import corpus, mailboxes, memory
 from benchmarks.client import Bridge, expect
 from benchmarks.peers.local import Mu, mbsync
 from benchmarks.questions import dates_of
-from benchmarks.timing import Call, measure_all, seconds
+from benchmarks.timing import Call, measure_all
 from benchmarks.truth import Truth, holding
 from tests.support.maho import Maho
 from tests.support.smtp import SmtpServer
@@ -95,9 +95,8 @@ class Stage(ExitStack):
 
     @cached_property
     def mu(self):
-        mu = Mu(self.scratch)
-        mu.index_s = self.download_s and seconds(partial(mu.index, self.scratch / "maildir"))
-        return mu
+        _ = self.download_s
+        return Mu(self.scratch, self.scratch / "maildir")
 
 
 def _while_syncing(bridge):

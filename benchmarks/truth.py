@@ -11,7 +11,7 @@ from email.header import decode_header
 from email.utils import parseaddr
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from benchmarks import corpus
 from benchmarks.client import expect
@@ -146,7 +146,7 @@ def _originals():
 
 def _read(raw):
     message = email.message_from_bytes(raw)
-    payloads = [part.get_payload(decode=True) or b"" for part in message.walk()]
+    payloads = [cast(bytes, part.get_payload(decode=True) or b"") for part in message.walk()]
     # An inline tag can stand within a word.
     untagged = [
         html.unescape(re.sub(rb"<[^<>]*>", b"", part).decode("latin-1")).encode()

@@ -1,7 +1,7 @@
 """Where a first sync's processor time goes. Its stages run one after another here, in one thread."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -25,7 +25,7 @@ from helper.store.records import ABOVE_EVERY_UID, Place
 
 @dataclass
 class Clock:
-    seconds: Counter = field(default_factory=Counter)
+    seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     @contextmanager
     def stage(self, name, now=time.thread_time):

@@ -54,10 +54,11 @@ SyncState *
 class Mu(Program):
     name = "mu"
 
-    def __init__(self, scratch):
+    def __init__(self, scratch, maildir):
         self._run = partial(_run, environment(scratch / "mu"), "mu")
+        self.index_s = seconds(partial(self._index, maildir))
 
-    def index(self, maildir):
+    def _index(self, maildir):
         self._run("init", f"--maildir={maildir}")
         self._run("index", "--quiet")
 

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from abc import abstractmethod
 from datetime import datetime
 
 from benchmarks.client import Stdio
@@ -13,11 +14,16 @@ _DATE = r"\d{4}-\d\d-\d\dT[\d:.]+Z"
 
 
 class _Peer(Server):
+    program: str
+
     def __init__(self, stage, port=None):
         mailbox = stage.mailbox
         settings = self.settings(mailbox, str(port or mailbox.server.port))
         self._variables = environment(stage.scratch / f"{self.name}-{port}") | settings
         super().__init__()
+
+    @abstractmethod
+    def settings(self, mailbox, port): ...
 
     def start(self):
         command = [PEERS / self.program, "stdio"]
@@ -62,7 +68,7 @@ class EmailMcp(_Peer):
         return [datetime.fromisoformat(date) for date in re.findall(rf"\| ({_DATE})$", answer, re.MULTILINE)]
 
     def date_and_body(self, answer):
-        return datetime.fromisoformat(re.search(rf"\nDate: +({_DATE})", answer)[1]), answer
+        return datetime.fromisoformat(re.findall(rf"\nDate: +({_DATE})", answer)[0]), answer
 
     def _text(self, tool, **arguments):
         return self.client.result(tool, account="default", **arguments)["content"][0]["text"]

@@ -40,7 +40,7 @@ def _maho_threads(maildir, scratch):
 
 def _number(desk, row):
     email = desk.ask(reads.GetEmail(row.id, headers="raw"))
-    return int(re.match(r"X-Number: (\d+)", email.raw_headers)[1])
+    return int(re.findall(r"^X-Number: (\d+)", email.raw_headers)[0])
 
 
 def _notmuch_threads(maildir, scratch):
