@@ -1,5 +1,6 @@
 """Mail that the corpus lacks: a long thread, heavy HTML and attachments."""
 
+import itertools
 from functools import partial
 
 from benchmarks.client import Bridge, expect, wait_until_synced
@@ -36,6 +37,12 @@ def _questions(bridge):
     def id_of(subject):
         return bridge.call("mail_search_emails", query=f"subject:{subject}")["emails"][0]["id"]
 
+    def deep_search():
+        # The same query again would be answered from the last one's job.
+        query = f"colophon -zq{next(searches)}"
+        return question("mail_search_emails", newsletter, query=query, deep=True)()
+
+    searches = itertools.count()
     thread, newsletter, files = id_of("planning"), id_of("newsletter"), id_of("files")
     cursor = ""
     while further := bridge.call("mail_list_thread", email_id=thread, cursor=cursor)["next_cursor"]:
@@ -57,7 +64,7 @@ def _questions(bridge):
         **attachments,
         "Search in attachments": question("mail_search_emails", files, query='"entry 42"'),
         "Get a code": question("mail_extract_otp", "482913", sender="shop.example"),
-        "Search on the server": question("mail_search_emails", newsletter, query="colophon", deep=True),
+        "Search on the server": deep_search,
     }
 
 
