@@ -1,6 +1,7 @@
 """Running a query. One index leads, in the mails' own order, so that a search ends when its page is full."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 from operator import itemgetter
 from typing import Any, Final
 
@@ -11,7 +12,7 @@ from helper.store.conditions import BITS, GROUP_KEYS, Conditions, first_key
 from helper.store.database import Parameters, each
 from helper.store.matching import match_for
 from helper.store.reader import Reader
-from helper.store.records import END_OF_TIME, Folder
+from helper.store.records import COUNTER_BITS, END_OF_TIME, Folder
 from helper.store.subsets import Subset, Subsets, in_folder
 
 # Each is a table of the join, and SQLite allows only 64.
@@ -50,10 +51,11 @@ class Search:
 
         self._conditions = Conditions(folders, me, self._parameters, led=bool(self._words or by_size))
         self._reach = "1" if within else self._conditions.outside_junk_unless_asked(query)
+        self._few = list(filter(None, map(subsets.few_from, terms)))
         self._where = " AND ".join(
             [
                 self._reach,
-                *(f"{self._conditions.key} IN ({keys})" for keys in map(subsets.few_from, terms) if keys),
+                *(f"{self._conditions.key} IN ({keys})" for keys in self._few),
                 *(self._conditions.of(term) for term in terms if term not in worded and term not in listed),
             ]
         )
@@ -78,15 +80,26 @@ class Search:
     def counted(self, grouping: Grouping | None) -> list[tuple[str, int, int]]:
         """Each group's key, its matches, and how many of them are unread."""
         group, ending = (GROUP_KEYS[grouping], "GROUP BY 1") if grouping else ("''", "")
-
-        def columns(mails: str) -> str:
-            return f"{group}, coalesce(sum({mails}), 0), coalesce(sum({mails} * (m.{BITS['unread']})), 0)"
-
-        if grouping != "month" and not self._within and self._conditions.fit_tallies(self._query):
+        is_plain = not self._within and self._conditions.fit_tallies(self._query)
+        if is_plain and grouping != "month":
             where = f"{self._reach} AND {self._conditions.of(self._query)}"
-            return self._rows(f"SELECT {columns('m.mails')} FROM tallies AS m WHERE {where} {ending}")
+            return self._rows(f"SELECT {group}, {_sums('m.mails')} FROM tallies AS m WHERE {where} {ending}")
+        if is_plain and not self._few:
+            return list(self._month_by_month())
         without = f"AND +m.key NOT IN ({self._select_unwanted()})" if self._unwanted else ""
-        return self._rows(f"{self._select(columns('1'))} {without} {ending}")
+        return self._rows(f"{self._select(f'{group}, {_sums()}')} {without} {ending}")
+
+    def _month_by_month(self) -> Iterator[tuple[str, int, int]]:
+        """Spares dating and sorting every mail. Only for a query that costs nothing to start again."""
+        before = END_OF_TIME
+        while newest := self.newest(limit=1, before=before):
+            # Naive, so that the system gives the offset in force then.
+            day = datetime.fromtimestamp(newest[0] >> COUNTER_BITS)  # noqa: DTZ006
+            start = datetime(day.year, day.month, 1)  # noqa: DTZ001
+            since = min(first_key(int(start.timestamp())), *newest)  # Whatever the clocks did, it gets on.
+            ((mails, unread),) = self._rows(self._select(_sums()), since, before)
+            yield f"{day:%Y-%m}", mails, unread
+            before = since
 
     def _led_by_the_best(self, by_size: Sequence[Subset]) -> tuple[str, str]:
         """The column that has the order, and what follows FROM. Words lead, or else the smallest subset."""
@@ -107,8 +120,8 @@ class Search:
         select = f"{self._select(f'{self._order} AS key')} {only} {without} ORDER BY 1 DESC {limit}"
         return self._reader.keys(select, self._bound(since, before))
 
-    def _rows(self, select: str) -> list[Any]:
-        return self._reader.connection.execute(select, self._bound(0, END_OF_TIME)).fetchall()
+    def _rows(self, select: str, since: int = 0, before: int = END_OF_TIME) -> list[Any]:
+        return self._reader.connection.execute(select, self._bound(since, before)).fetchall()
 
     def _select(self, columns: str) -> str:
         in_span = f"{self._order} >= :since AND {self._order} < :before"
@@ -120,6 +133,11 @@ class Search:
 
     def _bound(self, since: int, before: int) -> dict[str, object]:
         return self._parameters | {"since": max(since, self._since), "before": min(before, self._before)}
+
+
+def _sums(mails: str = "1") -> str:
+    """All, and the unread, where each row stands for `mails`."""
+    return f"coalesce(sum({mails}), 0), coalesce(sum({mails} * (m.{BITS['unread']})), 0)"
 
 
 def _unnegated(term: Node) -> Node:

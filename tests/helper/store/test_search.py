@@ -219,3 +219,10 @@ def test_a_count_without_words_reads_no_mail(buried, text):
     groups, steps = with_steps(buried, lambda: search(buried, text).counted("domain"))
     assert sum(mails for _, mails, _ in groups) > PLAIN_MAILS / 3
     assert steps < PLAIN_MAILS / 2
+
+
+def test_a_count_by_month_sorts_no_mail(buried):
+    groups, steps = with_steps(buried, lambda: search(buried, "").counted("month"))
+    _, steps_of_a_total = with_steps(buried, lambda: search(buried, "smaller:1G").counted(None))
+    assert [mails for _, mails, _ in groups] == [PLAIN_MAILS - 1]
+    assert steps < steps_of_a_total
