@@ -131,6 +131,7 @@ passdb {{
     "2.4": """
 oauth2 {{
   tokeninfo_url = {url}?access_token=
+  introspection_mode = auth
   username_attribute = email
 }}
 """,
