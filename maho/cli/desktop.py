@@ -3,7 +3,9 @@
 import argparse
 import re
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import platformdirs
 
@@ -25,6 +27,7 @@ def run(_: Profile, options: argparse.Namespace) -> int:
     if options.remove:
         entry.unlink(missing_ok=True)
         icon.unlink(missing_ok=True)
+        _index_handlers(entry.parent)
         print("Maho is no longer in the application menu.")
         return 0
     for file in (entry, icon):
@@ -33,8 +36,15 @@ def run(_: Profile, options: argparse.Namespace) -> int:
     program = " ".join(map(_quoted, command(Profile(DEFAULT))))
     template = (ROOT / "maho.desktop").read_text(encoding="utf-8")
     entry.write_text(template.replace("Exec=maho", f"Exec={program}"), encoding="utf-8")
+    _index_handlers(entry.parent)
     print(f"Maho is in the application menu, through {entry}.")
     return 0
+
+
+def _index_handlers(applications: Path) -> None:
+    """GNOME and its kin offer a program for links and `mailto:` only once their index names it."""
+    if program := shutil.which("update-desktop-database"):
+        subprocess.run([program, "--quiet", applications], check=False)
 
 
 def _quoted(word: str) -> str:

@@ -19,6 +19,9 @@ def test_the_entry_names_this_installation_and_leaves_nothing_when_removed(tmp_p
     assert (
         "<svg" in (shared / f"icons/hicolor/scalable/apps/{entry['Desktop Entry']['Icon']}.svg").read_text()
     )
+    handlers = shared / "applications/mimeinfo.cache"
+    assert "x-scheme-handler/mailto=maho.desktop" in handlers.read_text()
 
     assert main(["desktop", "--remove"]) == 0
-    assert not [path for path in shared.rglob("*") if path.is_file()]
+    assert [path for path in shared.rglob("*") if path.is_file()] == [handlers]
+    assert "maho" not in handlers.read_text()
