@@ -102,15 +102,16 @@ class Session:
                 self.pass_due.set()
         return self._sync(folder, survey)
 
-    def take_arrivals(self, folder_id: int) -> int:
-        """Downloads new mail without first looking at the rest. Returns the UID above which it is."""
+    def take_arrivals(self, folder_id: int, sync: FolderSync) -> None:
+        """Downloads new mail in the folder that is still open from `sync`, before any look at the rest."""
         with self.holding(folder_id):
             folder = self.folder(folder_id)
-            survey = Survey(self.connection, self.writer, folder)
-            above = survey.note_arrivals()
-        self.download_arrivals(self._sync(folder, survey), above)
+            if folder.listed_to is None or folder.uidvalidity != sync.uidvalidity:
+                return
+            listing = [m for m in self.connection.list_above(folder.listed_to) if m.uid > folder.listed_to]
+            places.note_listing(self.writer, folder_id, sync.uidvalidity, listing)
+        self.download_arrivals(sync, folder.listed_to)
         self.writer.settle()
-        return above
 
     def download_arrivals(self, sync: FolderSync, above: int) -> None:
         """The rest of a flood waits with the old mail."""

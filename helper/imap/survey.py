@@ -40,14 +40,6 @@ class Survey:
         if last := self.selected.exists:
             self._note(self._connection.list_positions(max(1, last - count + 1), last))
 
-    def note_arrivals(self) -> int:
-        """Returns the UID above which they are."""
-        mark, selected = self._listed_to, self.selected
-        if mark is None or not selected.exists or selected.uidnext == mark + 1:
-            return ABOVE_EVERY_UID
-        self._note(self._connection.list_above(mark))
-        return mark
-
     def run(self) -> bool:
         """Notes new mail and changed flags. Returns whether any mail has left the folder."""
         folder, selected = self._folder, self.selected

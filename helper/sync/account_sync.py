@@ -86,13 +86,14 @@ class AccountSync:
     def _watch_inbox(self) -> NoReturn:
         def work(session: Session) -> None:
             while True:
-                above = session.take_arrivals(self._inbox)
                 listed_to = session.folder(self._inbox).listed_to or 0
-                session.download_arrivals(session.survey(self._inbox), listed_to)
-                self._finish_large_arrivals(session, above=min(above, listed_to))
+                session.download_arrivals(sync := session.survey(self._inbox), listed_to)
+                self._finish_large_arrivals(session, above=listed_to)
                 time.sleep(_LEAST_PAUSE_S)
                 while not wait_for_news(session.connection.link, _IDLE_S):
                     time.sleep(_LEAST_PAUSE_S)
+                if session.connection.link.take("EXISTS"):
+                    session.take_arrivals(self._inbox, sync)
 
         self._inbox_listed.wait()
         # The next pass finds out whether the whole account is in trouble.
