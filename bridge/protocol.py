@@ -1,6 +1,7 @@
 """The little of JSON-RPC and MCP that the bridge has to know. Importing `mcp` would cost a second."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 HANDSHAKE_REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
@@ -27,6 +28,8 @@ UNSUPPORTED_REVISION = -32022
 
 # What the `mcp` package answers to every open request as it shuts down.
 SHUTTING_DOWN = {"code": -32000, "message": "Connection closed"}
+
+_RESULT = re.compile(rb'{"jsonrpc":"2.0","id":(\d{1,18}),"result":')
 
 Json = dict[str, Any]
 RequestId = int | str
@@ -55,6 +58,12 @@ def decode(line: bytes) -> Json | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else {}
+
+
+def id_of_result(line: bytes) -> int | None:
+    """Without decoding the line, if it is a result that starts as Maho starts them."""
+    found = _RESULT.match(line)
+    return int(found[1]) if found else None
 
 
 def member(message: Json, *path: str) -> Json:

@@ -61,6 +61,11 @@ class Session:
 
     def server_said(self, line: bytes) -> None:
         self._server_spoke = True
+        # A tool's result is most of the traffic, and nothing in it matters here.
+        if (number := protocol.id_of_result(line)) in self._in_flight and self._in_flight[number].tool:
+            del self._in_flight[number]
+            self.to_client += line
+            return
         message = protocol.decode(line) or {}
         if message.get("method") == protocol.ACKNOWLEDGED:
             self._take_acknowledgement(message, line)

@@ -14,6 +14,8 @@ _LEAD = _WIDTH // 3
 _REACH = 4 * _WIDTH
 _LONGEST_CUT_WORD = 12
 _OPENING_LINES = 200
+_PIECE = 1_000
+_SPACE = re.compile("[ \n]")
 
 # Joiners shape Persian and emoji, but beside a space they only pad a newsletter's preview.
 _INVISIBLE = re.compile(
@@ -52,12 +54,22 @@ class Highlighter:
         return bool(self._patterns)
 
     def snippet(self, body: str) -> str | None:
-        folded = fold(body)
-        matches = [match for pattern in self._patterns if (match := pattern.search(folded))]
-        if not matches:
-            return None
-        first = min(matches, key=re.Match.start)
-        return _around(body, offset_before_folding(body, first.start()), len(first[0]))
+        # Folding is most of a search's work. Most pieces are ASCII, which folds ten times as fast.
+        for start, piece in _pieces(body):
+            folded = fold(piece)
+            if matches := [match for pattern in self._patterns if (match := pattern.search(folded))]:
+                first = min(matches, key=re.Match.start)
+                return _around(body, start + offset_before_folding(piece, first.start()), len(first[0]))
+        return None
+
+
+def _pieces(body: str) -> Iterator[tuple[int, str]]:
+    """Each with where it starts. They end between words, and overlap by enough for a phrase."""
+    start = 0
+    while (cut := _SPACE.search(body, start + _PIECE)) and (end := _SPACE.search(body, cut.end() + _REACH)):
+        yield start, body[start : end.start()]
+        start = cut.end()
+    yield start, body[start:]
 
 
 def _own_lines(body: str) -> Iterator[str]:

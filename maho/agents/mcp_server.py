@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import msgspec
 from mcp import MCPError, types
@@ -115,14 +115,15 @@ def _describe(tool: Tool) -> types.Tool:
 
 
 def _success(result: bytes) -> types.CallToolResult:
+    """In its wire form, which the SDK takes too and checks all the same. That spares two walks over it."""
     fields = msgspec.json.decode(result)
     pictures = []
     if image := fields.pop("image", None):
-        pictures.append(types.ImageContent(data=image["base64"], mime_type=image["type"]))
+        pictures.append({"type": "image", "data": image["base64"], "mimeType": image["type"]})
         result = msgspec.json.encode(fields)
-    return types.CallToolResult(
-        content=[types.TextContent(text=result.decode()), *pictures], structured_content=fields
-    )
+    content = [{"type": "text", "text": result.decode()}, *pictures]
+    wire = {"resultType": "complete", "content": content, "structuredContent": fields, "isError": False}
+    return cast(types.CallToolResult, wire)
 
 
 def _failure(text: str) -> types.CallToolResult:

@@ -89,3 +89,9 @@ def test_every_snippet_is_one_short_line(before, after):
     for line in (found, opening(body)):
         assert len(line) <= LIMITS.snippet_chars
         assert line.splitlines() == [line]
+
+
+def test_a_phrase_is_found_wherever_it_stands_in_a_long_body():
+    for words in range(0, 900, 7):
+        body = "Café wörd " + "word " * words + "the quarterly tax return " + FILLER * 2
+        assert "quarterly tax return" in snippet('"quarterly tax return"', body)
