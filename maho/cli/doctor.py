@@ -1,6 +1,7 @@
 """`maho doctor`: each link from an agent to the mail, and how to mend the broken ones."""
 
 import argparse
+import os
 import sqlite3
 import subprocess
 import sys
@@ -28,7 +29,13 @@ from maho.profile.paths import Profile
 from maho.profile.settings import HTTP_ENABLED, HTTP_PORT, MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY, Settings
 from maho.ui.display import has_display
 
-_LIBRARIES: Final = "PySide6.QtWebEngineWidgets, qasync, mcp, helper.service"
+_LOAD_LIBRARIES: Final = "import PySide6.QtWebEngineWidgets, qasync, mcp, helper.service"
+# No import loads it, and it needs libraries that many desktops lack, such as libxcb-cursor.
+_LOAD_X11_PLUGIN: Final = """
+import ctypes
+from PySide6.QtCore import QLibraryInfo
+ctypes.CDLL(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath) + "/platforms/libqxcb.so")
+"""
 _NONE: Final = f"Agents have none. Add one in {MAIL_ENABLED.place}."
 _NONE_FOR_TOKEN: Final = f"The token reaches none. Check its list of accounts in {TOKENS_PLACE}."
 
@@ -53,9 +60,11 @@ def run(profile: Profile, _: argparse.Namespace) -> int:
 
 
 def _libraries() -> Iterator[Finding]:
+    on_x11 = sys.platform == "linux" and os.environ.get("DISPLAY") and not os.environ.get("WAYLAND_DISPLAY")
+    program = _LOAD_LIBRARIES + (_LOAD_X11_PLUGIN if on_x11 else "")
     # In a process of its own, since a broken Qt can crash the one that loads it.
     loaded = subprocess.run(
-        [sys.executable, "-P", "-c", f"import {_LIBRARIES}"], capture_output=True, text=True, errors="replace"
+        [sys.executable, "-P", "-c", program], capture_output=True, text=True, errors="replace"
     )
     if loaded.returncode:
         cause = loaded.stderr.strip().rpartition("\n")[2] or "Loading them crashed"
