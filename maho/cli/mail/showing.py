@@ -103,7 +103,8 @@ def _email_row(email: Json) -> list[str]:
 
 
 def _show_mail(mail: Json) -> None:
-    _show_fields(mail, [*_ABOUT_A_MAIL, "attachments", "warnings"])
+    flags = ", ".join(mail.get("flags", ()))
+    _show_fields({**mail, "flags": flags}, [*_ABOUT_A_MAIL, "attachments", "warnings"])
     if raw := mail.get("raw_headers"):
         print(f"\n{inert(raw).rstrip()}")
     _show_fields(mail, ["headers"])
