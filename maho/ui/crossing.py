@@ -71,6 +71,11 @@ class CoreLink(QObject):
         return self._core.dispatcher.guard.conditions
 
     @property
+    def is_ready(self) -> bool:
+        """The helper can be asked."""
+        return self.conditions.helper is State.READY
+
+    @property
     def helper_problem(self) -> str | None:
         return self._core.supervisor.problem
 
@@ -163,12 +168,12 @@ class CoreLink(QObject):
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _follow_helper(self) -> None:
-        if self.conditions.helper is State.READY and (self._following is None or self._following.done()):
+        if self.is_ready and (self._following is None or self._following.done()):
             self._following = self.spawn(self._follow_mail())
 
     async def _follow_mail(self) -> None:
         seen = 0
-        while self.conditions.helper is State.READY:
+        while self.is_ready:
             with suppress(MailError):
                 seen = (await self.ask(AwaitChange(seen))).number
                 self.mail_changed.emit()

@@ -6,7 +6,7 @@ from typing import Final
 
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from resources import ROOT
 
@@ -73,6 +73,14 @@ def colour(name: str) -> QColor:
     """For what a style sheet can't reach, such as one row of a list."""
     is_dark = QApplication.palette().window().color() == QColor(_COLOURS["page"][1])
     return QColor(_COLOURS[name][is_dark])
+
+
+def restyle(widget: QWidget, name: str, value: str) -> None:
+    """Sets a property that the style sheet selects by, which reads it only when it polishes."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
 
 
 def _apply(app: QApplication, scheme: Qt.ColorScheme) -> None:

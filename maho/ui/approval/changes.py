@@ -5,11 +5,12 @@ from typing import Final
 
 from helper.api.previews import ChangesPreview
 from maho.ui.approval.mail_list import MailList
-from maho.ui.approval.parts import PreviewWidget, callout, section
-from maho.ui.approval.untrusted import Reader, value
+from maho.ui.approval.parts import PreviewWidget, section
 from maho.ui.widgets.layout import Item, column
+from maho.ui.widgets.notices import callout
 from maho.ui.widgets.reveal import excerpt
 from maho.ui.widgets.text import Text, counted
+from maho.ui.widgets.untrusted import Reader, value
 
 _TITLES: Final = {"flag": "flagging mail", "move": "moving mail", "triage": "a clean-up"}
 

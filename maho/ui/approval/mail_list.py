@@ -10,10 +10,10 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from helper.api.previews import Action, AffectedMail
-from maho.ui.approval.untrusted import ADDRESS_CHARS, name_and_address
 from maho.ui.theme import colour
 from maho.ui.widgets.reveal import excerpt
 from maho.ui.widgets.text import counted, tooltip
+from maho.ui.widgets.untrusted import ADDRESS_CHARS, name_and_address
 
 _ADDRESS, _NAME, _SUBJECT, _DATE, _PLACE = range(5)
 _ADDRESS_LINE_CHARS: Final = 30

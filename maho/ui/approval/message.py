@@ -5,11 +5,12 @@ from typing import Final
 from PySide6.QtWidgets import QLayout, QTabWidget
 
 from helper.api.previews import MessagePreview, OutgoingFile, Recipient
-from maho.ui.approval.parts import Bounded, PreviewWidget, Tag, callout, field, file_size, person, section
-from maho.ui.approval.untrusted import Reader, name_and_address, value
+from maho.ui.approval.parts import Bounded, PreviewWidget, field, person, section
 from maho.ui.widgets.layout import Card, Divider, Item, column, group, padded, row
+from maho.ui.widgets.notices import Tag, callout
 from maho.ui.widgets.reveal import reveal_line
-from maho.ui.widgets.text import counted
+from maho.ui.widgets.text import counted, file_size
+from maho.ui.widgets.untrusted import Reader, name_and_address, value
 
 _RECIPIENTS_IN_SIGHT: Final = 4
 _TITLES: Final = {"save": "saving a draft", "update": "changing a draft", "send": "sending a mail"}

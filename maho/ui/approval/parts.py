@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Final
 
-from PySide6.QtCore import QEvent, QLocale, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QScrollArea, QWidget
 
-from maho.ui.approval.untrusted import address, value
-from maho.ui.widgets.layout import STRETCH, Item, column, group, padded, row
-from maho.ui.widgets.notices import Tone
+from maho.ui.widgets.layout import STRETCH, Item, column, group, row
+from maho.ui.widgets.notices import Tag, scroll_hint
 from maho.ui.widgets.text import Text
+from maho.ui.widgets.untrusted import address, value
 
 _LABEL_WIDTH: Final = 68
 _TOP: Final = Qt.AlignmentFlag.AlignTop
@@ -24,17 +24,6 @@ class PreviewWidget(QWidget):
 
     def unticked(self) -> list[int]:
         return []
-
-
-class Tag(Text):
-    """Maho's remark on what stands beside it, in a shape that no text can imitate."""
-
-    def __init__(self, text: str, tone: Tone = "warning") -> None:
-        super().__init__(text)
-        self.setWordWrap(False)
-        self.setMinimumWidth(0)
-        self.setProperty("tone", tone)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
 
 class Bounded(QScrollArea):
@@ -67,14 +56,6 @@ class Bounded(QScrollArea):
         self.setFixedHeight(min(self._most, self._rows.heightForWidth(self.width())))
 
 
-def scroll_hint(area: QAbstractScrollArea) -> Tag:
-    """Shown only while some of the area is out of sight."""
-    hint = Tag("Scroll for more", "info")
-    hint.hide()
-    area.verticalScrollBar().rangeChanged.connect(lambda _, most: hint.setVisible(most > 0))
-    return hint
-
-
 def section(heading: str, area: QAbstractScrollArea, *tags: Tag) -> QLayout:
     """The heading says how much the area holds."""
     title = Text(heading, "muted")
@@ -101,15 +82,3 @@ def person(name: str, email: str, *tags: Tag) -> QLayout:
     line = row(*parts, spacing=10)
     line.addStretch(0)
     return line
-
-
-def callout(tone: Tone, *contents: Item) -> QWidget:
-    box = QFrame()
-    box.setObjectName("callout")
-    box.setProperty("tone", tone)
-    box.setLayout(padded(column(*contents, spacing=2), 14, 8))
-    return box
-
-
-def file_size(size: int) -> str:
-    return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)

@@ -5,11 +5,12 @@ from typing import Final
 from PySide6.QtWidgets import QLayout
 
 from helper.api.previews import AccountPreview, FilesPreview, FolderPreview, ImpossiblePreview, SavedFile
-from maho.ui.approval.parts import Bounded, PreviewWidget, Tag, callout, field, file_size, person, section
-from maho.ui.approval.untrusted import name_and_address, value
+from maho.ui.approval.parts import Bounded, PreviewWidget, field, person, section
 from maho.ui.settings.servers import hosts_of
 from maho.ui.widgets.layout import STRETCH, Card, Divider, column, row
-from maho.ui.widgets.text import Text, counted
+from maho.ui.widgets.notices import Tag, callout
+from maho.ui.widgets.text import Text, counted, file_size
+from maho.ui.widgets.untrusted import name_and_address, value
 
 _ACCOUNT_TITLES: Final = {
     "add": "adding an account",

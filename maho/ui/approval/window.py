@@ -6,20 +6,22 @@ from typing import Final, assert_never
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from helper.api import previews
 from maho.agents.approvals import Prompt, is_word
 from maho.ui.approval.changes import ChangesView
 from maho.ui.approval.keyboard import KeyboardGate
 from maho.ui.approval.message import MessageView
-from maho.ui.approval.parts import PreviewWidget, field, scroll_hint
+from maho.ui.approval.parts import PreviewWidget, field
 from maho.ui.approval.plain import AccountView, FilesView, FolderView, ImpossibleView
-from maho.ui.approval.untrusted import value
 from maho.ui.widgets.controls import Button, Field
-from maho.ui.widgets.layout import STRETCH, column, padded, row
+from maho.ui.widgets.keys import ENTER
+from maho.ui.widgets.layout import STRETCH, column, footer, padded, row, scrolling
+from maho.ui.widgets.notices import scroll_hint
 from maho.ui.widgets.reveal import excerpt
 from maho.ui.widgets.text import Text
+from maho.ui.widgets.untrusted import value
 
 _SIZES: Final = {
     previews.MessagePreview: (760, 800),
@@ -65,7 +67,7 @@ class PromptWindow(QWidget):
         self._waiting.setText(f"{others} more waiting" if others else "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._submit()
         elif event.key() == Qt.Key.Key_Escape:
             self.close()
@@ -75,9 +77,7 @@ class PromptWindow(QWidget):
 
     def _lay_out(self) -> None:
         # Whatever the preview needs, it gets only the room between the heading and the word.
-        middle = QScrollArea(widgetResizable=True)
-        middle.setWidget(self._preview)
-        middle.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        middle = scrolling(self._preview)
         self._preview.setContentsMargins(20, 0, 20, 12)
         title = Text(self.windowTitle(), "title")
         caller = value(f"A program that calls itself “{excerpt(self.prompt.caller, 60)}”", most=200)
@@ -88,12 +88,10 @@ class PromptWindow(QWidget):
         instruction = Text(f"Type “{self.prompt.word}” to approve", "strong")
         for label in (instruction, self._countdown, self._waiting):
             label.setWordWrap(False)
-        footer = QFrame()
-        footer.setObjectName("footer")
         buttons = (self._approve, Button("Reject", self.close), self._reject_all)
         status = row(instruction, STRETCH, self._waiting, self._countdown, spacing=16)
-        footer.setLayout(padded(column(status, row(self._word, *buttons)), 20, 14))
-        self.setLayout(column(padded(heading, 20, 14), middle, footer, spacing=0, grow=middle))
+        foot = footer(padded(column(status, row(self._word, *buttons)), 20, 14))
+        self.setLayout(column(padded(heading, 20, 14), middle, foot, spacing=0, grow=middle))
 
         room = self.screen().availableGeometry()
         width, height = _SIZES.get(type(self.prompt.preview), _SMALL)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Final, NamedTuple
 from urllib.parse import quote_plus, urlsplit
 
+from maho.profile.settings import SEARCH_ENGINE, Settings
+
 
 class Engine(NamedTuple):
     name: str
@@ -27,6 +29,10 @@ ENGINES: Final = {
 # Any other scheme, javascript: above all, is only text.
 _WHOLE_ADDRESS: Final = re.compile(r"(?:https?|file)://\S|about:blank$", re.IGNORECASE)
 _HOST_NAME: Final = re.compile(r"[\w-]+(?:\.[\w-]+)*\.?")
+
+
+def chosen_engine(settings: Settings) -> Engine:
+    return ENGINES[settings[SEARCH_ENGINE]]
 
 
 def destination(typed: str, engine: Engine) -> str:

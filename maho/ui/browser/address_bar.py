@@ -1,19 +1,19 @@
 """Typing an address or a search, with completion from history and bookmarks."""
 
-import asyncio
+from functools import partial
 from typing import Final
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from maho.browsing.records import Records
-from maho.profile.settings import SEARCH_ENGINE
-from maho.ui.browser.address import ENGINES
+from maho.ui.browser.address import chosen_engine
 from maho.ui.browser.address_field import AddressField
 from maho.ui.browser.completion import as_typed, known_places, site_starting
 from maho.ui.browser.suggestion_list import SuggestionList
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.keys import keep_escape
+from maho.ui.widgets.keys import ENTER, keep_escape
+from maho.ui.widgets.latest import Latest
 
 _STEPS: Final[dict[int, int]] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
@@ -27,7 +27,7 @@ class AddressBar(AddressField):
         self._link = link
         self._records = records
         self._typed = ""
-        self._lookup: asyncio.Task[None] | None = None
+        self._lookup = Latest(link)
         self.list = SuggestionList(self)
         self.list.picked.connect(self._enter)
         self.textEdited.connect(self._edited)
@@ -44,13 +44,13 @@ class AddressBar(AddressField):
         if event.key() == Qt.Key.Key_Escape:
             self.revert()
             self.selectAll()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             chosen = self.list.chosen
             beside = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
             is_current = chosen and self.value.lower() in (chosen.title.lower(), chosen.address.lower())
             self._enter(chosen.address if chosen and is_current else self.value, beside)
         elif event.key() in _STEPS and self.list.isVisible():
-            self._stop_lookup()
+            self._lookup.stop()
             chosen = self.list.step(_STEPS[event.key()])
             self.setText(chosen.address if self.list.currentRow() else chosen.title)
             self.setModified(True)
@@ -71,15 +71,14 @@ class AddressBar(AddressField):
         # Completing after a deletion would put back what was just deleted.
         grew = not self._typed.startswith(typed) and self.cursorPosition() == len(typed)
         self._typed = typed
-        self._stop_lookup()
         if typed.strip():
-            self._lookup = self._link.spawn(self._suggest(typed, complete=grew))
+            self._lookup.run(partial(self._suggest, typed, complete=grew))
         else:
-            self.list.hide()
+            self._stop_suggesting()
 
     async def _suggest(self, typed: str, *, complete: bool) -> None:
         places = await known_places(typed, self._records)
-        first = as_typed(typed.strip(), ENGINES[self._link.settings[SEARCH_ENGINE]])
+        first = as_typed(typed.strip(), chosen_engine(self._link.settings))
         if complete and self.cursorPosition() == len(typed) and (site := site_starting(typed, places)):
             first = site
             self.setText(typed + site.title[len(typed) :])
@@ -87,10 +86,6 @@ class AddressBar(AddressField):
             self.setModified(True)
         self.list.offer([first, *places])
 
-    def _stop_lookup(self) -> None:
-        if self._lookup:
-            self._lookup.cancel()
-
     def _stop_suggesting(self) -> None:
-        self._stop_lookup()
+        self._lookup.stop()
         self.list.hide()

@@ -1,12 +1,11 @@
-"""The window's commands, each with its name, icon and keys. On macOS, Qt reads Ctrl as Command."""
+"""The window's commands. docs/browser.md lists them."""
 
-from collections.abc import Callable, Mapping
-
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from maho.ui.browser.tab import TabState
-from maho.ui.theme import icon
+from maho.ui.widgets.actions import command
 
 
 class Commands:
@@ -26,7 +25,7 @@ class Commands:
         self.zoom_out = self.add("Zoom out", "Ctrl+-")
         self.reset_zoom = self.add("Reset zoom", "Ctrl+0")
         self.save_page = self.add("Save page", "Ctrl+S")
-        self.star = self.add("Bookmark this page", "Ctrl+D", picture="bookmark")
+        self.star = self.add("Bookmark this page", "Ctrl+D", picture="star")
 
         self.new_tab = self.add("New tab", "Ctrl+T", picture="plus")
         self.close_tab = self.add("Close tab", "Ctrl+W", picture="close")
@@ -41,7 +40,7 @@ class Commands:
 
         # macOS keeps Command+H for hiding a program.
         self.history = self.add("History", "Ctrl+Shift+H", "Ctrl+H", picture="history")
-        self.bookmarks = self.add("Bookmarks", "Ctrl+Shift+O", picture="bookmark")
+        self.bookmarks = self.add("Bookmarks", "Ctrl+Shift+O", picture="star")
         self.downloads = self.add("Downloads", "Ctrl+J", picture="downloads")
         self.clear_data = self.add("Clear browsing data…", "Ctrl+Shift+Del")
         self.settings = self.add("Settings", "Ctrl+,", picture="settings")
@@ -51,12 +50,8 @@ class Commands:
         self.quit = self.add("Quit", "Ctrl+Q")
 
     def add(self, name: str, *keys: str, picture: str = "") -> QAction:
-        action = QAction(name, self._window)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setToolTip(f"{name} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        if picture:
-            action.setIcon(icon(picture))
-        self._window.addAction(action)
+        action = command(self._window, name, *keys, picture=picture)
+        action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         return action
 
     def suit(self, state: TabState) -> None:
@@ -69,8 +64,3 @@ class Commands:
             *(self.find, self.find_next, self.find_previous, self.zoom_in, self.zoom_out, self.reset_zoom),
         ):
             action.setEnabled(bool(state.address))
-
-
-def bind(handlers: Mapping[QAction, Callable[[], object]]) -> None:
-    for action, handler in handlers.items():
-        action.triggered.connect(lambda _=False, handler=handler: handler())

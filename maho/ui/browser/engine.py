@@ -4,12 +4,14 @@ import os
 from functools import cache
 from typing import Final
 
-from PySide6.QtCore import QObject
+import shiboken6
+from PySide6.QtCore import QBuffer, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWebEngineCore import (
     QWebEngineProfile,
     QWebEngineProfileBuilder,
     QWebEngineSettings,
+    QWebEngineUrlRequestJob,
     QWebEngineUrlScheme,
 )
 
@@ -56,6 +58,14 @@ def open_web_profile(profile: Profile, owner: QObject) -> QWebEngineProfile:
     settings.setAttribute(_Attribute.ScrollAnimatorEnabled, True)
     _SchemeFollower(web_profile)
     return web_profile
+
+
+def answer_job(job: QWebEngineUrlRequestJob, media_type: str, content: bytes) -> None:
+    """For Maho's own schemes. Qt deletes a job once its page no longer wants the answer."""
+    if shiboken6.isValid(job):
+        buffer = QBuffer(job)
+        buffer.setData(content)
+        job.reply(media_type.encode(), buffer)
 
 
 class _SchemeFollower(QObject):

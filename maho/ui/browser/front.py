@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from maho.profile.paths import DEFAULT, Profile
-from maho.ui.browser.commands import bind
 from maho.ui.browser.new_tab import NewTab
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.text import one_line
 
 if TYPE_CHECKING:

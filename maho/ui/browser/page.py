@@ -1,7 +1,6 @@
 """What a web page may do."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Final
 
 from PySide6.QtCore import QObject, QUrl, Signal
@@ -9,11 +8,10 @@ from PySide6.QtWebEngineCore import (
     QWebEngineLoadingInfo,
     QWebEnginePage,
     QWebEngineProfile,
-    QWebEngineScript,
 )
 
 from maho.ui.browser.engine import DIALOG_SCHEME
-from resources import ROOT
+from maho.ui.browser.identity import who
 
 # Chromium shows or refuses these itself. Any other scheme belongs to another program.
 _OWN_SCHEMES: Final = frozenset(
@@ -29,12 +27,18 @@ def is_external(url: QUrl) -> bool:
     return bool(url.scheme()) and url.scheme() not in _OWN_SCHEMES
 
 
-@cache
-def script_source(name: str) -> str:
-    return (ROOT / "scripts" / f"{name}.js").read_text("utf-8")
+class BasePage(QWebEnginePage):
+    """What holds for a mail as for a web page."""
+
+    def __init__(self, profile: QWebEngineProfile, parent: QObject) -> None:
+        super().__init__(profile, parent)
+        self.certificateError.connect(lambda error: error.rejectCertificate())
+
+    def javaScriptConsoleMessage(self, *_: object) -> None:
+        """Qt would print a page's text, and each blocked address, on the terminal."""
 
 
-class WebPage(QWebEnginePage):
+class WebPage(BasePage):
     """Qt's own dialogs are modal, so a page could keep the person from Settings with them.
 
     Here the page is answered at once, with Cancel unless the person has agreed to that very question.
@@ -56,18 +60,13 @@ class WebPage(QWebEnginePage):
         self._may_object = True
         self._declined: tuple[QUrl, str] | None = None
         self._agreed: tuple[QUrl, str] | None = None
-        self.certificateError.connect(lambda error: error.rejectCertificate())
         self.fileSystemAccessRequested.connect(lambda request: request.reject())
         self.loadingChanged.connect(self._sort_load)
 
-    def inject(self, source: str, *, in_frames: bool) -> None:
-        """Runs it in every document, before the document's own scripts."""
-        script = QWebEngineScript()
-        script.setSourceCode(source)
-        script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-        script.setWorldId(QWebEngineScript.ScriptWorldId.MainWorld)
-        script.setRunsOnSubFrames(in_frames)
-        self.scripts().insert(script)
+    @property
+    def who_may_ask(self) -> str:
+        """For requests of which Qt doesn't say the frame."""
+        return who(self.url()) + " or a frame in it" * bool(self.mainFrame().children())
 
     def agree_next_time(self) -> None:
         self._agreed = self._declined
@@ -100,9 +99,6 @@ class WebPage(QWebEnginePage):
     def javaScriptPrompt(self, origin: QUrl | str, message: str, default: str) -> tuple[bool, str]:
         self.spoke.emit(origin, message, False)
         return False, ""
-
-    def javaScriptConsoleMessage(self, *_: object) -> None:
-        """Qt would print a page's text on the terminal."""
 
     def _sort_load(self, load: QWebEngineLoadingInfo) -> None:
         has_begun = load.status() == QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus

@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFrame
 
-from maho.ui.browser.commands import Commands, bind
+from maho.ui.browser.commands import Commands
 from maho.ui.browser.session import Session
 from maho.ui.browser.tabs import Tabs
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import IconButton
 from maho.ui.widgets.layout import STRETCH, row
 from maho.ui.widgets.menus import Entry, drop_down, pop_up

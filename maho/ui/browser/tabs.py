@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from maho.ui.browser.tab import Tab
 from maho.ui.browser.tab_bar import TabBar
-from maho.ui.widgets.text import one_line, tooltip
+from maho.ui.widgets.text import no_mnemonic, one_line, tooltip
 
 
 class Tabs(QObject):
@@ -107,7 +107,7 @@ class Tabs(QObject):
         index, state = self.all.index(tab), tab.state
         title = one_line(state.title)
         # Setting a text lays out every tab again.
-        if self.bar.tabText(index) != (label := title.replace("&", "&&")):
+        if self.bar.tabText(index) != (label := no_mnemonic(title)):
             self.bar.setTabText(index, label)
         self.bar.setTabToolTip(index, tooltip(title))
         self.bar.setTabIcon(index, state.icon)

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from maho.browsing.records import Records
 from maho.browsing.sites import NORMAL_ZOOM
 from maho.ui.browser.address_bar import AddressBar
-from maho.ui.browser.commands import Commands, bind
+from maho.ui.browser.commands import Commands
 from maho.ui.browser.downloads import Downloads
 from maho.ui.browser.tab import Connection, TabState
 from maho.ui.crossing import CoreLink
 from maho.ui.theme import icon
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import IconButton
 from maho.ui.widgets.keys import chain_tab_stops, tab_stops
 from maho.ui.widgets.layout import padded, row
@@ -98,7 +99,7 @@ class Toolbar(QFrame):
 
     def _show_star(self) -> None:
         is_starred = self._state.address in self._bookmarks
-        self._commands.star.setIcon(icon("bookmarked" if is_starred else "bookmark"))
+        self._commands.star.setIcon(icon("bookmarked" if is_starred else "star"))
         self._commands.star.setText("Remove bookmark" if is_starred else "Bookmark this page")
         self._star.setVisible(bool(self._state.address))
 

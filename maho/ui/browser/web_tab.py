@@ -6,17 +6,17 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEngineProfile
 from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from maho.browsing.records import Records, SavedTab
 from maho.ui.browser.identity import connection_of, shown
+from maho.ui.browser.link_label import LinkLabel
 from maho.ui.browser.page import WebPage
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.browser.web.dialogs import Dialogs
 from maho.ui.browser.web.find_bar import FindBar
 from maho.ui.browser.web.gestures import Gestures
 from maho.ui.browser.web.leaving import Leaving
-from maho.ui.browser.web.link_label import LinkLabel
 from maho.ui.browser.web.questions import Questions
 from maho.ui.browser.web.sign_in import SignIn
 from maho.ui.browser.web.snapshots import snapshot
@@ -84,10 +84,6 @@ class WebTab(Tab):
             connection="none" if trouble or self._is_awaited else connection_of(page.url()),
             zoom=self.zoom.percent,
         )
-
-    def add_bar(self, bar: QWidget) -> None:
-        """Puts a native bar above the page, where the page can neither draw nor click."""
-        self.questions.bars.addWidget(bar)
 
     def load(self, address: str) -> None:
         self.leaving.attempt(partial(self._go, QUrl(address)))

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from maho.browsing.records import Records
 from maho.profile.settings import SEARCH_ENGINE
-from maho.ui.browser.address import ENGINES, destination, is_mailto, search_for
-from maho.ui.browser.commands import Commands, bind
+from maho.ui.browser.address import chosen_engine, destination, is_mailto, search_for
+from maho.ui.browser.commands import Commands
 from maho.ui.browser.demo_bar import DemoBar
 from maho.ui.browser.downloads import Downloads
 from maho.ui.browser.front import Front
@@ -28,6 +28,7 @@ from maho.ui.browser.toolbar import Toolbar
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.tab import SettingsTab
 from maho.ui.start.page import StartPage
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.layout import column, group
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ class Window(QWidget):
             self.tabs.add(NewTab(self._start_page))
 
     def search(self, words: str) -> None:
-        self.open_tab(search_for(words, ENGINES[self._link.settings[SEARCH_ENGINE]]))
+        self.open_tab(search_for(words, chosen_engine(self._link.settings)))
 
     def open_settings(self, page: str = "") -> None:
         self.open_native(self.settings)
@@ -173,7 +174,7 @@ class Window(QWidget):
             return
         if not (tab := self.web.front):
             self._take_over_new_tab(tab := self.web.new_tab())
-        tab.load(destination(typed, ENGINES[self._link.settings[SEARCH_ENGINE]]))
+        tab.load(destination(typed, chosen_engine(self._link.settings)))
         tab.setFocus()
 
     def _take_over_new_tab(self, tab: Tab) -> None:

@@ -9,11 +9,11 @@ from typing import Final
 
 from PySide6.QtCore import QFile, QObject, QUrl, Signal, Slot
 from PySide6.QtWebChannel import QWebChannel
-from PySide6.QtWebEngineCore import QWebEnginePage, QWebEngineScript
+from PySide6.QtWebEngineCore import QWebEnginePage
 
-from maho.ui.browser.page import script_source
+from maho.ui.browser.scripts import World, inject, script_source
 
-_WORLD: Final = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
+_WORLD: Final = World.ApplicationWorld
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class FieldWatch(QObject):
         self._reported: CodeField | None = None
         channel = QWebChannel(self)
         channel.registerObject("field", _Reports(self._note, channel))
-        page.setWebChannel(channel, _WORLD)
-        page.scripts().insert(_script())
+        page.setWebChannel(channel, _WORLD.value)
+        inject(page, _source(), _WORLD, in_frames=False)
         page.urlChanged.connect(self.changed)
         page.renderProcessTerminated.connect(lambda *_: self._note(None))
 
@@ -74,7 +74,7 @@ class FieldWatch(QObject):
     def fill(self, field: CodeField, pieces: list[str], done: Callable[[bool], None]) -> None:
         arguments = json.dumps([field.name, field.origin, pieces])
         self._page.runJavaScript(
-            f"mahoCodeField.fill(...{arguments})", _WORLD, lambda result: done(result is True)
+            f"mahoCodeField.fill(...{arguments})", _WORLD.value, lambda result: done(result is True)
         )
 
     def _note(self, field: CodeField | None) -> None:
@@ -87,12 +87,7 @@ def _origin(url: QUrl) -> tuple[str, str, int]:
 
 
 @cache
-def _script() -> QWebEngineScript:
+def _source() -> str:
     library = QFile(":/qtwebchannel/qwebchannel.js")
     library.open(QFile.OpenModeFlag.ReadOnly)
-    script = QWebEngineScript()
-    script.setSourceCode(library.readAll().toStdString() + script_source("code-field"))
-    script.setWorldId(_WORLD)
-    script.setInjectionPoint(QWebEngineScript.InjectionPoint.DocumentCreation)
-    script.setRunsOnSubFrames(False)
-    return script
+    return library.readAll().toStdString() + script_source("code-field")

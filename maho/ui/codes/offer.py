@@ -9,16 +9,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
 from helper.api.presence import FindSiteCode, SiteCode
-from maho.supervisor.states import State
 from maho.ui.browser.commands import Commands
 from maho.ui.browser.tabs import Tabs
 from maho.ui.crossing import CoreLink
+from maho.ui.widgets.actions import keys_of
+from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import row
 from maho.ui.widgets.pill import Pill
 from maho.ui.widgets.text import one_line, tooltip
@@ -43,7 +44,7 @@ class CodeOffer(QWidget):
         self._field: CodeField | None = None
         self._offered: SiteCode | None = None
         self._filled: set[str] = set()
-        self._searching: asyncio.Task[None] | None = None
+        self._searching = Latest(link)
         # The end of an address is what says whose it is.
         self._button = Pill(self._accept, 360, Qt.TextElideMode.ElideLeft)
         self._button.hide()
@@ -72,7 +73,7 @@ class CodeOffer(QWidget):
 
     def _field_in_front(self) -> "CodeField | None":
         watch = self._watches.get(self._tabs.current)
-        return watch.field if watch and self._link.conditions.helper is State.READY else None
+        return watch.field if watch and self._link.is_ready else None
 
     def _follow(self) -> None:
         if self._field_in_front() != self._field:
@@ -81,9 +82,9 @@ class CodeOffer(QWidget):
     def _start_over(self) -> None:
         self._field = self._field_in_front()
         self._show(None)
-        if self._searching:
-            self._searching.cancel()
-        self._searching = self._link.spawn(self._search(self._field)) if self._field else None
+        self._searching.stop()
+        if self._field:
+            self._searching.run(partial(self._search, self._field))
 
     async def _search(self, field: "CodeField") -> None:
         known, wait_s = "", 0
@@ -105,7 +106,7 @@ class CodeOffer(QWidget):
         before, self._offered = self._offered, code
         if code and code != before:
             words = f"Fill code from {one_line(code.sender, LIMITS.group_key_chars)}"
-            keys = self._keys.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = keys_of(self._keys)
             self._button.say(words if self._button.has_room else "Fill code", "code", "info")
             self._button.setAccessibleName(words)
             self._button.setToolTip(tooltip(f"{words} ({keys})"))

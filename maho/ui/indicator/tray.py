@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 from maho.ui.indicator.overview import approvals_waiting
 from maho.ui.indicator.watch import AgentWatch
 from maho.ui.theme import colour, icon
+from maho.ui.widgets.text import no_mnemonic
 
 _BADGES: Final = {"good": "good", "info": "accent", "warning": "warning", "bad": "bad"}
 # No name goes into the tooltip: some desktops read it as markup, and others don't.
@@ -75,8 +76,7 @@ class Tray(QSystemTrayIcon):
             line.setMenuRole(QAction.MenuRole.NoRole)
             self._menu.insertAction(self._end, line)
         for index, line in enumerate(self._lines):
-            # A lone & would underline the next letter.
-            line.setText(texts[index].replace("&", "&&") if index < len(texts) else "")
+            line.setText(no_mnemonic(texts[index]) if index < len(texts) else "")
             line.setVisible(index < len(texts))
 
 

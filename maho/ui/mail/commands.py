@@ -1,41 +1,18 @@
-"""The Mail page's commands, each with its name, icon and keys. docs/mail.md lists them."""
+"""The Mail page's commands. docs/mail.md lists them."""
 
-from collections.abc import Sequence
 from typing import get_args
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from helper.api.reads import Grouping
-from maho.ui.theme import icon
-from maho.ui.widgets.controls import IconButton
-from maho.ui.widgets.menus import Entry, drop_down
-
-
-def command(owner: QWidget, name: str, *keys: str, picture: str = "") -> QAction:
-    """Its keys work while the keyboard is within `owner`, and a field keeps those that it types with."""
-    action = QAction(name, owner)
-    action.setShortcuts([QKeySequence(key) for key in keys])
-    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    if keys:
-        action.setToolTip(f"{name} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-    if picture:
-        action.setIcon(icon(picture))
-    owner.addAction(action)
-    return action
-
-
-def menu_button(owner: QWidget, name: str, picture: str, entries: Sequence[Entry]) -> IconButton:
-    button = IconButton(QAction(icon(picture), name, owner))
-    button.clicked.connect(lambda: drop_down(button, entries))
-    return button
+from maho.ui.widgets.actions import command
 
 
 class MailCommands:
     def __init__(self, page: QWidget) -> None:
         self.write = command(page, "Write", "C", picture="mail/write")
-        self.search = command(page, "Search", "/", "Ctrl+F", picture="mail/search")
+        self.search = command(page, "Search", "/", "Ctrl+F", picture="find")
         self.go_to = command(page, "Go to folder…", "G", picture="mail/folder")
         self.new_folder = command(page, "New folder…", "Shift+N", picture="mail/new-folder")
         self.next = command(page, "Next mail", "J")
@@ -57,7 +34,7 @@ class MailCommands:
         self.spam = command(page, "Move to Spam", "!", picture="mail/spam")
         self.move = command(page, "Move to…", "V", picture="mail/move")
         self.label = command(page, "Labels…", "L", picture="mail/label")
-        self.star = command(page, "Star or unstar", "S", picture="mail/star")
+        self.star = command(page, "Star or unstar", "S", picture="star")
         self.read = command(page, "Mark as read or unread", "M", picture="mail/mail")
 
         self.reply = command(page, "Reply", "R", picture="mail/reply")

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from helper.api.letters import Purpose
 from helper.api.reads import Grouping
-from maho.ui.browser.commands import bind
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.changes import Changes
 from maho.ui.mail.counting import pick_group
-from maho.ui.mail.jobs import Latest
 from maho.ui.mail.mailboxes import Mailboxes, Place
 from maho.ui.mail.organising import Chosen, Organiser
 from maho.ui.mail.panes import Panes
 from maho.ui.theme import icon
+from maho.ui.widgets.actions import bind
+from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.menus import pop_up
 
 
@@ -123,4 +123,4 @@ class Controller(QObject):
             action.setEnabled(standing is not None)
         commands.edit.setEnabled(bool(standing and standing.in_drafts))
         starred = standing and "starred" in standing.row.flags
-        commands.star.setIcon(icon("mail/starred" if starred else "mail/star"))
+        commands.star.setIcon(icon("mail/starred" if starred else "star"))

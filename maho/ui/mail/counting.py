@@ -21,7 +21,7 @@ async def pick_group(
         # The space marks its last word as finished.
         Option(
             f"{group.key} · {group.count:,}, {group.unread:,} unread",
-            "search",
+            "find",
             partial(search, f"{group.query} "),
         )
         for group in counts.groups

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from maho.ui.approval.parts import file_size
 from maho.ui.theme import icon
-from maho.ui.widgets.text import one_line, tooltip
+from maho.ui.widgets.text import file_size, one_line, tooltip
 
 _MOST_LINES: Final = 2
 _NAME_CHARS: Final = 36

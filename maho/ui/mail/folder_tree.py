@@ -119,7 +119,7 @@ class FolderTree(QTreeWidget):
 
     def _add(self, parent: QTreeWidgetItem, place: Place, depth: int) -> QTreeWidgetItem:
         item = self._items[place] = QTreeWidgetItem(parent, [place.name])
-        item.setData(0, PICTURE, f"mail/{place.picture}")
+        item.setData(0, PICTURE, place.picture)
         item.setData(0, DEPTH, depth)
         return item
 

@@ -7,17 +7,16 @@ from helper.api.errors import MailError
 from helper.api.letters import Letter, Purpose, StartLetter
 from helper.api.previews import MessagePreview
 from helper.api.writes import Prepared, Send, Sent
-from maho.ui.browser.commands import bind
 from maho.ui.browser.tab import Tab
 from maho.ui.crossing import CoreLink
-from maho.ui.mail.commands import command
-from maho.ui.mail.jobs import Latest
 from maho.ui.mail.mailboxes import OUTBOX
 from maho.ui.mail.tab import MailTab
 from maho.ui.mail.writing.composers import Composers
 from maho.ui.mail.writing.mailto import letter_from
 from maho.ui.mail.writing.review import Review
 from maho.ui.mail.writing.type_ahead import TypeAhead
+from maho.ui.widgets.actions import bind, command
+from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.text import one_line
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ class MailHost:
         page = MailTab(self._link, self._open_accounts)
         self._window.tabs.stack.addWidget(page)
         page.kept_letters_wanted.connect(self._composers.open_kept)
-        page.panes.reader.content.body.link_clicked.connect(self._follow)
+        page.panes.reader.content.body.link_clicked.connect(self._window.open_tab)
         page.controller.blank_letter_wanted.connect(lambda account: self._composers.open(Letter(account)))
         page.controller.write_wanted.connect(self._write)
         page.controller.review_wanted.connect(lambda draft: self._starting.run(partial(self._review, draft)))
@@ -75,9 +74,6 @@ class MailHost:
         if tab is tabs.current:
             self._window.open_native(opener) if opener and opener in tabs.all else self.open()
         tabs.close(tab)
-
-    def _follow(self, address: str) -> None:
-        self.compose(address) if address.startswith("mailto:") else self._window.open_tab(address)
 
     def _open_accounts(self, sign_in_to: str) -> None:
         self._window.open_settings()

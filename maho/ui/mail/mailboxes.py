@@ -21,13 +21,13 @@ class Place(NamedTuple):
     picture: str
 
 
-ALL_INBOXES: Final = Place("", "All inboxes", "inbox")
-OUTBOX: Final = Place("outbox", "Outbox", "outbox")
+ALL_INBOXES: Final = Place("", "All inboxes", "mail/inbox")
+OUTBOX: Final = Place("outbox", "Outbox", "mail/outbox")
 
 
 def place_of(folder: FolderRow) -> Place:
     name = "Inbox" if folder.name == "INBOX" else one_line(folder.name)
-    return Place(folder.id, name, folder.role or "folder")
+    return Place(folder.id, name, f"mail/{folder.role or 'folder'}")
 
 
 class Mailboxes(QObject):

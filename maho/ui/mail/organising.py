@@ -92,7 +92,7 @@ class Organiser:
             action = TriageAction(add_labels=[label] * add, remove_labels=[label] * (not add))
             told = f"Labelled {{}} {label}." if add else f"Removed the label from {{}}: {label}."
             text = f"{'Add' if add else 'Remove'} {label}"
-            return Option(text, "label", lambda: self._changes.make(chosen.ids, action, told))
+            return Option(text, "mail/label", lambda: self._changes.make(chosen.ids, action, told))
 
         def options(typed: str) -> list[Option]:
             lacking = {
@@ -108,7 +108,7 @@ class Organiser:
     def pick_new_folder(self, current: Place) -> None:
         def option(where: str, request: CreateFolder) -> Option:
             return Option(
-                f"Create it in {where}", "new-folder", lambda: self._link.spawn(self._create(request))
+                f"Create it in {where}", "mail/new-folder", lambda: self._link.spawn(self._create(request))
             )
 
         def options(name: str) -> list[Option]:

@@ -40,7 +40,7 @@ class OutboxPane(QStackedWidget):
         self._page = Page()
         self._empty = Placeholder()
         advice = "Mail shows here while it is sent, or if that fails, and so do changes made offline."
-        self._empty.say("outbox", "Nothing is waiting", advice)
+        self._empty.say("mail/outbox", "Nothing is waiting", advice)
         self.addWidget(self._empty)
         self.addWidget(self._page)
         mailboxes.changed.connect(self._show)

@@ -6,16 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
-from maho.ui.browser.commands import bind
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.changes import Changes
-from maho.ui.mail.commands import MailCommands, command
+from maho.ui.mail.commands import MailCommands
 from maho.ui.mail.listing.pane import ListPane
 from maho.ui.mail.mailboxes import OUTBOX, Mailboxes, Place
 from maho.ui.mail.organising import Chosen
 from maho.ui.mail.outbox import OutboxPane
 from maho.ui.mail.reading.reader import MailReader
 from maho.ui.mail.sidebar import Sidebar
+from maho.ui.widgets.actions import bind, command
 from maho.ui.widgets.text import counted
 
 _WIDE: Final = 980

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsDropShadowEffect, QListWidget, QListWidge
 
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Field
+from maho.ui.widgets.keys import ENTER
 from maho.ui.widgets.layout import Card
 from maho.ui.widgets.text import Text, one_line
 
@@ -63,7 +64,7 @@ class Picker(Card):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self._choose()
         elif event.key() == Qt.Key.Key_Escape:
             self._opener.setFocus()
@@ -76,7 +77,7 @@ class Picker(Card):
         self._options = list(islice(self._options_for(self._field.value), _MOST_SHOWN))
         self._list.clear()
         for option in self._options:
-            self._list.addItem(QListWidgetItem(icon(f"mail/{option.picture}"), one_line(option.text)))
+            self._list.addItem(QListWidgetItem(icon(option.picture), one_line(option.text)))
         self._list.setCurrentRow(0)
         self._no_match.setVisible(bool(self._field.value) and not self._options)
 

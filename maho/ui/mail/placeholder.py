@@ -30,7 +30,7 @@ class Placeholder(QFrame):
         )
 
     def say(self, picture: str, title: str, advice: str = "", step: Step | None = None) -> None:
-        self._picture.setPixmap(icon(f"mail/{picture}").pixmap(44))
+        self._picture.setPixmap(icon(picture).pixmap(44))
         self._title.setText(title)
         self._advice.setText(advice)
         self._step = step

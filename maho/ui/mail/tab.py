@@ -50,7 +50,7 @@ class MailTab(Tab):
         self.changes.addAction(self.panes.commands.undo)
         self._follower = Follower(link, self, self._refresh)
         link.changed.connect(self._follower.refresh)
-        self._instead.say("inbox", "Loading…")
+        self._instead.say("mail/inbox", "Loading…")
 
     @property
     def state(self) -> TabState:
@@ -74,7 +74,7 @@ class MailTab(Tab):
 
     async def _load(self) -> bool:
         """Whether there is mail to show. If not, the placeholder says why."""
-        conditions, say = self._link.conditions, partial(self._instead.say, "mail")
+        conditions, say = self._link.conditions, partial(self._instead.say, "mail/mail")
         if not conditions.mail_enabled:
             advice = "Turn it on to read your mail here. Agents get none of it until you allow that too."
             say("Mail is off", advice, ("Turn Mail on", self._turn_on))

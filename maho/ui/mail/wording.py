@@ -3,8 +3,8 @@
 from PySide6.QtCore import QDate, QDateTime, QLocale, Qt
 
 from helper.api.reads import EmailRow
-from maho.ui.approval.untrusted import name_and_address
 from maho.ui.widgets.text import one_line
+from maho.ui.widgets.untrusted import name_and_address
 
 
 def short_name(person: str) -> str:

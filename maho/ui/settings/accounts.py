@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
 from helper.api.setup import AccountDetails, DescribeAccounts
-from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_card import AccountCard
 from maho.ui.settings.add_account import AddAccountForm
 from maho.ui.settings.address_form import AddressForm
+from maho.ui.settings.heading import heading_beside
 from maho.ui.settings.import_mail import ImportForm
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.form import Form
 from maho.ui.widgets.keys import chain_tab_stops, tab_stops
-from maho.ui.widgets.layout import Card, column, group, row
+from maho.ui.widgets.layout import Card, column, group, keep_only, row
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.text import Text
@@ -38,9 +38,7 @@ class Accounts(QWidget):
         self._form_card = Card().fill(self._addressing, self._adding, importing)
         self._add = Button("Add account…", partial(self._open, self._addressing), "primary")
         self._buttons = group(row(Button("Import mail…", partial(self._open, importing)), self._add))
-        heading = Text("Accounts", "heading")
-        heading.setMinimumHeight(self._add.sizeHint().height() + 8)
-        header = row(heading, self._buttons, grow=heading)
+        header = heading_beside("Accounts", self._buttons)
         self.setLayout(
             column(header, self._outcome, self._form_card, self._instead_of_list, self._list, spacing=10)
         )
@@ -80,14 +78,14 @@ class Accounts(QWidget):
         self._follower.refresh()
 
     def _follow_helper(self) -> None:
-        ready = self._link.conditions.helper is State.READY
+        ready = self._link.is_ready
         self._buttons.setEnabled(ready)
         if not ready:
             self._show_instead("Accounts show here once the mail helper is ready.")
         self._follower.refresh()
 
     async def _refresh(self) -> None:
-        if self._link.conditions.helper is not State.READY:
+        if not self._link.is_ready:
             return
         try:
             self._show((await self._link.ask(DescribeAccounts())).accounts)
@@ -95,9 +93,7 @@ class Accounts(QWidget):
             self._show_instead(str(error))
 
     def _show(self, accounts: list[AccountDetails]) -> None:
-        # Cards are updated in place, so that a refresh never disturbs typing in one.
-        for gone in self._cards.keys() - {account.row.id for account in accounts}:
-            self._cards.pop(gone).deleteLater()
+        keep_only(self._cards, (account.row.id for account in accounts))
         for account in accounts:
             if account.row.id not in self._cards:
                 card = self._cards[account.row.id] = AccountCard(self._link, account)

@@ -14,7 +14,7 @@ from maho.agents.catalogue import TOOLS
 from maho.agents.gates import Reason
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.controls import Button, Switch
-from maho.ui.widgets.layout import STRETCH, Card, Divider, Page, column, row
+from maho.ui.widgets.layout import STRETCH, Card, Divider, Page, column, keep_only, row
 from maho.ui.widgets.notices import Notice, Status, Tone
 from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.reveal import excerpt
@@ -69,15 +69,14 @@ class ActivityPage(Page):
     async def _refresh(self) -> None:
         latest = await self._link.activity(self._limit + 1, without_reads=self._filter.isChecked())
         entries = latest[: self._limit]
-        # Rows are updated in place, so that the button under the pointer stays the same one.
-        for gone in self._rows.keys() - {entry.at for entry in entries}:
-            self._row_column.removeWidget(self._rows[gone])
-            self._rows.pop(gone).deleteLater()
-        for position, entry in enumerate(entries):
+        keep_only(self._rows, (entry.at for entry in entries))
+        place = 0
+        for entry in entries:
             if entry.at not in self._rows:
                 self._rows[entry.at] = _Row(entry, Button("Undo", partial(self._start_undo, entry.at)))
-                self._row_column.insertWidget(position, self._rows[entry.at])
+                self._row_column.insertWidget(place, self._rows[entry.at])
             self._rows[entry.at].show_entry(entry)
+            place = self._row_column.indexOf(self._rows[entry.at]) + 1
         self._empty.setVisible(not entries)
         self._older.setVisible(len(latest) > self._limit)
 

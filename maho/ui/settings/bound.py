@@ -24,6 +24,10 @@ class _SettingControl(QWidget):
         control.setAccessibleDescription(description)
         link.changed.connect(self._refresh)
 
+    def _lay_out_beside(self) -> None:
+        words = column(Text(self._setting.label, "strong"), self._description, spacing=4)
+        self.setLayout(column(row(words, self._control, spacing=24, grow=words), self._error))
+
     def _show(self, value: Any) -> None:
         raise NotImplementedError
 
@@ -70,8 +74,7 @@ class SettingChoice(_SettingControl):
         super().__init__(link, setting, description, choice)
         self._choice = choice
         self._values = list(names)
-        words = column(Text(setting.label, "strong"), self._description, spacing=4)
-        self.setLayout(column(row(words, choice, spacing=24, grow=words), self._error))
+        self._lay_out_beside()
         self._refresh()
         choice.currentIndexChanged.connect(lambda index: self._store(self._values[index]))
 
@@ -89,8 +92,7 @@ class SettingNumber(_SettingControl):
         box.setRange(setting.allowed[0], setting.allowed[-1])
         box.setFixedWidth(120)
         box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        words = column(Text(setting.label, "strong"), self._description, spacing=4)
-        self.setLayout(column(row(words, box, spacing=24, grow=words), self._error))
+        self._lay_out_beside()
         self._refresh()
         box.valueChanged.connect(self._store)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from helper.api.errors import MailError
 from maho.agents.scopes import Scope, scopes_named
 from maho.ui.widgets.controls import Choice, Field, Tick, labelled
-from maho.ui.widgets.layout import column, group, row
+from maho.ui.widgets.layout import column, group, keep_only, row
 from maho.ui.widgets.text import Text
 
 _ABOUT_SCOPES: Final = {
@@ -63,8 +63,7 @@ class TokenFields(QWidget):
         self._every_account.setChecked(True)
 
     def show_accounts(self, names_by_id: dict[str, str]) -> None:
-        for gone in self._accounts.keys() - names_by_id.keys():
-            self._accounts.pop(gone).deleteLater()
+        keep_only(self._accounts, names_by_id)
         for account_id, name in names_by_id.items():
             if account_id not in self._accounts:
                 last = [self._every_account, *self._accounts.values()][-1]

@@ -2,21 +2,20 @@
 
 from contextlib import suppress
 
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
 from helper.api.setup import DescribeAccounts
 from maho.profile.settings import HTTP_ENABLED
-from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_forms import name_of
+from maho.ui.settings.heading import heading_beside
+from maho.ui.settings.secret_card import SecretCard
 from maho.ui.settings.token_card import TokenCard
-from maho.ui.settings.token_forms import CodeForm, CreateTokenForm, GrantForm, quoted_name
+from maho.ui.settings.token_forms import CodeForm, CreateTokenForm, GrantForm
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.copying import Snippet
 from maho.ui.widgets.form import Form
-from maho.ui.widgets.layout import STRETCH, Card, column, group, row, scroll_to
+from maho.ui.widgets.layout import Card, column, group, keep_only, row, scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.text import Text
@@ -32,7 +31,7 @@ class TokenList(QWidget):
         self._advice = Text(role="muted")
         self._outcome = Notice()
         self._problem = Notice()
-        self._secret = _Secret()
+        self._secret = SecretCard()
         # The form that follows the open one.
         self._next: Form | None = None
 
@@ -43,9 +42,7 @@ class TokenList(QWidget):
         log_in = Button("Enter a login code…", lambda: self._open(entering))
         self._create = Button("Create token…", self._begin_creating, "primary")
         self._buttons = group(row(log_in, self._create))
-        heading = Text("Tokens", "heading")
-        heading.setMinimumHeight(self._create.sizeHint().height() + 8)
-        header = row(heading, self._buttons, grow=heading)
+        header = heading_beside("Tokens", self._buttons)
         above = (header, self._problem, self._outcome, self._secret, self._form_card, self._advice)
         self.setLayout(column(*above, self._card_column, spacing=10))
 
@@ -88,7 +85,7 @@ class TokenList(QWidget):
 
     async def _refresh(self) -> None:
         self._show()
-        if self._link.conditions.helper is State.READY:
+        if self._link.is_ready:
             # Without the helper, ids stand in for names: revoking must work regardless.
             with suppress(MailError):
                 accounts = (await self._link.ask(DescribeAccounts())).accounts
@@ -100,8 +97,7 @@ class TokenList(QWidget):
     def _show(self) -> None:
         tokens = self._link.tokens.all()
         self._problem.say(self._link.tokens.problem)
-        for gone in self._cards.keys() - {token.id for token in tokens}:
-            self._cards.pop(gone).deleteLater()
+        keep_only(self._cards, (token.id for token in tokens))
         for token in tokens:
             if token.id not in self._cards:
                 card = self._cards[token.id] = TokenCard(self._link, token)
@@ -113,28 +109,3 @@ class TokenList(QWidget):
             advice.append("Tokens and login codes work once HTTP is on.")
         self._advice.setText(" ".join(advice))
         self._advice.setVisible(bool(advice))
-
-
-class _Secret(Card):
-    """A new token's secret, until the person is done or leaves the page."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._advice = Notice()
-        self._text = Snippet("New token", "Copy token")
-        self.fill(self._advice, self._text, row(STRETCH, self._text.copy_button, Button("Done", self.hide)))
-        self.hide()
-
-    def reveal(self, name: str, secret: str) -> None:
-        self._advice.say(f"Copy the token for {quoted_name(name)} now. Maho can't show it again.", "good")
-        self._text.show_text(secret)
-        self.show()
-        # Not "Create token…", where a second Enter would put the secret away.
-        self._text.copy_button.setFocus()
-        scroll_to(self)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        # Minimising the window, on the way to pasting it, isn't leaving.
-        if not event.spontaneous():
-            self._text.show_text("")
-            self.hide()

@@ -4,19 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from helper.api.errors import MailError
 from helper.api.reads import Inboxes, InboxSummary
 from maho.errors import MahoError
 from maho.profile.settings import GUIDE_HIDDEN
-from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.start.guide import Guide, Progress
 from maho.ui.start.home import Home
-from maho.ui.widgets.layout import STRETCH, column, group, padded, row
+from maho.ui.widgets.layout import STRETCH, column, group, padded, row, scrolling
 from maho.ui.widgets.polling import Follower
 
 
@@ -49,10 +47,7 @@ class StartPage(QStackedWidget):
         guide.setMaximumWidth(700)
         centred = row(STRETCH, guide, STRETCH, spacing=0)
         centred.setStretch(1, 100)
-        page = QScrollArea(widgetResizable=True)
-        page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        page.setWidget(group(padded(column(centred, STRETCH), 28, 32)))
-        self.addWidget(page)
+        self.addWidget(scrolling(group(padded(column(centred, STRETCH), 28, 32))))
         return guide
 
     def _hide_guide(self, hidden: bool) -> None:
@@ -62,7 +57,7 @@ class StartPage(QStackedWidget):
 
     async def _ask_for_mail(self) -> None:
         inboxes = None
-        if self._link.conditions.helper is State.READY:
+        if self._link.is_ready:
             with suppress(MailError):
                 inboxes = await self._link.ask(InboxSummary())
         self._inboxes = inboxes

@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from maho.ui.theme import icon
+from maho.ui.theme import icon, restyle
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.keys import chain_tab_stops, tab_stops
 from maho.ui.widgets.layout import Card, column, row, scroll_to
@@ -48,8 +48,7 @@ class Step(Card):
         if stage == before:
             return
         self._title.setAccessibleName(f"Step {self._number}, {stage}: {self._title.text()}")
-        self._mark.setProperty("stage", stage)
-        self._mark.style().polish(self._mark)
+        restyle(self._mark, "stage", stage)
         if stage == "done":
             self._mark.setPixmap(icon("tick-white").pixmap(16))
         else:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from maho.ui.widgets.layout import column, group
-from maho.ui.widgets.text import Text
+from maho.ui.widgets.text import Text, no_mnemonic
 
 _TRACK: Final = QSize(38, 22)
 
@@ -93,8 +93,7 @@ class Tick(QCheckBox):
     """A check box that takes a click anywhere in its row."""
 
     def __init__(self, label: str) -> None:
-        # A lone & would underline the next letter.
-        super().__init__(label.replace("&", "&&"))
+        super().__init__(no_mnemonic(label))
         self.setAccessibleName(label)
 
     def hitButton(self, position: QPoint) -> bool:

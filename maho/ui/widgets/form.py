@@ -10,6 +10,7 @@ from helper.api.errors import MailError
 from maho.errors import MahoError
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.controls import Button, Progress
+from maho.ui.widgets.keys import ENTER
 from maho.ui.widgets.layout import STRETCH, Item, column, group, row, scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 
@@ -73,7 +74,7 @@ class Form(QWidget):
         return ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.submit()
         elif event.key() == Qt.Key.Key_Escape:
             self.cancel()

@@ -1,10 +1,13 @@
 """Where keys go: those that a widget wants for itself, and Tab."""
 
 from itertools import pairwise
+from typing import Final
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
+
+ENTER: Final = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def keep_escape(event: QEvent) -> bool:

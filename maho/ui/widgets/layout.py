@@ -1,5 +1,6 @@
 """Rows, columns, cards and scrolling pages."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Final, TypeVar
 
@@ -11,6 +12,8 @@ STRETCH: Final = None
 
 Item = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
+Key = TypeVar("Key")
+Shown = TypeVar("Shown", bound=QWidget)
 
 
 def row(*items: Item, spacing: int = 8, grow: Item = None) -> QHBoxLayout:
@@ -44,6 +47,30 @@ def group(box: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(box)
     return widget
+
+
+def footer(box: QLayout) -> QWidget:
+    """The strip of buttons along the foot of a window or tab."""
+    strip = QFrame()
+    strip.setObjectName("footer")
+    strip.setLayout(box)
+    return strip
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """It scrolls only where the content can't fit, and Tab passes over it."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def keep_only(widgets: dict[Key, Shown], keys: Iterable[Key]) -> None:
+    """Deletes the others. A list that is updated in place disturbs no typing or click in its rows."""
+    for gone in widgets.keys() - set(keys):
+        widget = widgets.pop(gone)
+        widget.hide()
+        widget.deleteLater()
 
 
 class Divider(QFrame):

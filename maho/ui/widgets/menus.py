@@ -1,10 +1,15 @@
 """Menus that are built as they open. Qt's own menu buttons would run a nested event loop."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
+
+from maho.ui.theme import icon
+from maho.ui.widgets.actions import bind
+from maho.ui.widgets.controls import IconButton
+from maho.ui.widgets.text import no_mnemonic
 
 # A command, a label with what choosing it does, or None for a line.
 Entry = QAction | tuple[str, Callable[[], object]] | None
@@ -21,6 +26,12 @@ def drop_down(button: QWidget, entries: Iterable[Entry]) -> None:
     menu.popup(button.mapToGlobal(QPoint(button.width() - menu.sizeHint().width(), button.height())))
 
 
+def menu_button(owner: QWidget, name: str, picture: str, entries: Sequence[Entry]) -> IconButton:
+    button = IconButton(QAction(icon(picture), name, owner))
+    button.clicked.connect(lambda: drop_down(button, entries))
+    return button
+
+
 def _build(owner: QWidget, entries: Iterable[Entry]) -> QMenu:
     menu = QMenu(owner)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -31,6 +42,5 @@ def _build(owner: QWidget, entries: Iterable[Entry]) -> QMenu:
             menu.addAction(entry)
         else:
             label, handler = entry
-            action = menu.addAction(label.replace("&", "&&"))
-            action.triggered.connect(lambda _=False, handler=handler: handler())
+            bind({menu.addAction(no_mnemonic(label)): handler})
     return menu

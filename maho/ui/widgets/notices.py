@@ -4,24 +4,16 @@ from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QSizePolicy, QWidget
 
-from maho.ui.widgets.layout import STRETCH, column, padded, row
+from maho.ui.theme import restyle
+from maho.ui.widgets.layout import STRETCH, Item, column, padded, row
 from maho.ui.widgets.text import Text
 
 Tone = Literal["quiet", "info", "good", "warning", "bad"]
 
 
-class _Toned(QFrame):
-    def set_tone(self, tone: Tone) -> None:
-        if self.property("tone") != tone:
-            self.setProperty("tone", tone)
-            # Style sheets read properties only when they polish.
-            self.style().polish(self)
-            self.update()
-
-
-class Dot(_Toned):
+class Dot(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedSize(8, 8)
@@ -37,11 +29,11 @@ class Status(QWidget):
         self.setLayout(row(self._dot, self._text, grow=self._text))
 
     def say(self, text: str, tone: Tone) -> None:
-        self._dot.set_tone(tone)
+        restyle(self._dot, "tone", tone)
         self._text.setText(text)
 
 
-class Notice(_Toned):
+class Notice(QFrame):
     """A message with any buttons beside it. It is hidden while it has nothing to say."""
 
     def __init__(self, *buttons: QWidget, bar: bool = False, text: Text | None = None) -> None:
@@ -56,9 +48,36 @@ class Notice(_Toned):
     def say(self, text: str | None, tone: Tone = "bad") -> None:
         if text and text != self._text.text():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
-        self.set_tone(tone)
+        restyle(self, "tone", tone)
         self._text.setText(text or "")
         self.setVisible(bool(text))
 
     def clear(self) -> None:
         self.say(None)
+
+
+def callout(tone: Tone, *contents: Item) -> QWidget:
+    box = QFrame()
+    box.setObjectName("callout")
+    box.setProperty("tone", tone)
+    box.setLayout(padded(column(*contents, spacing=2), 14, 8))
+    return box
+
+
+class Tag(Text):
+    """Maho's remark on what stands beside it, in a shape that no text can imitate."""
+
+    def __init__(self, text: str, tone: Tone = "warning") -> None:
+        super().__init__(text)
+        self.setWordWrap(False)
+        self.setMinimumWidth(0)
+        self.setProperty("tone", tone)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+
+def scroll_hint(area: QAbstractScrollArea) -> Tag:
+    """Shown only while some of the area is out of sight."""
+    hint = Tag("Scroll for more", "info")
+    hint.hide()
+    area.verticalScrollBar().rangeChanged.connect(lambda _, most: hint.setVisible(most > 0))
+    return hint

@@ -1,6 +1,7 @@
-"""A path that is typed or chosen."""
+"""Paths that are chosen or typed."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from maho.ui.widgets.controls import Button, Field
 from maho.ui.widgets.layout import row
+
+
+def pick_paths(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, use: Callable[[list[str]], object]
+) -> None:
+    """Returns at once, with no nested event loop."""
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    dialog.filesSelected.connect(use)
+    dialog.open()
 
 
 class PathField(QWidget):
@@ -28,8 +40,4 @@ class PathField(QWidget):
         return self._field.value and str(Path(os.path.expanduser(self._field.value)).absolute())  # noqa: PTH111
 
     def _choose(self, mode: QFileDialog.FileMode) -> None:
-        dialog = QFileDialog(self, self._field.accessibleName())
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(mode)
-        dialog.fileSelected.connect(self._field.setText)
-        dialog.open()
+        pick_paths(self, self._field.accessibleName(), mode, lambda paths: self._field.setText(paths[0]))

@@ -7,9 +7,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QStyle, QStyleOptionButton
 
-from maho.ui.theme import icon
+from maho.ui.theme import icon, restyle
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.notices import Tone
+from maho.ui.widgets.text import no_mnemonic
 
 # The icon and the padding.
 _BESIDE_WORDS: Final = 48
@@ -41,9 +42,7 @@ class Pill(Button):
     def say(self, words: str, picture: str, tone: Tone) -> None:
         self._words = words
         self.setIcon(icon(picture))
-        if self.property("tone") != tone:
-            self.setProperty("tone", tone)
-            self.style().polish(self)
+        restyle(self, "tone", tone)
         self.updateGeometry()
         self.update()
 
@@ -58,7 +57,6 @@ class Pill(Button):
         option = QStyleOptionButton()
         self.initStyleOption(option)
         fitting = self.fontMetrics().elidedText(self._words, self._elide, self.width() - _BESIDE_WORDS)
-        # A lone & would underline the next letter.
-        option.text = fitting and " " + fitting.replace("&", "&&")
+        option.text = fitting and " " + no_mnemonic(fitting)
         with QPainter(self) as painter:
             self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from maho.ui.crossing import CoreLink
+from maho.ui.widgets.latest import Latest
 
 _INTERVAL_S: Final = 1
 
@@ -15,29 +16,23 @@ _INTERVAL_S: Final = 1
 class _WhileSeen(QObject):
     def __init__(self, link: CoreLink, widget: QWidget, refresh: Callable[[], Awaitable[None]]) -> None:
         super().__init__(widget)
-        self._link = link
         self._widget = widget
         self._refresh = refresh
-        self._task: asyncio.Task[None] | None = None
+        self._work = Latest(link)
         widget.installEventFilter(self)
 
     def restart(self) -> None:
         """Refreshes now, if the widget is seen. A refresh under way is cancelled."""
-        self._stop()
+        self._work.stop()
         if self._widget.isVisible() and not self._widget.window().isMinimized():
-            self._task = self._link.spawn(self._keep_fresh())
+            self._work.run(self._keep_fresh)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self.restart()
         elif event.type() == QEvent.Type.Hide:
-            self._stop()
+            self._work.stop()
         return False
-
-    def _stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-            self._task = None
 
     async def _keep_fresh(self) -> None:
         raise NotImplementedError

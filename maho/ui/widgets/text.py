@@ -4,7 +4,7 @@ import html
 import unicodedata
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QStaticText, QTextOption
 from PySide6.QtWidgets import QLabel
 
@@ -65,6 +65,15 @@ def one_line(text: str, most: int = 200) -> str:
 def tooltip(text: str) -> str:
     """Tooltips have no plain mode, so this is markup that spells the text."""
     return f"<qt>{html.escape(text)}</qt>"
+
+
+def no_mnemonic(label: str) -> str:
+    """For a button, tab or menu, where a lone & would underline the next letter."""
+    return label.replace("&", "&&")
+
+
+def file_size(size: int) -> str:
+    return QLocale().formattedDataSize(size, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 def counted(number: int, noun: str) -> str:

@@ -36,7 +36,7 @@ class BookmarksTab(PlaceList):
 
     @property
     def state(self) -> TabState:
-        return TabState("Bookmarks", icon("bookmark"))
+        return TabState("Bookmarks", icon("star"))
 
     def look_up(self, typed: str, limit: int) -> Future[list[Place]]:
         return self._bookmarks.latest(typed, limit)

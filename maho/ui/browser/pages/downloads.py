@@ -1,6 +1,6 @@
 """The Downloads page."""
 
-from PySide6.QtCore import QLocale, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from maho.ui.browser.downloads import Download, Downloads
@@ -8,7 +8,7 @@ from maho.ui.browser.tab import Tab, TabState
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button, Progress
 from maho.ui.widgets.layout import Card, Page, column, row
-from maho.ui.widgets.text import Text, Wrapped
+from maho.ui.widgets.text import Text, Wrapped, file_size
 
 
 class DownloadsTab(Tab):
@@ -52,9 +52,9 @@ class _DownloadCard(Card):
 
     def _refresh(self) -> None:
         download = self._download
-        amount = _size(download.received)
+        amount = file_size(download.received)
         if download.is_running and download.size:
-            amount += f" of {_size(download.size)}"
+            amount += f" of {file_size(download.size)}"
         self._name.setText(download.name)
         self._status.setText(download.problem or " · ".join(filter(None, [amount, download.source])))
         self._progress.show_share(download.received, download.size)
@@ -64,7 +64,3 @@ class _DownloadCard(Card):
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._download.folder))
-
-
-def _size(count: int) -> str:
-    return QLocale().formattedDataSize(count, 1, QLocale.DataSizeFormat.DataSizeSIFormat)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from maho.ui.browser.commands import bind
 from maho.ui.browser.pages.bookmarks import BookmarksTab
 from maho.ui.browser.pages.downloads import DownloadsTab
 from maho.ui.browser.pages.history import HistoryTab
 from maho.ui.crossing import CoreLink
+from maho.ui.widgets.actions import bind
 
 if TYPE_CHECKING:
     from maho.ui.browser.window import Window

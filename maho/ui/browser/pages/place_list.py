@@ -3,16 +3,19 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Final
 
 from PySide6.QtCore import QDateTime, QLocale, QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from maho.browsing.places import Place
 from maho.ui.browser.tab import Tab
 from maho.ui.crossing import CoreLink
+from maho.ui.widgets.actions import bind, command
 from maho.ui.widgets.controls import Button, Field
+from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import column, padded, row
 from maho.ui.widgets.menus import pop_up
 from maho.ui.widgets.text import Text, one_line
@@ -25,11 +28,10 @@ class PlaceList(Tab):
 
     def __init__(self, link: CoreLink, open_address: Callable[[str], None], when: str, if_empty: str) -> None:
         super().__init__()
-        self._link = link
         self._open_address = open_address
         self._if_empty = if_empty
         self._places: list[Place] = []
-        self._loading: asyncio.Task[None] | None = None
+        self._loading = Latest(link)
         name = self.state.title
         self._search = Field(f"Search {name.lower()}", f"Search {name.lower()}")
         self._empty = Text(role="muted")
@@ -55,11 +57,8 @@ class PlaceList(Tab):
         rows.itemSelectionChanged.connect(self._selection_changed)
         rows.customContextMenuRequested.connect(self._offer_menu)
         rows.verticalScrollBar().valueChanged.connect(self._scrolled)
-        for keys, handler in ((("Return", "Enter"), self._open), (("Del", "Backspace"), self._remove)):
-            shortcut = QShortcut(rows)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-            shortcut.setKeys([QKeySequence(key) for key in keys])
-            shortcut.activated.connect(handler)
+        bind({command(rows, "Open", "Return", "Enter"): self._open})
+        bind({command(rows, "Remove", "Del", "Backspace"): self._remove})
 
     def look_up(self, typed: str, limit: int) -> Future[list[Place]]:
         raise NotImplementedError
@@ -90,9 +89,7 @@ class PlaceList(Tab):
         self._search.clear()
 
     def _load(self, kept: int) -> None:
-        if self._loading:
-            self._loading.cancel()
-        self._loading = self._link.spawn(self._show_rows(kept))
+        self._loading.run(partial(self._show_rows, kept))
 
     async def _show_rows(self, kept: int) -> None:
         found = await asyncio.wrap_future(self.look_up(self._search.value, kept + _BATCH))

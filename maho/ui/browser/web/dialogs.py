@@ -11,13 +11,13 @@ from typing import Final, Literal
 from urllib.parse import unquote
 
 import msgspec
-import shiboken6
-from PySide6.QtCore import QBuffer, QObject, QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEngineUrlRequestJob, QWebEngineUrlSchemeHandler
 
-from maho.ui.browser.engine import DIALOG_SCHEME
+from maho.ui.browser.engine import DIALOG_SCHEME, answer_job
 from maho.ui.browser.identity import origin_of, who
-from maho.ui.browser.page import WebPage, script_source
+from maho.ui.browser.page import WebPage
+from maho.ui.browser.scripts import inject, script_source
 from maho.ui.browser.web.questions import Answers, Question, Questions
 from maho.ui.widgets.controls import Field
 from maho.ui.widgets.text import one_line
@@ -39,7 +39,7 @@ class Dialogs(QObject):
         # Unguessable, so that no page can raise a dialog in another tab.
         self.setObjectName(secrets.token_hex(16))
         channel = json.dumps(f"{DIALOG_SCHEME}:{self.objectName()}")
-        page.inject(f"({script_source('dialogs')})({channel})", in_frames=False)
+        inject(page, f"({script_source('dialogs')})({channel})", in_frames=False)
         page.spoke.connect(self._report)
         page.leaving.connect(self._start_over)
 
@@ -111,8 +111,4 @@ class DialogRequests(QWebEngineUrlSchemeHandler):
 
 
 def _reply(job: QWebEngineUrlRequestJob, answer: str | None) -> None:
-    # Qt deletes the request if its page goes away.
-    if shiboken6.isValid(job):
-        body = QBuffer(job)
-        body.setData(json.dumps(answer).encode())
-        job.reply(b"application/json", body)
+    answer_job(job, "application/json", json.dumps(answer).encode())

@@ -9,10 +9,10 @@ from PySide6.QtWebEngineCore import QWebEngineFindTextResult, QWebEnginePage
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QFrame
 
-from maho.ui.browser.commands import bind
 from maho.ui.theme import icon
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import Field, IconButton, Tick
-from maho.ui.widgets.keys import keep_escape
+from maho.ui.widgets.keys import ENTER, keep_escape
 from maho.ui.widgets.layout import padded, row
 from maho.ui.widgets.text import Text
 
@@ -64,7 +64,7 @@ class FindBar(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self.step(backward=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         else:
             super().keyPressEvent(event)

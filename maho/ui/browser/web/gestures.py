@@ -8,11 +8,13 @@ from PySide6.QtCore import QChildEvent, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from maho.ui.widgets.keys import ENTER
+
 # As long as Chromium lets a click count.
 _RECENT_S: Final = 5
 _USES: Final = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin, QEvent.Type.KeyPress)
 _MODIFIERS: Final = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
-_PRESSING_KEYS: Final = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_PRESSING_KEYS: Final = (*ENTER, Qt.Key.Key_Space)
 
 
 class Gestures(QObject):

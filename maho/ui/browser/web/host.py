@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineFullScreenRequest, QWebEnginePage
 
 from maho.profile.paths import Profile
-from maho.ui.browser.commands import bind
 from maho.ui.browser.engine import DIALOG_SCHEME, open_web_profile
 from maho.ui.browser.identity import who
 from maho.ui.browser.session import SleepingTab
@@ -19,6 +18,7 @@ from maho.ui.browser.web.exits import Exits
 from maho.ui.browser.web.permissions import PermissionPrompts
 from maho.ui.browser.web.snapshots import restore
 from maho.ui.browser.web_tab import WebTab
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.menus import pop_up
 
 if TYPE_CHECKING:

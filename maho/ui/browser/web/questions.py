@@ -104,8 +104,8 @@ class Questions(QWidget):
         super().__init__()
         self._page_view = page_view
         self._open: dict[str, Question] = {}
-        self.bars = column(spacing=0)
-        self.setLayout(self.bars)
+        self._bars = column(spacing=0)
+        self.setLayout(self._bars)
 
     def ask(self, topic: str, question: Question, *, take_keyboard: bool = False) -> None:
         """The keyboard is taken only from the page, never from the address bar or another tab."""
@@ -113,7 +113,7 @@ class Questions(QWidget):
             earlier.dismiss()
         self._open[topic] = question
         question.ended.connect(partial(self._forget, topic))
-        self.bars.addWidget(question)
+        self._bars.addWidget(question)
         question.pose()
         if take_keyboard and self._holds_keyboard(self._page_view):
             question.setFocus()

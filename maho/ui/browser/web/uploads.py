@@ -8,8 +8,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QFileDialog
 
-from maho.ui.browser.identity import who
-from maho.ui.browser.page import WebPage, script_source
+from maho.ui.browser.page import WebPage
+from maho.ui.browser.scripts import inject, script_source
+from maho.ui.widgets.paths import pick_paths
 
 _Selection = WebPage.FileSelectionMode
 _MODES: Final = {
@@ -32,7 +33,7 @@ class Uploads(QObject):
         # Files that the input never came back for must not go to a later one.
         self._expiry = QTimer(self, singleShot=True, interval=_OFFER_MS)
         self._expiry.timeout.connect(self._withdraw)
-        page.inject(script_source("uploads"), in_frames=True)
+        inject(page, script_source("uploads"), in_frames=True)
         page.files_for = self._answer
         page.leaving.connect(self._withdraw)
 
@@ -45,16 +46,8 @@ class Uploads(QObject):
         if asker and not self._chosen and selection in _MODES and self._view.isVisible():
             self._withdraw()
             self._asker = asker
-            self._choose(selection)
+            pick_paths(self._view, f"Upload to {self._page.who_may_ask}", _MODES[selection], self._offer)
         return []
-
-    def _choose(self, selection: WebPage.FileSelectionMode) -> None:
-        or_frame = " or a frame in it" if self._page.mainFrame().children() else ""
-        picker = QFileDialog(self._view, f"Upload to {who(self._page.url())}{or_frame}")
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.setFileMode(_MODES[selection])
-        picker.filesSelected.connect(self._offer)
-        picker.open()
 
     def _offer(self, files: list[str]) -> None:
         self._chosen = files

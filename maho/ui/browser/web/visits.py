@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEnginePage
 
 from maho.browsing.history import History
-from maho.ui.browser.identity import WEB_SCHEMES, shown
+from maho.ui.browser.identity import WEB_SCHEMES, origin_of, shown
 from maho.ui.browser.web.gestures import Gestures
 from maho.ui.widgets.text import one_line
 
@@ -38,7 +38,7 @@ class Visits(QObject):
 
     def _moved(self) -> None:
         """A script can change the address with no load. That is a visit only after a click."""
-        is_same_site = shown(self._page.url()).split("/")[:3] == self._address.split("/")[:3]
+        is_same_site = origin_of(self._page.url()) == origin_of(QUrl(self._address))
         if is_same_site and not self._page.isLoading() and self._gestures.is_recent:
             self._record()
 

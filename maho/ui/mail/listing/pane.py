@@ -1,7 +1,6 @@
 """The list with its search field, and what it says when it is empty or incomplete."""
 
 import asyncio
-import re
 import time
 from typing import Final
 
@@ -14,14 +13,17 @@ from helper.api.errors import MailError
 from helper.api.mail_page import Scope
 from helper.api.reads import Gap
 from maho.ui.crossing import CoreLink
-from maho.ui.mail.commands import MailCommands, menu_button
+from maho.ui.mail.commands import MailCommands
 from maho.ui.mail.listing.rows import RowPainter
+from maho.ui.mail.listing.typed import as_searched
 from maho.ui.mail.listing.view import MailList
 from maho.ui.mail.mailboxes import ALL_INBOXES, Mailboxes, Place
 from maho.ui.mail.placeholder import Placeholder
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button, Field
+from maho.ui.widgets.keys import ENTER
 from maho.ui.widgets.layout import column, padded, row
+from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.text import Text, counted, one_line
@@ -29,14 +31,6 @@ from maho.ui.widgets.text import Text, counted, one_line
 _TYPING_PAUSE_MS: Final = 90
 # A long list that keeps changing rests this many times as long as it took, which leaves the helper to others.
 _REST: Final = 3
-# A plain word at the end, outside quotes, may not be finished yet.
-_LAST_WORD: Final = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<=\w\w)')
-_WORD_OPERATORS: Final = re.compile(r"(?:(?:from|to|cc|subject|body|filename):)?(?!(?:OR|AND|NOT|me)$)\w+")
-
-
-def as_searched(typed: str) -> str:
-    unfinished = _LAST_WORD.fullmatch(typed) and _WORD_OPERATORS.fullmatch(typed.split()[-1])
-    return typed.strip() + "*" * bool(unfinished)
 
 
 class ListPane(QFrame):
@@ -52,7 +46,7 @@ class ListPane(QFrame):
         self.list = MailList(link, "Mail list", RowPainter)
         self.list.setDragEnabled(True)
         self.search = Field("Search mail", "Search mail")
-        self.search.addAction(icon("mail/search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.addAction(icon("find"), QLineEdit.ActionPosition.LeadingPosition)
         self._title = Text(role="heading")
         self._count = Text(role="muted")
         self._count.setWordWrap(False)
@@ -76,7 +70,7 @@ class ListPane(QFrame):
         for option in (commands.unread_only, commands.best_first, commands.this_folder):
             option.toggled.connect(self._follower.restart)
         self._server.hide()
-        self._instead.say("inbox", "Loading…")
+        self._instead.say("mail/inbox", "Loading…")
 
     @property
     def scope(self) -> Scope:
@@ -101,7 +95,7 @@ class ListPane(QFrame):
         if event.key() == Qt.Key.Key_Escape:
             self.search.clear()
             self.take_focus()
-        elif self.search.hasFocus() and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif self.search.hasFocus() and event.key() in (Qt.Key.Key_Down, *ENTER):
             self.take_focus()
         else:
             super().keyPressEvent(event)
@@ -143,10 +137,10 @@ class ListPane(QFrame):
             advice = (
                 "Try fewer words, or from:, subject: and has:attachment. Add in:anywhere for Spam and Trash."
             )
-            self._instead.say("search", "No mail matches", advice)
+            self._instead.say("find", "No mail matches", advice)
         elif unread_only:
             self._instead.say(
-                "inbox", "No unread mail", "", ("Show all mail", self._commands.unread_only.toggle)
+                "mail/inbox", "No unread mail", "", ("Show all mail", self._commands.unread_only.toggle)
             )
         elif gaps:
             self._instead.say(self.place.picture, "Nothing here yet", "Mail shows here as it is downloaded.")

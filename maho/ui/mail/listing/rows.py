@@ -69,7 +69,7 @@ class RowPainter(QStyledItemDelegate):
             who.end_with_icon("mail/reply")
         who.write(correspondent(mail), "text", QFont.Weight.Bold if unread else QFont.Weight.Medium)
         if "starred" in mail.flags or hovered:
-            what.end_with_icon("mail/starred" if "starred" in mail.flags else "mail/star")
+            what.end_with_icon("mail/starred" if "starred" in mail.flags else "star")
         if mail.thread_size > 1:
             what.pill(f"{mail.thread_size:,}", "line", Qt.Edge.RightEdge)
         what.write(subject_of(mail.subject), "text", QFont.Weight.DemiBold if unread else QFont.Weight.Normal)

@@ -15,6 +15,7 @@ from maho.ui.mail.listing.model import MailModel
 from maho.ui.mail.listing.order import Order
 from maho.ui.mail.listing.rows import RowPainter
 from maho.ui.theme import icon
+from maho.ui.widgets.keys import ENTER
 
 # The first answer for another scope, so that a long list shows as soon as a short one.
 _FIRST_ROWS: Final = 2_000
@@ -127,7 +128,7 @@ class MailList(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             if not self.selected:
                 self.step(0)
             self.opened.emit(True)

@@ -1,21 +1,21 @@
 """A mail's content as text or as HTML, and the address of the link under the pointer."""
 
 import asyncio
-import re
 from typing import TYPE_CHECKING, Final
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from helper.api.mail_page import MailHtml
+from maho.ui.browser.identity import WEB_SCHEMES
+from maho.ui.browser.link_label import LinkLabel
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.reading.text_view import TextView
-from maho.ui.widgets.text import Text
 
 if TYPE_CHECKING:
     from maho.ui.mail.reading.html_view import HtmlView
 
-_FOLLOWED: Final = ("http", "https", "mailto")
+_FOLLOWED: Final = (*WEB_SCHEMES, "mailto")
 _LEAST_HEIGHT: Final = 96
 _BREATH_S: Final = 0.005
 
@@ -29,11 +29,7 @@ class Body(QStackedWidget):
         self._link = link
         self.text = TextView()
         self._html: HtmlView | None = None
-        self._address = Text()
-        self._address.setObjectName("hovered")
-        self._address.setWordWrap(False)
-        self._address.setParent(self)
-        self._address.hide()
+        self._address = LinkLabel(self)
         self._adopt(self.text)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(_LEAST_HEIGHT)
@@ -63,7 +59,7 @@ class Body(QStackedWidget):
     def _adopt(self, view: "TextView | HtmlView") -> None:
         self.addWidget(view)
         view.link_clicked.connect(self._clicked)
-        view.link_hovered.connect(self._hovered)
+        view.link_hovered.connect(self._address.show_link)
 
     def _bring_forward(self, view: "TextView | HtmlView") -> None:
         self._address.hide()
@@ -72,22 +68,4 @@ class Body(QStackedWidget):
 
     def _clicked(self, url: QUrl) -> None:
         if url.isValid() and url.scheme() in _FOLLOWED:
-            self.link_clicked.emit(_encoded(url))
-
-    def _hovered(self, url: QUrl) -> None:
-        # In ASCII and with no user name, so that the host can't pose as another.
-        address = re.sub(r"^(\w+://)[^/?#]*@", r"\1", _encoded(url))[:500]
-        metrics, room = self._address.fontMetrics(), self.width() - 24
-        # It is a host's end that says whose it is.
-        host_end = address.find("/", len("https://")) % (len(address) + 1) + 1
-        if metrics.horizontalAdvance(address[:host_end]) > room - 20:
-            address = metrics.elidedText(address[:host_end], Qt.TextElideMode.ElideLeft, room)
-        self._address.setText(metrics.elidedText(address, Qt.TextElideMode.ElideRight, room))
-        self._address.adjustSize()
-        self._address.move(0, self.height() - self._address.height())
-        self._address.setVisible(bool(address))
-        self._address.raise_()
-
-
-def _encoded(url: QUrl) -> str:
-    return bytes(url.toEncoded().data()).decode()
+            self.link_clicked.emit(url.toEncoded().toStdString())

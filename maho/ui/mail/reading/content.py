@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QWidget
 from helper.api.errors import MailError
 from helper.api.mail_page import ShowMail, ShownMail
 from helper.api.reads import AttachmentRow, ExtractOtp
-from maho.ui.browser.commands import bind
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.changes import Changes
 from maho.ui.mail.commands import MailCommands
-from maho.ui.mail.jobs import Latest
 from maho.ui.mail.reading import pages
 from maho.ui.mail.reading.attachments import Attachments
 from maho.ui.mail.reading.body import Body
+from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import one_line

@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from helper.api.reads import Email
-from maho.ui.approval.parts import callout
-from maho.ui.approval.untrusted import address, name_and_address, value
 from maho.ui.mail.painting import rounded
 from maho.ui.mail.wording import long_date, subject_of
 from maho.ui.widgets.layout import STRETCH, Item, column, padded, row
+from maho.ui.widgets.notices import callout
 from maho.ui.widgets.text import Text, Wrapped, one_line
+from maho.ui.widgets.untrusted import address, name_and_address, value
 
 
 class Envelope(QWidget):

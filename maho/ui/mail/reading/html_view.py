@@ -10,6 +10,7 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QWidget
 
 from helper.api.mail_page import MailHtml
+from maho.ui.browser.page import BasePage
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.reading.sealed import SealedProfile
 from maho.ui.theme import colour
@@ -29,22 +30,18 @@ blockquote { margin: 0.5em 0; padding-left: 1em; border-left: 3px solid #8886 }
 _NOTHING: Final = MailHtml("", has_remote_pictures=False, sets_colours=False)
 
 
-class _Page(QWebEnginePage):
+class _Page(BasePage):
     link_clicked = Signal(QUrl)
 
     def __init__(self, sealed: SealedProfile, view: QWebEngineView) -> None:
         super().__init__(sealed.profile, view)
         self._sealed = sealed
         self.newWindowRequested.connect(self._new_window)
-        self.certificateError.connect(lambda error: error.rejectCertificate())
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, _: bool) -> bool:
         if kind == QWebEnginePage.NavigationType.NavigationTypeLinkClicked:
             self.link_clicked.emit(url)
         return url == self._sealed.url
-
-    def javaScriptConsoleMessage(self, *_: object) -> None:
-        """Qt would print each blocked address on the terminal."""
 
     def _new_window(self, request: QWebEngineNewWindowRequest) -> None:
         if request.isUserInitiated():

@@ -4,23 +4,24 @@ from contextlib import suppress
 from functools import partial
 from typing import Final
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from helper.api.errors import MailError
 from helper.api.mail_page import GetStanding, ListedMail, MailStanding, Scope, ShowMail
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.changes import Changes, Ids
-from maho.ui.mail.commands import MailCommands, menu_button
-from maho.ui.mail.jobs import Latest
+from maho.ui.mail.commands import MailCommands
 from maho.ui.mail.listing.rows import ThreadRowPainter
 from maho.ui.mail.listing.view import MailList
 from maho.ui.mail.placeholder import Placeholder
 from maho.ui.mail.reading.content import Content
 from maho.ui.mail.reading.envelope import Envelope
 from maho.ui.widgets.controls import Button, IconButton
-from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row
+from maho.ui.widgets.latest import Latest
+from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row, scrolling
+from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.reveal import reveal_line
@@ -65,9 +66,7 @@ class MailReader(QFrame):
         )
         head = padded(column(self._head, padded(row(self._labels), 20, 0), self._thread_box, spacing=6), 0, 8)
         # In a small window a long head scrolls, where squeezing would cut off its address or its warning.
-        self._mail = QScrollArea(widgetResizable=True)
-        self._mail.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._mail.setWidget(
+        self._mail = scrolling(
             group(column(self._draft, head, Divider(), self.content, spacing=0, grow=self.content))
         )
         self._instead = Placeholder()
@@ -174,5 +173,5 @@ class MailReader(QFrame):
         if self._mail.isAncestorOf(self.window().focusWidget() or self):
             self.setFocus()
         self.content.clear()
-        self._instead.say("mail", title, advice)
+        self._instead.say("mail/mail", title, advice)
         self._stack.setCurrentWidget(self._instead)

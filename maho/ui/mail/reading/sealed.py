@@ -6,7 +6,7 @@ import itertools
 from typing import Final
 
 import shiboken6
-from PySide6.QtCore import QBuffer, QObject, QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtWebEngineCore import (
     QWebEngineProfile,
     QWebEngineSettings,
@@ -18,7 +18,8 @@ from PySide6.QtWebEngineCore import (
 
 from helper.api.errors import MailError
 from helper.api.mail_page import GetInlinePicture
-from maho.ui.browser.engine import MAIL_SCHEMES, prepare_chromium
+from maho.ui.browser.engine import MAIL_SCHEMES, answer_job, prepare_chromium
+from maho.ui.browser.identity import WEB_SCHEMES
 from maho.ui.crossing import CoreLink
 
 _POLICY: Final = (
@@ -85,7 +86,7 @@ class SealedProfile(QWebEngineUrlSchemeHandler):
 
     def requestStarted(self, job: QWebEngineUrlRequestJob) -> None:
         if job.requestUrl() == self.url:
-            _answer(job, "text/html;charset=utf-8", self._document)
+            answer_job(job, "text/html;charset=utf-8", self._document)
         elif job.requestUrl().scheme() == "cid":
             self._link.spawn(
                 self._serve_picture(job, GetInlinePicture(self._email_id, job.requestUrl().path()))
@@ -100,11 +101,10 @@ class SealedProfile(QWebEngineUrlSchemeHandler):
                 picture = await self._link.ask(request) if shiboken6.isValid(job) else None
             except MailError:
                 picture = None
-        if shiboken6.isValid(job):
-            if picture:
-                _answer(job, picture.type, picture.content)
-            else:
-                job.fail(QWebEngineUrlRequestJob.Error.UrlNotFound)
+        if picture:
+            answer_job(job, picture.type, picture.content)
+        elif shiboken6.isValid(job):
+            job.fail(QWebEngineUrlRequestJob.Error.UrlNotFound)
 
 
 class _Guard(QWebEngineUrlRequestInterceptor):
@@ -123,16 +123,10 @@ class _Guard(QWebEngineUrlRequestInterceptor):
 
 def is_on_the_web(url: QUrl) -> bool:
     """Going by its spelling. A mail must not send requests to this machine, a router or a printer."""
-    if url.scheme() not in ("http", "https"):
+    if url.scheme() not in WEB_SCHEMES:
         return False
     host = url.host().rstrip(".")
     try:
         return ipaddress.ip_address(host).is_global
     except ValueError:
         return "." in host and not host.endswith(_LOCAL_NAMES)
-
-
-def _answer(job: QWebEngineUrlRequestJob, media_type: str, content: bytes) -> None:
-    buffer = QBuffer(job)
-    buffer.setData(content)
-    job.reply(media_type.encode(), buffer)

@@ -6,21 +6,19 @@ from typing import Final
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame
 
 from helper.api.errors import MailError
 from helper.api.letters import DRAFT_GONE, ListSenders
 from maho.supervisor.states import State
-from maho.ui.browser.commands import bind
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.crossing import CoreLink
-from maho.ui.mail.commands import command
 from maho.ui.mail.writing.enclosures import Enclosures
 from maho.ui.mail.writing.form import LetterForm
 from maho.ui.mail.writing.writing import Writing
 from maho.ui.theme import icon
+from maho.ui.widgets.actions import bind, command
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import column, padded, row
+from maho.ui.widgets.layout import column, footer, padded, row
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.text import Text
@@ -65,12 +63,10 @@ class Composer(Tab):
         for button, action in zip(buttons, actions, strict=True):
             button.setToolTip(action.toolTip())
         send.setProperty("role", "primary")
-        self._footer = QFrame()
-        self._footer.setObjectName("footer")
         tools = row(
             send, attach, self._form.markdown, self._status, save, discard, grow=self._status, spacing=10
         )
-        self._footer.setLayout(padded(tools, 20, 10))
+        self._footer = footer(padded(tools, 20, 10))
         bars = (self._no_account, self._problem)
         parts = (*bars, self._form, self._enclosures, self._question, self._footer)
         self.setLayout(column(*parts, spacing=0, grow=self._form))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from helper.api.errors import MailError
 from helper.api.letters import Letter
-from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.writing.composer import Composer
 from maho.ui.mail.writing.keeper import Keeper
@@ -99,7 +98,7 @@ class Composers:
         # Waited for, since Maho may be about to quit.
         with suppress(OSError):
             writing.keep().result()
-        if writing.is_unsaved and self._link.conditions.helper is State.READY:
+        if writing.is_unsaved and self._link.is_ready:
             self._work_on(writing, partial(self._save, writing))
         self.offer_kept()
 

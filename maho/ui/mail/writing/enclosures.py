@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QFrame
 
 from helper.api.letters import Enclosure
-from maho.ui.browser.commands import bind
-from maho.ui.mail.commands import command
 from maho.ui.mail.files import FileList
 from maho.ui.mail.writing.writing import Writing
+from maho.ui.widgets.actions import bind, command
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import padded, row
+from maho.ui.widgets.paths import pick_paths
 
 
 class Enclosures(QFrame):
@@ -32,11 +32,7 @@ class Enclosures(QFrame):
             self.hide()
 
     def choose(self) -> None:
-        dialog = QFileDialog(self.window(), "Attach")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-        dialog.filesSelected.connect(self.add)
-        dialog.open()
+        pick_paths(self.window(), "Attach", QFileDialog.FileMode.ExistingFiles, self.add)
 
     def add(self, paths: list[str]) -> None:
         try:

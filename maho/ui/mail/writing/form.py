@@ -1,12 +1,12 @@
 """A letter's fields. They hold all that goes out."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QComboBox, QFrame, QPlainTextEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from helper.api.letters import Letter, Sender
 from maho.ui.crossing import CoreLink
+from maho.ui.mail.writing.editor import Editor
 from maho.ui.mail.writing.recipients import RecipientField
 from maho.ui.widgets.controls import Button, Field, Tick
 from maho.ui.widgets.layout import Divider, column, group, padded, row
@@ -103,38 +103,6 @@ class LetterForm(QFrame):
         self._copy_lines.show()
         self._cc.setFocus()
         self._copies.hide()
-
-
-class Editor(QPlainTextEdit):
-    # With their paths.
-    files_dropped = Signal(list)
-
-    def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True)
-        self.setAccessibleName("Message")
-        self.document().setDocumentMargin(16)
-
-    def swap(self, old: str, new: str) -> None:
-        """The first `old`, or with none the end. It can be undone."""
-        text, place = self.toPlainText(), self.textCursor().position()
-        start = text.index(old) if old else len(text)
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(_units(text[:start]))
-        cursor.setPosition(_units(text[:start] + old), QTextCursor.MoveMode.KeepAnchor)
-        cursor.insertText(new)
-        cursor.setPosition(min(place, cursor.position() - _units(new)))
-        self.setTextCursor(cursor)
-
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := [url.toLocalFile() for url in source.urls() if url.isLocalFile()]:
-            self.files_dropped.emit(files)
-        else:
-            super().insertFromMimeData(source)
-
-
-def _units(text: str) -> int:
-    """Qt counts in UTF-16."""
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _line(field: QWidget, *after: QWidget) -> QWidget:

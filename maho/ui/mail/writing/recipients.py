@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCompleter
 
 from helper.api.letters import SuggestRecipients
 from maho.ui.crossing import CoreLink
-from maho.ui.mail.jobs import Latest
 from maho.ui.widgets.controls import Field
+from maho.ui.widgets.latest import Latest
 
 _LEAST_CHARS: Final = 2
 

@@ -1,14 +1,13 @@
 """A stored draft as it would go out, whoever wrote it. Send sends those very bytes."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
 
 from helper.api.previews import MessagePreview
 from maho.ui.approval.message import MessageView
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import STRETCH, Page, column, group, padded, row
+from maho.ui.widgets.layout import STRETCH, column, footer, group, padded, row, scrolling
 from maho.ui.widgets.text import Text
 
 
@@ -22,15 +21,10 @@ class Review(Tab):
         message = MessageView(preview)
         cancel = Button("Cancel", self.cancelled.emit)
         send = Button("Send", self.send_wanted.emit, "primary")
-        footer = QFrame()
-        footer.setObjectName("footer")
-        footer.setLayout(padded(row(send, Button("Edit", self.edit_wanted.emit), STRETCH, cancel), 20, 10))
+        foot = footer(padded(row(send, Button("Edit", self.edit_wanted.emit), STRETCH, cancel), 20, 10))
         heading = Text(f"This is all that will go out: {message.summary}", "strong")
-        page = Page()
-        shown = padded(column(heading, message, grow=message, spacing=10), 20, 14)
-        page.setWidget(group(shown))
-        page.setWidgetResizable(True)
-        self.setLayout(column(page, footer, spacing=0, grow=page))
+        page = scrolling(group(padded(column(heading, message, grow=message, spacing=10), 20, 14)))
+        self.setLayout(column(page, foot, spacing=0, grow=page))
         self.setFocusProxy(cancel)
 
     @property

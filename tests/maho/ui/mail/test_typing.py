@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from helper.api.letters import Letter
-from maho.ui.mail.listing.pane import as_searched
+from maho.ui.mail.listing.typed import as_searched
 from maho.ui.mail.writing.mailto import letter_from
 
 

@@ -1,4 +1,4 @@
-"""Work that waits for the helper, of which only the latest matters."""
+"""Work that waits, of which only the latest matters."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,7 +8,7 @@ from maho.ui.crossing import CoreLink
 
 
 class Latest:
-    def __init__(self, link: CoreLink, on_error: Callable[[str], object]) -> None:
+    def __init__(self, link: CoreLink, on_error: Callable[[str], object] | None = None) -> None:
         self._link = link
         self._on_error = on_error
         self._task: asyncio.Task[None] | None = None
@@ -25,4 +25,6 @@ class Latest:
         try:
             await work()
         except MailError as error:
+            if not self._on_error:
+                raise
             self._on_error(str(error))

@@ -16,7 +16,7 @@ class LinkLabel(Text):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
-    def show_link(self, link: str) -> None:
+    def show_link(self, link: QUrl | str) -> None:
         url, room, metrics = QUrl(link), self._view.width() * 3 // 4, self.fontMetrics()
         # The end of the site's name says whose it is, so that is never what gets cut.
         origin = origin_of(url)
@@ -28,5 +28,5 @@ class LinkLabel(Text):
         )
         self.adjustSize()
         self.move(0, self._view.height() - self.height())
-        self.setVisible(bool(link))
+        self.setVisible(not url.isEmpty())
         self.raise_()
