@@ -5,6 +5,7 @@ import json
 import pytest
 
 from helper.api.limits import LIMITS
+from helper.api.setup import EditAccount
 from maho.profile.settings import APPROVAL_TIMEOUT_S, MAIL_ENABLED, READ_ALLOWED, TOOL_POLICY
 from tests.support.person import open_prompts
 
@@ -93,17 +94,31 @@ def test_a_gate_that_closes(office, draft_id, untouched):
 
 def test_an_account_that_is_hidden_meanwhile(office, draft_id, untouched):
     browser = office.browser
-    calls = [office.agent("mail_send", draft_id=draft_id)]
-    office.person.prompt()
-    calls.append(office.agent("mail_move", email_ids=[office.ids["Sale"]], target="archive"))
-    browser.wait(lambda: len(browser.link.prompts) == 2)
-    browser.shell.open("")
-    browser.open_settings("Features")
-    browser.click("Hide from agents")
-    browser.wait(lambda: not office.agent("mail_list_accounts").result()["accounts"])
+
+    def queue_two():
+        calls = [office.agent("mail_send", draft_id=draft_id)]
+        office.person.prompt()
+        calls.append(office.agent("mail_move", email_ids=[office.ids["Sale"]], target="archive"))
+        browser.wait(lambda: len(browser.link.prompts) == 2)
+        return calls
+
+    def tell_only_the_helper(*, hidden):
+        browser.wait(browser.link.spawn(browser.link.ask(EditAccount(office.account_id, hidden=hidden))).done)
+
+    # Prompts that were being prepared as it was hidden stay open, so approval must check again.
+    calls = queue_two()
+    tell_only_the_helper(hidden=True)
     for call, word in zip(calls, ("send", "move"), strict=True):
         office.person.prompt().approve(word)
         assert "account" in call.error()
+    tell_only_the_helper(hidden=False)
+
+    calls = queue_two()
+    browser.shell.open("")
+    browser.open_settings("Features")
+    browser.click("Hide from agents")
+    assert [call.denial() for call in calls] == [DENIED, DENIED]
+    browser.wait(lambda: not open_prompts())
 
 
 def test_a_draft_that_changes_meanwhile(office, draft_id):

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QListWidget, QWidget
 
 from maho.core import Core
 from maho.profile.lock import open_profile
-from maho.supervisor.states import State
 from maho.ui.crossing import CoreLink
 from maho.ui.shell import Shell
 
@@ -100,17 +99,14 @@ class Browser:
 
     def control(self, name):
         def usable(widget):
-            # What has just been shown may have no height until it is laid out.
-            return widget.isEnabled() and widget.height()
+            # What has just been shown has no size until it is laid out.
+            return widget.isEnabled() and not widget.size().isEmpty()
 
         (found,) = self.wait(lambda: list(filter(usable, self.controls(name))))
         return found
 
     def click(self, name):
-        control = self.control(name)
-        # One that has only just been added has no size until it is laid out.
-        self.wait(lambda: not control.size().isEmpty())
-        QTest.mouseClick(control, Qt.MouseButton.LeftButton)
+        QTest.mouseClick(self.control(name), Qt.MouseButton.LeftButton)
 
     def fill(self, name, text):
         field = self.control(name)
@@ -147,10 +143,15 @@ class Browser:
 
     def kill_helper(self):
         """Returns once the window has noticed."""
-        self.wait(lambda: self.link.conditions.helper is State.READY)
-        (process,) = filter(self._is_helper, psutil.Process().children())
+        self.wait(lambda: self.link.is_ready)
+        (process,) = self._helpers()
         with self._qtbot.waitSignal(self.link.changed, timeout=PATIENCE_S * 1000):
             process.kill()
+        # That signal may have been an earlier one, with the dead helper still counted as ready.
+        self.wait(lambda: not self.link.is_ready or set(self._helpers()) - {process})
+
+    def _helpers(self):
+        return filter(self._is_helper, psutil.Process().children())
 
     def _is_helper(self, process):
         try:

@@ -47,7 +47,7 @@ def test_stop_ends_a_load(browser, site):
     browser.wait(lambda: site.cookies_sent_to("/hang"))
     browser.click("Stop")
     assert browser.control("Reload")
-    assert browser.control("Address").text() == f"{site.url}/page"
+    browser.wait(lambda: browser.control("Address").text() == f"{site.url}/page")
 
 
 def test_tabs_open_switch_move_and_close(browser, site):

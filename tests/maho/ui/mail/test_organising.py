@@ -17,6 +17,8 @@ def test_flags_labels_moves_and_folders_by_keyboard_with_undo(open_page, mailbox
     page.expect_rows("Four", "Three", "Two", "One")
     page.keys("J")
     page.expect_folder("Inbox, 3 unread")
+    # The list hears of it apart from the folders, and M goes by the list.
+    browser.wait(lambda: "unread" not in page.rows()[0])
     page.keys("M")
     page.expect_folder("Inbox, 4 unread")
     page.keys("S")
