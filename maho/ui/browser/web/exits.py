@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineNewWindowRequest
 
 from maho.ui.browser.downloads import name_of
-from maho.ui.browser.identity import WEB_SCHEMES, origin_of, shown, who
+from maho.ui.browser.identity import WEB_SCHEMES, origin_of, shown
 from maho.ui.browser.page import is_external
 from maho.ui.browser.web.questions import GuardedQuestion, Question
 from maho.ui.browser.web_tab import WebTab
@@ -32,15 +32,14 @@ class Exits(QObject):
 
     def download(self, request: QWebEngineDownloadRequest) -> None:
         """Qt cancels a request that isn't accepted before this returns."""
-        tab = self._tab
+        tab, source = self._tab, origin_of(request.url())
         if not tab.gestures.spend():
-            text = f"{who(tab.page.url())} wants to download {name_of(request)}."
+            text = f"{tab.page.who_may_ask} wants to download {name_of(request)}"
+            text += f" from {source}." if source else "."
             again = partial(self._download_again, request.url(), request.downloadFileName())
             tab.questions.ask("download", GuardedQuestion(text, {"Download": again}, tone="warning"))
             return
-        download = self._window.downloads.start(
-            request, origin_of(request.url()) or origin_of(tab.page.url())
-        )
+        download = self._window.downloads.start(request, source or origin_of(tab.page.url()))
         if self._opener in self._window.tabs.all and self._opener and not tab.page.history().count():
             # It was opened only for this.
             self._close()
@@ -79,13 +78,13 @@ class Exits(QObject):
         else:
             can_open = url.scheme() in WEB_SCHEMES
             answers = {"Open it": partial(self._window.open_tab, shown(url))} if can_open else {}
-            text = f"{who(self._tab.page.url())} was stopped from opening a pop-up"
+            text = f"{self._tab.page.who_may_ask} was stopped from opening a pop-up"
             text += f" from {origin_of(url)}." if can_open else "."
             self._tab.questions.ask("pop-up", GuardedQuestion(text, answers, tone="warning"))
 
     def _open_program(self, url: QUrl) -> None:
         tab, address = self._tab, url.toEncoded().toStdString()
-        asker, target = who(tab.page.url()), one_line(address, 80)
+        asker, target = tab.page.who_may_ask, one_line(address, 80)
         if url.scheme() != "mailto":
             text = f"{asker} wants another program to open {target}"
             answers = {"Open in another program": partial(QDesktopServices.openUrl, url)}

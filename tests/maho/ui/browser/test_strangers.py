@@ -62,6 +62,17 @@ def test_a_frame_with_no_site_is_not_called_this_page(browser, site):
     assert "A frame in this page says" in browser.text
 
 
+def test_a_frames_popup_and_download_are_not_put_down_to_the_page(browser, site, stranger):
+    site.pages["/frame"] = "<script>open('/popup'); onmessage = () => location = '/f.zip'</script>"
+    site.pages["/f.zip"] = lambda request: request.answer("x", headers={"Content-Type": "application/zip"})
+    show(browser, site, f"<iframe src={stranger}/frame></iframe>")
+    browser.expect(f"{site.url} or a frame in it was stopped from opening a pop-up from {stranger}.")
+
+    browser.window.tabs.current.gestures.spend()  # Typing the address paid for one file.
+    evaluate(browser, "frames[0].postMessage('', '*')")
+    browser.expect(f"{site.url} or a frame in it wants to download f.zip from {stranger}.")
+
+
 def test_a_frame_that_takes_the_keyboard_does_not_get_the_upload(browser, site, stranger, tmp_path):
     (file := tmp_path / "passport.txt").write_text("private")
     site.pages["/frame"] = (
