@@ -33,6 +33,13 @@ class Records:
     def save_tabs(self, tabs: list[SavedTab]) -> None:
         self.database.replace_all("tabs", tabs)
 
+    def window_shape(self) -> bytes:
+        """In Qt's format. Empty until one has been saved."""
+        return next((shape for (shape,) in self.database.rows("SELECT geometry FROM window_shape")), b"")
+
+    def save_window_shape(self, shape: bytes) -> None:
+        self.database.replace_all("window_shape", [[shape]])
+
     def close(self) -> None:
         self.history.trim()
         self.database.close()

@@ -33,4 +33,5 @@ MIGRATIONS: Final = (
         origin TEXT NOT NULL, ability TEXT NOT NULL, allowed INTEGER NOT NULL, PRIMARY KEY (origin, ability)
     );
     """,
+    "CREATE TABLE window_shape (geometry BLOB NOT NULL);",
 )

@@ -63,7 +63,8 @@ class Window(QWidget):
         if link.profile.is_demo:
             demo_bar.offer()
         self.setMinimumSize(640, 400)
-        self.resize(1120, 780)
+        if not self.restoreGeometry(self.records.window_shape()):
+            self.resize(1120, 780)
 
         Front(self, link.profile)
         Library(link, self)
@@ -148,7 +149,7 @@ class Window(QWidget):
         """Deletes the pages, and only then their profile, which writes out its cookies."""
         self.blockSignals(True)
         self.downloads.cancel_all()
-        self._put_tabs_away()
+        self._put_away()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.records.close()
         self.deleteLater()
@@ -156,7 +157,7 @@ class Window(QWidget):
         remove_doomed_stores(self._link.profile)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._put_tabs_away()
+        self._put_away()
         self.closed.emit()
 
     def moveEvent(self, _: QMoveEvent) -> None:
@@ -164,9 +165,10 @@ class Window(QWidget):
         # Qt reopens the window for its first web view, and would let the desktop place it anew.
         self.setAttribute(Qt.WidgetAttribute.WA_Moved, self.isVisible())
 
-    def _put_tabs_away(self) -> None:
+    def _put_away(self) -> None:
         self.full_screen.leave()
         self.session.end()
+        self.records.save_window_shape(bytes(self.saveGeometry().data()))
 
     def _navigate(self, typed: str, beside: bool = False) -> None:
         if beside or is_mailto(typed):

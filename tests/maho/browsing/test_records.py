@@ -9,6 +9,7 @@ from helper.api.limits import LIMITS
 from maho.browsing import history
 from maho.browsing.places import matching, words_of
 from maho.browsing.records import Records, SavedTab
+from maho.browsing.schema import MIGRATIONS
 
 
 @pytest.fixture
@@ -41,6 +42,17 @@ def test_everything_lasts_in_a_private_file(file):
         assert (records.zooms.of("a.test"), records.zooms.of("b.test")) == (150, 100)
         assert records.permissions.answers == {("https://a.test", "Geolocation"): False}
         assert records.saved_tabs() == tabs
+
+
+def test_a_file_of_the_first_format_opens_whole(file):
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(
+            f"{MIGRATIONS[0]} INSERT INTO zooms VALUES ('a.test', 150); PRAGMA user_version = 1;"
+        )
+
+    with closing(Records(file)) as records:
+        assert (records.zooms.of("a.test"), records.window_shape()) == (150, b"")
+        assert not records.database.problem
 
 
 def test_completion_prefers_frequent_pages_and_the_list_recent_ones(records):

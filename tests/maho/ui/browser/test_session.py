@@ -21,11 +21,13 @@ def test_tabs_come_back_and_load_only_when_looked_at(start_browser, site):
     first.click("Clear")
     first.expect("Cleared")
     first.press("Ctrl+1")
+    first.window.resize(700, 500)
     first.stop()
     site.requests.clear()
 
     second = start_browser()
     assert second.tab_titles == ["two", "three"]
+    assert second.window.size().toTuple() == (700, 500)
     second.wait(lambda: second.window.has_web and second.window.web.front)
     second.click("Back")
     arrive(second, "one")
