@@ -1,4 +1,4 @@
-"""A mail's attachments. They are saved, or read as text, and never opened."""
+"""A mail's attachments. They are saved or shown here, and never opened in another program."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from maho.ui.widgets.text import Text, counted
 
 class Attachments(QFrame):
     # With its AttachmentRow.
-    text_wanted = Signal(object)
+    show_wanted = Signal(object)
 
     def __init__(self, link: CoreLink, changes: Changes) -> None:
         super().__init__()
@@ -32,7 +32,7 @@ class Attachments(QFrame):
             "Save all", lambda: self._save(SaveAttachment([self._email_id], filename="*")), "link"
         )
         buttons = [
-            Button("Show its text", lambda: self.text_wanted.emit(self._chosen), "link"),
+            Button("Show", lambda: self.show_wanted.emit(self._chosen), "link"),
             Button("Save", self._save_chosen, "link"),
             self._all,
         ]

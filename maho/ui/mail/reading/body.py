@@ -7,6 +7,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from helper.api.mail_page import MailHtml
+from helper.api.reads import Picture
 from maho.ui.browser.identity import WEB_SCHEMES
 from maho.ui.browser.link_label import LinkLabel
 from maho.ui.crossing import CoreLink
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
 _FOLLOWED: Final = (*WEB_SCHEMES, "mailto")
 _LEAST_HEIGHT: Final = 96
 _BREATH_S: Final = 0.005
+# On white, as what shows through a picture was meant to be.
+_PICTURE: Final = (
+    '<img src="{source}" alt="This picture is damaged. Save it to try another program." style="display: block;'
+    ' margin: 12px auto; max-height: calc(100vh - 24px); background: white; color: black">'
+)
 
 
 class Body(QStackedWidget):
@@ -55,6 +61,13 @@ class Body(QStackedWidget):
         self.text.show_text("")
         self._html.show_html(email_id, html, remote_pictures)
         self._bring_forward(self._html)
+
+    async def show_picture(self, email_id: str, picture: Picture) -> None:
+        """Through the web engine, so that a stranger's bytes are decoded in its sandbox and not here."""
+        await self.start_engine()
+        markup = _PICTURE.format(source=f"data:{picture.type};base64,{picture.base64}")
+        html = MailHtml(markup, has_remote_pictures=False, sets_colours=False)
+        self.show_html(email_id, html, remote_pictures=False)
 
     def _adopt(self, view: "TextView | HtmlView") -> None:
         self.addWidget(view)

@@ -39,7 +39,7 @@ class Content(QWidget):
         self._attachments = Attachments(link, changes)
         bars = (self._aside, self._blocked, self._code_bar)
         self.setLayout(column(*bars, self.body, self._attachments, spacing=0, grow=self.body))
-        self._attachments.text_wanted.connect(self._show_attachment)
+        self._attachments.show_wanted.connect(self._show_attachment)
         bind(
             {
                 commands.pictures: lambda: self._asking.run(self._load_pictures),
@@ -90,12 +90,13 @@ class Content(QWidget):
         self.body.show_text(self._shown.email.body)
 
     def _show_attachment(self, file: AttachmentRow) -> None:
-        text = pages.attachment_text(self._link, self._id, file.id)
-        self._show_aside(f"The text of {one_line(file.filename, 60)}", text)
+        self._show_aside(
+            one_line(file.filename, 60) or "Attachment", pages.attachment(self._link, self._id, file)
+        )
 
-    def _show_aside(self, title: str, text: pages.Pages) -> None:
+    def _show_aside(self, title: str, content: pages.Pages) -> None:
         self._put_aside(title)
-        self._pages = text
+        self._pages = content
         self.body.show_text("", as_source=True)
         self._asking.run(self._next_page)
 
@@ -107,7 +108,10 @@ class Content(QWidget):
 
     async def _next_page(self) -> None:
         self._more.setEnabled(False)
-        text, more = await anext(self._pages)
-        self.body.text.add(text)
+        page, more = await anext(self._pages)
+        if isinstance(page, str):
+            self.body.text.add(page)
+        else:
+            await self.body.show_picture(self._id, page)
         self._more.setEnabled(True)
         self._more.setVisible(more)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
 from maho.ui.mail.reading.sealed import is_on_the_web
 
@@ -34,15 +35,19 @@ def connections(site):
     return seen
 
 
-def with_picture(subject, html, colour):
-    picture, png = QImage(4, 4, QImage.Format.Format_RGB32), QBuffer()
+def png_of(colour):
+    picture, png = QImage(64, 64, QImage.Format.Format_RGB32), QBuffer()
     picture.fill(QColor(colour))
     png.open(QBuffer.OpenModeFlag.WriteOnly)
     picture.save(png, "PNG")
+    return png.data().data()
+
+
+def with_picture(subject, html, colour):
     message = EmailMessage(SMTP)
     message["Subject"] = subject
     message.set_content(html, subtype="html")
-    message.add_related(png.data().data(), "image", "png", cid="<dot@example.org>")
+    message.add_related(png_of(colour), "image", "png", cid="<dot@example.org>")
     return bytes(message)
 
 
@@ -114,6 +119,27 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     QTest.mouseClick(view.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(200, 40))
     browser.wait(lambda: browser.tab_titles == ["Mail", "link"])
     assert not site.cookies_sent_to("/ping")
+
+
+def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page):
+    message = EmailMessage(SMTP)
+    message["Subject"] = "Photos"
+    message.set_content("Look.")
+    for padding in (0, LIMITS.picture_bytes):
+        message.add_attachment(png_of("#ff0000") + bytes(padding), "image", "png", filename=f"{padding}.png")
+    page = open_page(bytes(message))
+    browser = page.browser
+    page.read("Photos")
+
+    browser.click("Show")
+    view = browser.control("Mail content")
+    browser.wait(lambda: colour_at(view, view.width() // 2, 40) == "#ff0000")
+
+    page.keys("Shift+A", "Right")
+    browser.click("Show")
+    page.expect_body("over 3 MiB isn't shown")
+    browser.click("Back to the mail")
+    page.expect_body("Look.")
 
 
 def test_pictures_come_from_the_web_alone():

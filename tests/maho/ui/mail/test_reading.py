@@ -47,7 +47,7 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
     page.keys("Shift+A", "Right", "Return")
     browser.expect("plan (2).bin")
     page.keys("Left")
-    browser.click("Show its text")
+    browser.click("Show")
     page.expect_body("No pets.")
     page.keys("H")
     page.expect_body("In-Reply-To: <lease@example.org>")
