@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 
 class Editor(QPlainTextEdit):
@@ -13,6 +13,9 @@ class Editor(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.setAccessibleName("Message")
         self.document().setDocumentMargin(16)
+        # In a small window it gives way to the recipients.
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(60)
 
     def swap(self, old: str, new: str) -> None:
         """The first `old`, or with none the end. It can be undone."""

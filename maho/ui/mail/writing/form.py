@@ -10,6 +10,7 @@ from maho.ui.mail.writing.editor import Editor
 from maho.ui.mail.writing.recipients import RecipientField
 from maho.ui.widgets.controls import Button, Field, Tick
 from maho.ui.widgets.layout import Divider, column, group, padded, row
+from maho.ui.widgets.notices import scroll_hint
 from maho.ui.widgets.text import Text, one_line
 
 
@@ -33,17 +34,13 @@ class LetterForm(QFrame):
         lines = (_line(self._from), _line(self.to, self._copies), self._copy_lines, _line(self._subject))
         self.setLayout(column(*lines, self.editor, spacing=0, grow=self.editor))
 
-        texts = {
-            self.to: letter.to,
-            self._cc: letter.cc,
-            self._bcc: letter.bcc,
-            self._subject: letter.subject,
-        }
-        for field, text in texts.items():
-            field.setMaxLength(1_000_000)
-            field.setText(text)
-            field.setCursorPosition(0)
+        for field, text in ((self.to, letter.to), (self._cc, letter.cc), (self._bcc, letter.bcc)):
+            field.setPlainText(text)
             field.textChanged.connect(self.edited)
+        self._subject.setMaxLength(1_000_000)
+        self._subject.setText(letter.subject)
+        self._subject.setCursorPosition(0)
+        self._subject.textChanged.connect(self.edited)
         self.editor.setPlainText(letter.body)
         self.markdown.setChecked(letter.markdown)
         self._copy_lines.setVisible(bool(letter.cc or letter.bcc))
@@ -108,5 +105,6 @@ class LetterForm(QFrame):
 def _line(field: QWidget, *after: QWidget) -> QWidget:
     label = Text(field.accessibleName(), "muted")
     label.setFixedWidth(56)
-    line = padded(row(label, field, *after, grow=field), 20, 1)
+    hints = [scroll_hint(field)] if isinstance(field, RecipientField) else []
+    line = padded(row(label, field, *hints, *after, grow=field), 20, 1)
     return group(column(line, Divider(), spacing=0))

@@ -1,22 +1,29 @@
-"""A line of recipients, which completes the last from the person's mail."""
+"""Recipients, in a field that grows to show them all. It completes the last from the person's mail."""
 
+import math
 from functools import partial
 from typing import Final
 
-from PySide6.QtCore import QStringListModel
-from PySide6.QtWidgets import QCompleter
+from PySide6.QtCore import QMimeData, QSize, QStringListModel
+from PySide6.QtGui import QFontMetricsF, QKeyEvent
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QSizePolicy
 
 from helper.api.letters import SuggestRecipients
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.controls import Field
+from maho.ui.widgets.keys import ENTER
 from maho.ui.widgets.latest import Latest
 
 _LEAST_CHARS: Final = 2
+_MOST_LINES: Final = 8
 
 
-class RecipientField(Field):
+class RecipientField(QPlainTextEdit):
     def __init__(self, link: CoreLink, name: str) -> None:
-        super().__init__(name)
+        super().__init__(tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.document().setDocumentMargin(2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         self._link = link
         self._asking = Latest(link, on_error=lambda _: self._offer([]))
         self._suggestions = QStringListModel(self)
@@ -24,12 +31,44 @@ class RecipientField(Field):
         self._completer.setWidget(self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated.connect(self._complete)
-        self.textEdited.connect(lambda text: self._asking.run(partial(self._suggest, text)))
         self.destroyed.connect(partial(self._asking.stop))
 
-    async def _suggest(self, text: str) -> None:
-        typed = text.rpartition(",")[2].strip()
-        wanted = len(typed) >= _LEAST_CHARS and self.cursorPosition() == len(text)
+    def text(self) -> str:
+        return self.toPlainText()
+
+    def sizeHint(self) -> QSize:
+        # A plain text's layout gives its height in lines.
+        return self._size_for(min(_MOST_LINES, int(self.document().size().height())))
+
+    def minimumSizeHint(self) -> QSize:
+        return self._size_for(1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            event.ignore()  # It is the completer's.
+            return
+        before = self.text()
+        super().keyPressEvent(event)
+        if self.text() != before:
+            self._asking.run(self._suggest)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        """A column of addresses becomes a list."""
+        self.insertPlainText(
+            ", ".join(filter(None, (line.strip(" ,") for line in source.text().splitlines())))
+        )
+
+    def _size_for(self, lines: int) -> QSize:
+        around = (
+            self.contentsMargins().top()
+            + self.contentsMargins().bottom()
+            + 2 * self.document().documentMargin()
+        )
+        return QSize(1, math.ceil(around + lines * math.ceil(QFontMetricsF(self.font()).lineSpacing())) + 1)
+
+    async def _suggest(self) -> None:
+        typed = self.text().rpartition(",")[2].strip()
+        wanted = len(typed) >= _LEAST_CHARS and self.textCursor().atEnd()
         self._offer((await self._link.ask(SuggestRecipients(typed))).recipients if wanted else [])
 
     def _offer(self, recipients: list[str]) -> None:
@@ -40,4 +79,5 @@ class RecipientField(Field):
 
     def _complete(self, recipient: str) -> None:
         earlier, comma, _ = self.text().rpartition(",")
-        self.setText(f"{earlier}{comma and ', '}{recipient}, ")
+        self.selectAll()
+        self.insertPlainText(f"{earlier}{comma and ', '}{recipient}, ")

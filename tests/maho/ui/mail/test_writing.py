@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -111,6 +112,24 @@ def test_reply_forward_and_new_mail_go_out_as_shown(open_page, mailbox, smtp, tm
     assert text_of(new) == "Text\n\n-- \nSam"
     assert (len(mails_in(mailbox, "Sent")), mails_in(mailbox, "Drafts")) == (4, [])
     assert not list(browser.profile.letters_directory.iterdir())
+
+
+def test_no_recipient_is_out_of_sight_unannounced(browser):
+    browser.window.resize(720, 480)
+    people = [f"person{number}@example.org" for number in range(60)]
+    browser.window.open_tab(f"mailto:{', '.join(people[:9])}")
+    field = browser.control("To")
+    field.moveCursor(QTextCursor.MoveOperation.End)
+
+    browser.wait(lambda: field.document().size().height() > 1 and not field.verticalScrollBar().maximum())
+    assert field.viewport().rect().contains(field.cursorRect())
+    assert "Scroll for more" not in browser.text
+
+    field.selectAll()
+    QApplication.clipboard().setText("\n".join(people))
+    field.paste()
+    browser.expect("Scroll for more")
+    assert (field.text(), browser.window.height()) == (", ".join(people), 480)
 
 
 def test_a_draft_follows_its_sender_to_another_account(open_page, dovecot, mailbox):
