@@ -37,12 +37,16 @@ class MailOrder(Result):
     # A slot means the same mail for as long as these stay the same.
     accounts: tuple[str, ...]
     incomplete: list[Gap]
+    # Of a deep search.
+    job_id: str = ""
 
 
 class ListOrder(Request[MailOrder], frozen=True):
     scope: Scope
     # Default: all of it.
     limit: int | None = None
+    # From an earlier answer for this scope. What the servers found then is used, however long ago.
+    job_id: str = ""
 
 
 class ListedMail(EmailRow, kw_only=True):

@@ -26,6 +26,7 @@ from helper.operations.view import View, find_folder, find_mail, gaps
 from helper.search.snippet import Highlighter
 from helper.store import page_queries
 from helper.store.records import StoredMail
+from helper.sync.jobs import Job
 
 # A slot is a mail's key, shifted by this, plus the number of its account.
 _ACCOUNT_BITS: Final = 10
@@ -35,10 +36,12 @@ def list_order(context: Context, request: ListOrder) -> MailOrder:
     scope, limit = request.scope, request.limit or sys.maxsize
     accounts = tuple(copy.account.id for copy in context.copies())
     numbers = {account_id: number for number, account_id in enumerate(accounts)}
+    job = None
     if scope.query:
         sort: Literal["newest", "relevance"] = "relevance" if scope.by_relevance else "newest"
-        search = SearchEmails(scope.query, folder_id=scope.folder_id, sort=sort, deep=scope.deep)
-        found, incomplete = searching.every_match(context, search, limit)
+        search = SearchEmails(scope.query, folder_id=scope.folder_id, sort=sort)
+        job = _job_for(context, search, request.job_id) if scope.deep else None
+        found, incomplete = searching.every_match(context, search, limit, job)
     else:
         with context.views(context.copies()) as views:
             found, incomplete = list(_unsearched(views, scope, limit)), gaps(views)
@@ -50,7 +53,7 @@ def list_order(context: Context, request: ListOrder) -> MailOrder:
     ]
     if not scope.by_relevance:
         slots.sort(reverse=True)
-    return MailOrder(array("q", slots[:limit]).tobytes(), accounts, incomplete)
+    return MailOrder(array("q", slots[:limit]).tobytes(), accounts, incomplete, job.id if job else "")
 
 
 def mails_at(context: Context, request: MailsAt) -> ListedMails:
@@ -82,6 +85,13 @@ def get_standing(context: Context, request: GetStanding) -> MailStanding:
         homes = view.reader.folders_of(mail.key)
         in_drafts = any(folder.id in homes for folder in view.folders_with(Role.DRAFTS))
         return MailStanding(_listed(context, view, [mail])[0], in_drafts)
+
+
+def _job_for(context: Context, search: SearchEmails, earlier_id: str) -> Job | None:
+    jobs = context.mailroom.jobs
+    if (job := jobs.shown) is None or job.id != earlier_id:
+        job = jobs.shown = searching.deep_job(context, search, searching.read_query(search.query))
+    return job
 
 
 def _unsearched(views: Sequence[View], scope: Scope, limit: int) -> Iterator[tuple[str, list[int]]]:

@@ -25,7 +25,7 @@ from helper.sync.jobs import Job
 
 def search_emails(context: Context, request: SearchEmails) -> Matches:
     query = read_query(request.query)
-    job = _deep_job(context, request, query) if request.deep else None
+    job = deep_job(context, request, query) if request.deep else None
     if job and not deep.wait_for(context, job):
         return Matches(
             status="running", job_id=job.id, emails=[], total=0, total_capped=False, next_cursor=None
@@ -69,11 +69,10 @@ def search_emails(context: Context, request: SearchEmails) -> Matches:
 
 
 def every_match(
-    context: Context, request: SearchEmails, limit: int
+    context: Context, request: SearchEmails, limit: int, job: Job | None
 ) -> tuple[list[tuple[str, list[int]]], list[Gap]]:
     """With no pages: runs of keys, each with its account. A deep search is waited for until it ends."""
     query, by_relevance = read_query(request.query), request.sort == "relevance"
-    job = _deep_job(context, request, query) if request.deep else None
     while job and not deep.wait_for(context, job):
         pass
     with _reach(context, request) as (views, within):
@@ -110,7 +109,7 @@ def _reach(context: Context, request: SearchEmails) -> Iterator[tuple[list[View]
             yield views, None
 
 
-def _deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job | None:
+def deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job | None:
     with _reach(context, request) as (views, within):
         _check_names(query, views)
         return deep.join_job(context, views, request.query, query, within)

@@ -39,6 +39,8 @@ class Jobs:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._jobs: dict[tuple[str, bytes], Job] = {}
+        # The Mail page's latest, which lasts for as long as its results may be on screen.
+        self.shown: Job | None = None
 
     def join(
         self, caller: str, digest: bytes, account_ids: Collection[str], start: Callable[[Job], None]

@@ -41,6 +41,8 @@ class MailList(QTableView):
         self._link = link
         self._painter = painter(self, self.mails)
         self._rearranging = False
+        # Of the scope's deep search, so that changes to mail don't have the servers asked again.
+        self._job_id = ""
         self.setAccessibleName(name)
         self.setModel(self.mails)
         self.setItemDelegate(self._painter)
@@ -94,11 +96,12 @@ class MailList(QTableView):
             answer = await self._link.ask(ListOrder(scope, _FIRST_ROWS))
             order = _order(scope, answer)
             rows = await self.mails.fetch(order, order.slots[:_FIRST_IN_SIGHT], scope.query)
-            self.scope = scope
+            self.scope, self._job_id = scope, answer.job_id
             self._rearrange(order, rows, keep_place=False)
             if len(order) < _FIRST_ROWS:
                 return answer.incomplete
-        answer = await self._link.ask(ListOrder(scope))
+        answer = await self._link.ask(ListOrder(scope, job_id=self._job_id))
+        self._job_id = answer.job_id
         order = _order(scope, answer)
         self._rearrange(order, {}, keep_place=order.accounts == self.mails.order.accounts)
         return answer.incomplete
