@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from helper.api import reads, writes
 from helper.api.frames import PERSON, Audience
 from helper.api.limits import LIMITS
+from helper.api.mail_page import IdsAt, ListOrder, Scope
 from helper.imap.commands import with_literals
 from helper.operations import deep
 from helper.search import criteria
@@ -68,6 +69,18 @@ def test_a_slow_search_runs_is_joined_and_then_comes_from_the_cache(desk, proxy,
     assert search(desk, "needle", Audience(accounts=())).emails == []
     later(monkeypatch, LIMITS.deep_cache_s + 1)
     assert search(desk, "needle").job_id != first.job_id
+
+
+def test_the_mail_page_keeps_the_servers_answer_and_follows_the_copy(desk, proxy, monkeypatch):
+    scope = Scope(query="needle", deep=True)
+    first = desk.ask(ListOrder(scope))
+    later(monkeypatch, LIMITS.deep_cache_s + 1)
+    again = ListOrder(scope, job_id=first.job_id)
+    assert desk.ask(again) == first
+
+    (found,) = desk.ask(IdsAt(first.slots, first.accounts)).ids
+    desk.write(writes.MoveMail([found], target="trash", confirm=True))
+    assert (desk.ask(again).slots, desk.ask(again).job_id) == (b"", first.job_id)
 
 
 def test_a_silent_server_times_out_and_a_caller_has_only_so_many_jobs(desk, proxy, monkeypatch):

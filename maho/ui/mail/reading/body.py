@@ -21,7 +21,7 @@ _LEAST_HEIGHT: Final = 96
 _BREATH_S: Final = 0.005
 # On white, as what shows through a picture was meant to be.
 _PICTURE: Final = (
-    '<img src="{source}" alt="This picture is damaged. Save it to try another program." style="display: block;'
+    '<img src="{source}" alt="This picture is damaged. Save it to look at it." style="display: block;'
     ' margin: 12px auto; max-height: calc(100vh - 24px); background: white; color: black">'
 )
 

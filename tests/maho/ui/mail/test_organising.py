@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 
+from helper.api.mail_page import ListOrder
 from helper.api.setup import ImportMail
 from helper.api.writes import Changed, MoveMail
 from maho.ui.mail.listing.model import ROWS_HELD
@@ -83,6 +84,9 @@ def test_search_as_you_type(open_page):
     browser.expect("No mail matches")
     browser.click("Search the server")
     page.expect_rows("Lisbon")
+    with page.delaying(ListOrder) as waiting:
+        browser.link.mail_changed.emit()
+        assert browser.wait(lambda: waiting)[0].job_id
     page.keys("Esc")
     page.expect_rows("Sale", "List", "Lisbon")
 
