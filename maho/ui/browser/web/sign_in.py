@@ -1,15 +1,19 @@
 """HTTP authentication. Qt can't wait for a password, so the page is refused and then loaded again with it."""
 
 import ctypes
+from typing import Final
 
 import shiboken6
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QObject, QTimer, QUrl
 from PySide6.QtNetwork import QAuthenticator
 
 from maho.ui.browser.identity import origin_of
 from maho.ui.browser.page import WebPage
 from maho.ui.browser.web.questions import Question, Questions
 from maho.ui.widgets.controls import Field
+
+# Chromium loses a reload that comes while the refusal is still arriving. By then it surely has.
+_LOADING_MS: Final = 3000
 
 
 class SignIn(QObject):
@@ -20,8 +24,16 @@ class SignIn(QObject):
         # A name and password by who asked, each given once. Chromium keeps those that work, in memory.
         self._typed: dict[str, tuple[str, str]] = {}
         self._last_tried = ""
+        self._reloading = QTimer(self, singleShot=True)
+        self._reloading.timeout.connect(lambda: page.triggerAction(WebPage.WebAction.Reload))
+        page.loadFinished.connect(self._loaded)
+        page.leaving.connect(self._reloading.stop)
         page.authenticationRequired.connect(self._site_asks)
         page.proxyAuthenticationRequired.connect(self._proxy_asks)
+
+    def _loaded(self) -> None:
+        if self._reloading.isActive():
+            self._reloading.start(0)
 
     def _site_asks(self, url: QUrl, authenticator: QAuthenticator) -> None:
         warning = "" if url.scheme() == "https" else " They would be sent unencrypted."
@@ -46,7 +58,7 @@ class SignIn(QObject):
 
         def try_again() -> None:
             self._typed[asker] = (name.text(), password.text())
-            self._page.triggerAction(WebPage.WebAction.Reload)
+            self._reloading.start(_LOADING_MS if self._page.isLoading() else 0)
 
         said = "refused that name and password" if was_refused else "asks for a name and password"
         question = Question(

@@ -136,18 +136,24 @@ def test_a_file_is_uploaded(browser, site, tmp_path, html):
     arrive(browser, "its words")
 
 
-def test_http_authentication(browser, site):
+@pytest.fixture
+def tried(site):
+    """The names and passwords that /private is sent."""
     tried = []
 
     def guard(request):
         given = base64.b64decode((request.headers["Authorization"] or "Basic ")[6:]).decode()
-        tried.append(given)
+        tried.extend(filter(None, [given]))
         if given == "ann:right":
             request.answer("<title>inside</title>")
         else:
             request.answer("No", 401, {"WWW-Authenticate": 'Basic realm="Your bank"'})
 
     site.pages["/private"] = guard
+    return tried
+
+
+def test_http_authentication(browser, site, tried):
     browser.visit(f"{site.host}/private")
     for said, password in [
         ("asks for a name and password. They would be sent un", "wrong"),
@@ -158,4 +164,21 @@ def test_http_authentication(browser, site):
         browser.fill("Password", password)
         browser.press("Return")
     arrive(browser, "inside")
-    assert [given for given in tried if given] == ["ann:wrong", "ann:right"]
+    assert tried == ["ann:wrong", "ann:right"]
+
+
+def test_a_password_that_comes_before_the_refusal_has_loaded_is_not_lost(browser, site, tried):
+    visit(browser, site, "before")
+    passwords = ["right", "wrong"]
+
+    def answer_at_once():
+        if passwords and browser.controls("User name"):
+            for name, text in (("User name", "ann"), ("Password", passwords.pop())):
+                (field,) = browser.controls(name)
+                field.setText(text)
+            field.returnPressed.emit()
+
+    browser.window.tabs.current.page.authenticationRequired.connect(answer_at_once)
+    browser.visit(f"{site.host}/private")
+    arrive(browser, "inside")
+    assert tried == ["ann:wrong", "ann:right"]
