@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
 
 from helper.api.errors import MailError
 from maho.errors import MahoError
@@ -19,7 +18,7 @@ from maho.ui.mail.panes import Panes
 from maho.ui.mail.placeholder import Placeholder
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import column
+from maho.ui.widgets.layout import column, stacked
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
 
@@ -41,9 +40,7 @@ class MailTab(Tab):
         self._mend = Button("", lambda: open_accounts(self._signed_out), "link")
         self._trouble = Notice(self._mend, bar=True)
         self._instead = Placeholder()
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._instead)
-        self._stack.addWidget(self.panes)
+        self._stack = stacked(self._instead, self.panes)
         bars = (self._trouble, self.kept_letters)
         self.setLayout(column(*bars, self._stack, self.changes, spacing=0, grow=self._stack))
         # So that Z works from the bar too.

@@ -1,11 +1,20 @@
-"""Rows, columns, cards and scrolling pages."""
+"""Rows, columns, stacks, cards and scrolling pages."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import Final, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 # In a row or column, this takes up the spare room.
 STRETCH: Final = None
@@ -47,6 +56,14 @@ def group(box: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(box)
     return widget
+
+
+def stacked(*widgets: QWidget) -> QStackedWidget:
+    """Shows one of them at a time, beginning with the first."""
+    stack = QStackedWidget()
+    for widget in widgets:
+        stack.addWidget(widget)
+    return stack
 
 
 def footer(box: QLayout) -> QWidget:

@@ -7,7 +7,7 @@ from typing import Final
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from helper.api.errors import MailError
 from helper.api.mail_page import Scope
@@ -22,7 +22,7 @@ from maho.ui.mail.placeholder import Placeholder
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button, Field
 from maho.ui.widgets.keys import ENTER
-from maho.ui.widgets.layout import column, padded, row
+from maho.ui.widgets.layout import column, padded, row, stacked
 from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
@@ -54,9 +54,7 @@ class ListPane(QFrame):
         self._server = Button("Search the server", self._search_server, "link")
         self._remark = Notice(bar=True)
         self._instead = Placeholder()
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._instead)
-        self._stack.addWidget(self.list)
+        self._stack = stacked(self._instead, self.list)
         options = menu_button(self, "List options", "mail/filter", commands.list_menu)
         heading = padded(row(self._title, self._count, self._server, grow=self._title, spacing=10), 12, 2)
         top = padded(column(row(self.search, options, grow=self.search, spacing=4), heading), 10, 8)

@@ -6,7 +6,7 @@ from typing import Final
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame
 
 from helper.api.errors import MailError
 from helper.api.mail_page import GetStanding, ListedMail, MailStanding, Scope, ShowMail
@@ -20,7 +20,7 @@ from maho.ui.mail.reading.content import Content
 from maho.ui.mail.reading.envelope import Envelope
 from maho.ui.widgets.controls import Button, IconButton
 from maho.ui.widgets.latest import Latest
-from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row, scrolling
+from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row, scrolling, stacked
 from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
@@ -70,9 +70,7 @@ class MailReader(QFrame):
             group(column(self._draft, head, Divider(), self.content, spacing=0, grow=self.content))
         )
         self._instead = Placeholder()
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._instead)
-        self._stack.addWidget(self._mail)
+        self._stack = stacked(self._instead, self._mail)
         # No mail may make the window taller.
         self._stack.setMinimumHeight(1)
         buttons = [

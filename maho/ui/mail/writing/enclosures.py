@@ -27,7 +27,7 @@ class Enclosures(QFrame):
         remove = Button("Remove", self._remove, "link")
         remove.setAccessibleName("Remove attachment")
         self.setLayout(padded(row(self._files, remove, grow=self._files), 18, 6))
-        self._files.show_files((one.filename, one.size) for one in writing.letter.enclosures)
+        self._list_files()
         if not writing.letter.enclosures:
             self.hide()
 
@@ -50,5 +50,8 @@ class Enclosures(QFrame):
     def _set(self, enclosures: list[Enclosure]) -> None:
         self._writing.letter = replace(self._writing.letter, enclosures=tuple(dict.fromkeys(enclosures)))
         self.setVisible(bool(enclosures))
-        self._files.show_files((one.filename, one.size) for one in self._writing.letter.enclosures)
+        self._list_files()
         self.edited.emit()
+
+    def _list_files(self) -> None:
+        self._files.show_files((one.filename, one.size) for one in self._writing.letter.enclosures)
