@@ -4,8 +4,8 @@ import math
 from functools import partial
 from typing import Final
 
-from PySide6.QtCore import QMimeData, QSize, QStringListModel
-from PySide6.QtGui import QFontMetricsF, QKeyEvent
+from PySide6.QtCore import QMimeData, QSize, QStringListModel, Qt
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QSizePolicy
 
 from helper.api.letters import SuggestRecipients
@@ -22,6 +22,7 @@ class RecipientField(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(2)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         self._link = link
@@ -42,6 +43,11 @@ class RecipientField(QPlainTextEdit):
 
     def minimumSizeHint(self) -> QSize:
         return self._size_for(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # Qt wraps the text anew without saying so.
+        self.updateGeometry()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
