@@ -1,6 +1,7 @@
 """HTTP authentication. Qt can't wait for a password, so the page is refused and then loaded again with it."""
 
 import ctypes
+from functools import partial
 from typing import Final
 
 import shiboken6
@@ -53,17 +54,21 @@ class SignIn(QObject):
             authenticator.setPassword(typed[1])
             return
         _decline(authenticator)
-        was_refused, self._last_tried = self._last_tried == asker, ""
+        said = (
+            "refused that name and password" if self._last_tried == asker else "asks for a name and password"
+        )
+        self._last_tried = ""
+        # Qt queues its news that this load has begun, which would dismiss a bar that is shown before it.
+        QTimer.singleShot(0, self, partial(self._ask, asker, f"{asker} {said}.{warning}", take_keyboard))
+
+    def _ask(self, asker: str, text: str, take_keyboard: bool) -> None:
         name, password = Field("User name", "User name"), Field("Password", "Password", secret=True)
 
         def try_again() -> None:
             self._typed[asker] = (name.text(), password.text())
             self._reloading.start(_LOADING_MS if self._page.isLoading() else 0)
 
-        said = "refused that name and password" if was_refused else "asks for a name and password"
-        question = Question(
-            f"{asker} {said}.{warning}", {"Sign in": try_again}, name, password, tone="warning"
-        )
+        question = Question(text, {"Sign in": try_again}, name, password, tone="warning")
         self._questions.ask("sign in", question, take_keyboard=take_keyboard)
 
 

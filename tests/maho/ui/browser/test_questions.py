@@ -3,7 +3,7 @@
 import base64
 
 import pytest
-from PySide6.QtCore import QThread
+from PySide6.QtCore import QThread, QTimer
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from tests.support.accessibility import barriers
@@ -178,7 +178,8 @@ def test_a_password_that_comes_before_the_refusal_has_loaded_is_not_lost(browser
                 field.setText(text)
             field.returnPressed.emit()
 
-    browser.window.tabs.current.page.authenticationRequired.connect(answer_at_once)
+    page = browser.window.tabs.current.page
+    page.authenticationRequired.connect(lambda *_: QTimer.singleShot(0, page, answer_at_once))
     browser.visit(f"{site.host}/private")
     arrive(browser, "inside")
     assert tried == ["ann:wrong", "ann:right"]
