@@ -10,8 +10,8 @@ from typing import Final
 
 from helper.accounts.account import Account
 from helper.api.setup import Secret
+from helper.backoff import Backoff
 from helper.changes.local import carry_out_locally
-from helper.children.backoff import Backoff
 from helper.indexing.indexer import Indexer
 from helper.recovery.repair import open_files, repair
 from helper.store import progress, room

@@ -1,28 +1,26 @@
-"""The helper's state: the accounts, each with its keeper, and who waits for them to change."""
+"""The helper's state: the accounts, each with its keeper."""
 
-import itertools
 import secrets
 import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Final
 
 from msgspec.structs import replace
 
 from helper.accounts.account import Account
-from helper.accounts.credentials import Credentials
-from helper.accounts.refusals import IMAP_REFUSAL, Refusals
 from helper.api.errors import MailError
-from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.keeper import Keeper
+from helper.sign_ins import SignIns
 from helper.store.copy import Copy
 from helper.store.registry import Registry
 from helper.sync.jobs import Jobs
 from helper.sync.orders import Errand
+from helper.watchers import Watchers
 
 # An account that takes longer to open or start goes on doing so, and says so.
 _OPEN_WAIT_S: Final = 5
@@ -41,14 +39,8 @@ class Mailroom:
         self.reorganising = threading.RLock()
         self.jobs = Jobs()
         self._syncing = False
-        self._passwords: dict[str, Secret] = {}
-        self._smtp_credentials: dict[str, Credentials] = {}
-        self._watchers: set[threading.Event] = set()
-        # Watchers of the person's own, which take none of the agents' places.
-        self.followers: set[threading.Event] = set()
-        self._revisions = itertools.count(time.time_ns())  # So that no two runs share a number.
-        # Another after each change.
-        self.revision = next(self._revisions)
+        self.sign_ins = SignIns()
+        self.watchers = Watchers()
         # Replaced, never changed, so that any thread may read it.
         self._keepers = {account.id: self._keeper_for(account) for account in self._registry.accounts()}
         self._with_every_keeper(Keeper.open, _OPEN_WAIT_S)
@@ -63,13 +55,13 @@ class Mailroom:
     def start_sync(self, passwords: dict[str, Secret]) -> None:
         def start(keeper: Keeper) -> None:
             if keeper.copy.account.imap:
-                self.forget_refusals(keeper.copy)
+                self.sign_ins.forget_refusals(keeper.copy)
             else:
                 keeper.resume_import()
             keeper.start()
 
         self._syncing = True
-        self._passwords.update(passwords)
+        self.sign_ins.passwords.update(passwords)
         for copy in self.copies.values():
             copy.stale = True
         self._with_every_keeper(start, _START_WAIT_S)
@@ -101,7 +93,7 @@ class Mailroom:
             keeper.copy.create()
             self._registry.save(account)
             self._keepers = {**self._keepers, account.id: keeper}
-        self._announce_change()
+        self.watchers.tell_all()
         return keeper.copy
 
     def save(self, account: Account) -> Copy:
@@ -111,7 +103,7 @@ class Mailroom:
             self._registry.save(account)
             copy = self._keepers[account.id].copy
             copy.account = account
-        self._announce_change()
+        self.watchers.tell_all()
         return copy
 
     def remove(self, copy: Copy) -> None:
@@ -120,59 +112,23 @@ class Mailroom:
             keeper = self._keepers.get(account_id)
             self._registry.remove(account_id)
             self._keepers = {other: kept for other, kept in self._keepers.items() if other != account_id}
-            self._passwords.pop(account_id, None)
-            self._smtp_credentials.pop(account_id, None)
+            self.sign_ins.forget(copy.account)
         if keeper:
             keeper.stop()
         copy.delete()
-        self._announce_change()
-
-    def password_in_memory(self, account: Account) -> Secret | None:
-        return self._passwords.get(account.id)
-
-    def smtp_credentials(self, copy: Copy) -> Credentials:
-        """Kept between sends, with its token and its count of refusals."""
-        account, refusals = copy.account, Refusals(LIMITS.smtp_refusals)
-        fresh = Credentials(account, self.password_in_memory(account), copy.directory, refusals)
-        return self._smtp_credentials.setdefault(account.id, fresh)
-
-    def forget_refusals(self, copy: Copy) -> None:
-        """The next send, and the next sync process, try the account's secret afresh."""
-        self._smtp_credentials.pop(copy.account.id, None)
-        with suppress(OSError):
-            (copy.directory / IMAP_REFUSAL).unlink()
-
-    def keep_in_memory(self, account: Account, password: Secret | None) -> None:
-        if password:
-            self._passwords[account.id] = password
-        else:
-            self._passwords.pop(account.id, None)
+        self.watchers.tell_all()
 
     def order(self, account: Account, errand: Errand, on_end: Callable[[bytes], None]) -> None:
         """Has the account's sync process run it. Its answer, if any, goes to `on_end`; then watchers wake."""
 
         def ended(answer: bytes) -> None:
             on_end(answer)
-            self._announce_change()
+            self.watchers.tell_all()
 
         if keeper := self._keepers.get(account.id):
             keeper.order(errand, ended)
         else:
             ended(b"")
-
-    def watch(self, changed: threading.Event, most: int) -> None:
-        """Sets `changed` whenever any copy changes."""
-        if len(self._watchers) >= most:
-            raise MailError(f"{most} calls are waiting for mail already. Try again when one has ended.")
-        self._watchers.add(changed)
-
-    def unwatch(self, changed: threading.Event) -> None:
-        self._watchers.discard(changed)
-
-    def tell_followers(self) -> None:
-        self.revision = next(self._revisions)
-        for changed in self.followers.copy():
-            changed.set()
 
     def stop_sync(self) -> None:
         for keeper in self._keepers.values():
@@ -187,9 +143,6 @@ class Mailroom:
             thread.join(max(deadline - time.monotonic(), 0))
 
     def _keeper_for(self, account: Account) -> Keeper:
-        return Keeper(account, self._directory, self._log_file, self._passwords, self._announce_change)
-
-    def _announce_change(self) -> None:
-        self.tell_followers()
-        for changed in self._watchers.copy():
-            changed.set()
+        return Keeper(
+            account, self._directory, self._log_file, self.sign_ins.passwords, self.watchers.tell_all
+        )

@@ -16,9 +16,9 @@ from helper.imap.survey import Survey
 from helper.message.content import shown_parts
 from helper.message.mime import read_tree
 from helper.message.parse import parse
-from helper.store import places
 from helper.store.copy import Copy
 from helper.store.entries import EntryMaker
+from helper.store.folders import save_folders
 from helper.store.mails import add_mails, in_batches
 from helper.store.records import ABOVE_EVERY_UID, Place
 
@@ -64,7 +64,7 @@ def report(by_size):
 
 
 def _sync(connection, writer, clock):
-    places.save_folders(writer, connection.folders.list_all())
+    save_folders(writer, connection.folders.list_all())
     inbox, maker = writer.reader.folders()[0], EntryMaker(writer.account)
     with clock.stage("List the folder"):
         survey = Survey(connection, writer, inbox)

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from helper.api.errors import MailError, quoted
+from helper.message.hosts import punycode
 
 _PORTS = {"imaps": 993, "imap": 143, "smtps": 465, "smtp": 587}
 _ADDRESS = re.compile(
@@ -105,10 +106,4 @@ def domain_of(email: str) -> str:
 def _in_ascii(host: str) -> str:
     if host.isascii():
         return host.encode("idna").decode().lower()  # It refuses empty and overlong labels.
-    import idna  # Slow to load. The standard library's older rules would turn straße.de into another's name.
-
-    return idna.encode(host, uts46=True).decode()
-
-
-def is_within(host: str, domain: str) -> bool:
-    return f".{host}".endswith(f".{domain}")
+    return punycode(host)

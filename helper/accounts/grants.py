@@ -18,9 +18,6 @@ class Token(Secret, frozen=True, kw_only=True):
 
     issuer: Issuer
 
-    def xoauth2(self, user: str) -> str:
-        return f"user={user}\1auth=Bearer {self.value}\1\1"
-
 
 class Grant(msgspec.Struct, frozen=True):
     client: Client

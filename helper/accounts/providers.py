@@ -2,8 +2,9 @@
 
 from typing import Final, NamedTuple
 
-from helper.accounts.account import Server, is_within
+from helper.accounts.account import Server
 from helper.api.setup import Advice
+from helper.message.hosts import is_within
 
 
 class Provider(NamedTuple):

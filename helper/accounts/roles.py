@@ -7,6 +7,8 @@ from helper.search.words import fold
 
 FolderPath = tuple[str, ...]
 
+UNSELECTABLE_FLAGS = {"\\noselect", "\\nonexistent"}
+
 # RFC 6154, and the spellings of the older XLIST.
 _FLAGS = {
     "\\inbox": Role.INBOX,
@@ -18,7 +20,6 @@ _FLAGS = {
     "\\trash": Role.TRASH,
 }
 _ALL_MAIL_FLAGS = {"\\all", "\\allmail"}
-_UNSELECTABLE_FLAGS = {"\\noselect", "\\nonexistent"}
 
 _NAMES = {
     Role.INBOX: """Inbox, Posteingang, Boîte de réception, Bandeja de entrada, Recibidos, Posta in arrivo,
@@ -79,7 +80,7 @@ def role_of_name(name: str) -> Role | None:
 def assign_roles(folders: Mapping[FolderPath, Collection[str]]) -> dict[FolderPath, Role]:
     """Roles from each folder's path and LIST flags. Folders without a role are left out."""
     flags = {path: {flag.lower() for flag in listed} for path, listed in folders.items()}
-    usable = [path for path in folders if not flags[path] & _UNSELECTABLE_FLAGS]
+    usable = [path for path in folders if not flags[path] & UNSELECTABLE_FLAGS]
     prominent = [path for path in usable if _is_prominent(path)]
     evidence_by_strength = (
         {path: Role.INBOX for path in usable if _is_inbox(path)},

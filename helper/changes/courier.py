@@ -29,7 +29,7 @@ def deliver_journal(session: Session) -> None:
     rows = deliverable(session.writer)
     # Some servers drop the link at a mail that is too large for them, which must not hold up all else.
     if stubborn := {
-        r.task.mail: r for r in rows if isinstance(r.task, Upload) and r.tried >= _STUBBORN_TRIES
+        r.task.mail: r for r in rows if isinstance(r.task, Upload) and r.tries >= _STUBBORN_TRIES
     }:
         _deliver(session, [row for row in rows if row not in stubborn.values()], stubborn)
         rows = deliverable(session.writer)
@@ -47,7 +47,7 @@ def _deliver(session: Session, pending: list[Row], refused_uploads: dict[int, Ro
         if not rows:
             continue
         row, task = rows[0], rows[0].task
-        journal.mark_tried(work, rows)
+        journal.count_try(work, rows)
         try:
             endings: list[tuple[Row, str | None]] = [(row, None)]
             match task:
@@ -61,7 +61,7 @@ def _deliver(session: Session, pending: list[Row], refused_uploads: dict[int, Ro
                     if upload := refused_uploads.get(task.mail):
                         session.download_latest(task.folder)  # It may have landed all the same.
                         endings.append((upload, "The draft was replaced or sent."))
-                    expunge(session, task, again=bool(row.tried))
+                    expunge(session, task, again=bool(row.tries))
         except Refused as refusal:
             if isinstance(task, Upload):
                 # These bytes exist nowhere else, so they stay pending, and on show, until it takes them.
@@ -90,10 +90,10 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
     writer = session.writer
     name = session.ensure_folder(writer.reader.folder_parts(task.folder))
     key = writer.reader.key_of(task.mail)
-    if (row.tried or task.unless_filed) and is_filed(session, task):
+    if (row.tries or task.unless_filed) and is_filed(session, task):
         return
     if task.unless_filed:
-        time.sleep(0 if row.tried else _FILING_GRACE_S)
+        time.sleep(0 if row.tries else _FILING_GRACE_S)
         if is_filed(session, task) or quirks.files_sent_mail(writer.account):
             return
     raw = journal.raw_of(writer.work, row)

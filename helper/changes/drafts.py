@@ -24,7 +24,7 @@ def expunge(session: Session, task: Expunge, *, again: bool) -> None:
 
 def _trash_to_pass_through(session: Session, drafts: int, keys: list[int]) -> int | None:
     """Outside Trash, Gmail takes deleting for archiving."""
-    if not session.connection.dialect.id_item:
+    if not session.connection.dialect.folders_are_labels:
         return None
     by_role = {folder.role: folder.id for folder in session.writer.reader.folders()}
     if sent := by_role.get(Role.SENT):

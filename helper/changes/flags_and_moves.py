@@ -25,7 +25,7 @@ def change_mails(session: Session, rows: Sequence[Row]) -> list[tuple[Row, str |
     tasks = [row.task for row in rows if isinstance(row.task, Change)]
     keys = session.writer.reader.keys_of(task.mail for task in tasks)
     changes = {keys[task.mail]: task for task in tasks if task.mail in keys}
-    again = any(row.tried for row in rows)
+    again = any(row.tries for row in rows)
 
     routes: dict[Route, list[int]] = defaultdict(list)
     for key, change in changes.items():

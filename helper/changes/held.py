@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from helper.imap.link import Refused
-from helper.imap.session import Session
+from helper.imap.session import FOLDER_GONE, Session
 from helper.store import places
 from helper.store.records import Listed, Place
 
@@ -12,7 +12,7 @@ def open_for_changes(session: Session, folder: int, keys: Collection[int]) -> di
     """These mails' places in it, less those that the server no longer has."""
     name = session.folder(folder).server_name
     if name is None:
-        raise Refused("The folder is no longer on the server.")
+        raise Refused(FOLDER_GONE)
     uidvalidity = session.connection.folders.select(name).uidvalidity
     if any(place.uidvalidity != uidvalidity for place in session.places_in(folder, keys)):
         session.resync(folder)

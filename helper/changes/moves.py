@@ -39,7 +39,7 @@ def move(session: Session, route: Route, keys: list[int]) -> dict[int, str]:
 def _follow_all_mail(session: Session, route: Route, keys: list[int]) -> None:
     """On Gmail, mail leaves every folder for Spam or Trash, and comes back to All Mail too."""
     folders = session.writer.reader.folders()
-    if session.connection.dialect.id_item and any(f.junk and f.id in route[:2] for f in folders):
+    if session.connection.dialect.folders_are_labels and any(f.junk and f.id in route[:2] for f in folders):
         homes = {place.folder for place, _, _ in session.writer.reader.placed(keys)}
         for folder in folders:
             if not folder.junk and (folder.id in homes or folder.kind == FolderKind.ALL):

@@ -5,6 +5,7 @@ from typing import Final
 from helper.changes.held import open_for_changes
 from helper.imap.session import Session
 from helper.store import journal
+from helper.store.lookups import mails_with_ids
 from helper.store.tasks import Upload
 
 _WATCHED_S: Final = 3_600
@@ -40,7 +41,7 @@ def _alike(session: Session, task: Upload) -> list[int]:
     reader = session.writer.reader
     return [
         mail.key
-        for ours in reader.mails(list(reader.keys_of([task.mail]).values()))
+        for ours in mails_with_ids(reader, [task.mail])
         for mail in reader.mails(reader.thread(ours.thread))
         if mail.key == ours.key or (task.message_id and reader.parsed(mail).message_id == task.message_id)
     ]

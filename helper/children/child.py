@@ -15,7 +15,7 @@ from typing import IO, Final
 import msgspec
 
 from helper.api.processes import module_command
-from helper.children.backoff import Backoff
+from helper.backoff import Backoff
 from helper.children.inside import DAMAGED, NO_ROOM
 from helper.store.copy import Copy
 from helper.store.faults import Damaged, Fault, NoRoom

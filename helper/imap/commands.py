@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final
 
+from more_itertools import chunked
+
 from helper.api.flags import Flag
 from helper.imap.folder_names import name_of
-from helper.imap.responses import FLAG_BITS
+from helper.imap.responses import FLAG_BITS, unescaped
 
 # Servers take command lines of 8,000 bytes at least.
 _UIDS_A_COMMAND: Final = 600
@@ -26,16 +28,13 @@ def uid_set(uids: Sequence[int]) -> str:
 
 
 def uid_sets(uids: Sequence[int]) -> Iterator[str]:
-    ordered = sorted(uids)
-    for start in range(0, len(ordered), _UIDS_A_COMMAND):
-        yield uid_set(ordered[start : start + _UIDS_A_COMMAND])
+    return map(uid_set, chunked(sorted(uids), _UIDS_A_COMMAND))
 
 
 def flag_names(bits: int, other_bits: int) -> list[str]:
     """Those that are on where `bits` are set and `other_bits` clear: IMAP marks seen, not unread."""
-    return [name for name, bit in FLAG_BITS.items() if bits & bit] + ["\\Seen"] * bool(
-        other_bits & Flag.UNREAD
-    )
+    names = [name for name, bit in FLAG_BITS.items() if bits & bit]
+    return [*names, "\\Seen"] if other_bits & Flag.UNREAD else names
 
 
 def with_literals(command: str) -> list[bytes]:
@@ -43,7 +42,7 @@ def with_literals(command: str) -> list[bytes]:
     lines = [b""]
     for index, piece in enumerate(re.split(r'("(?:[^"\\]|\\.)*+")', command)):
         if index % 2 and not piece.isascii():
-            literal = re.sub(r"\\(.)", r"\1", piece[1:-1]).encode()
+            literal = unescaped(piece[1:-1].encode())
             lines[-1] += b"{%d}" % len(literal)
             lines.append(literal)
         else:
@@ -69,7 +68,7 @@ def read_statuses(pieces: Iterable[Any]) -> Iterator[tuple[str, tuple[int, int, 
             rb'("(?:[^"\\]|\\.)*"|[^" ]+) \(([\w ]*)\) *', piece
         )
         if found:
-            name = re.sub(rb"\\(.)", rb"\1", found[1][1:-1]) if found[1].startswith(b'"') else found[1]
+            name = unescaped(found[1][1:-1]) if found[1].startswith(b'"') else found[1]
             said = dict(re.findall(r"([A-Z]+) (\d{1,20})", found[2].decode().upper()))
             with suppress(KeyError, ValueError):
                 uidvalidity, exists, uidnext, modseq = (int(said[item]) for item in _STATUS_NAMES)

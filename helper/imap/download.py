@@ -73,9 +73,8 @@ class Download:
         refused = False
         try:
             self._link.finish(tag)
-        except (
-            Refused
-        ):  # For the sake of one mail, as a rule. Some servers give the rest, and some stop at it.
+        except Refused:
+            # For the sake of one mail, as a rule. Some servers give the rest, and some stop at it.
             refused = True
         given = [mail for mail in self._link.fetched() if mail.uid in wanted and mail.body is not None]
         self._pace.answered(wanted - {mail.uid for mail in given} if refused else set())

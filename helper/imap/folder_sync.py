@@ -34,6 +34,10 @@ class FolderSync:
         self._folder = folder
         self._suspects = suspects
 
+    @property
+    def complaint(self) -> str:
+        return f"The server lists {self.withheld} mails that it doesn't hand over."
+
     def download(self, *, above: int = 0, until: float | None = None) -> None:
         """Newest first; of a large mail only its start."""
         below = ABOVE_EVERY_UID

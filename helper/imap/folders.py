@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from imapclient import IMAPClient
+from more_itertools import chunked
 
-from helper.accounts.roles import assign_roles
+from helper.accounts.roles import UNSELECTABLE_FLAGS, assign_roles
 from helper.imap import quirks
 from helper.imap.commands import STATUS_ITEMS, read_statuses
 from helper.imap.folder_names import name_of, readable
@@ -45,7 +46,7 @@ class Folders:
             first, *rest = readable(name).split(separator.decode()) if separator else [readable(name)]
             parts = ("INBOX" if first.upper() == "INBOX" else first, *rest)
             flags = flags_of[parts] = [flag.decode(errors="replace").lower() for flag in raw_flags]
-            names[parts] = None if {"\\noselect", "\\nonexistent"} & set(flags) else name
+            names[parts] = None if UNSELECTABLE_FLAGS & set(flags) else name
         parents = {
             name: parts for parts, name in names.items() if name and "\\haschildren" in flags_of[parts]
         }
@@ -100,10 +101,9 @@ class Folders:
     def _ask_statuses(self, folders: Sequence[str], items: str) -> dict[str, Refused]:
         """Returns the refusals, and leaves the answers with the link."""
         asked, refusals = [name for name in folders if name != self._open], {}
-        for start in range(0, len(asked), _PIPELINED):
+        for some in chunked(asked, _PIPELINED):
             tags = {
-                name: self._link.begin("STATUS", self._client._normalise_folder(name), items)
-                for name in asked[start : start + _PIPELINED]
+                name: self._link.begin("STATUS", self._client._normalise_folder(name), items) for name in some
             }
             for name, tag in tags.items():
                 try:

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Final, NamedTuple
 
+from more_itertools import chunked
+
+from helper.backoff import doubled
 from helper.imap.link import LinkDown, Throttled
 from helper.imap.quirks import Dialect
 from helper.store import traffic
@@ -31,7 +34,7 @@ class Strikes(NamedTuple):
     @property
     def resting(self) -> bool:
         alone = self.times - len(_MAILS_BY_STRIKES)
-        return alone >= 0 and time.time() < self.last + min(_FIRST_REST_S << alone, _LONGEST_REST_S)
+        return alone >= 0 and time.time() < self.last + doubled(_FIRST_REST_S, alone, _LONGEST_REST_S)
 
 
 class Pace:
@@ -106,7 +109,7 @@ class Pace:
             most = _MAILS_BY_STRIKES[min(times, len(_MAILS_BY_STRIKES) - 1)]
             most = min(most, self._dialect.mails_a_command or most)
             for batch in in_batches(uids, sizes.__getitem__):
-                yield from (batch[start : start + most] for start in range(0, len(batch), most))
+                yield from chunked(batch, most)
 
     def _spend(self, size: int) -> bool:
         if cap := self._dialect.daily_bytes:

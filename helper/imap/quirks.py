@@ -39,9 +39,14 @@ class Dialect(NamedTuple):
     # The folder inside which labels are folders. None where they are keywords.
     label_root: FolderPath | None = None
 
+    @property
+    def folders_are_labels(self) -> bool:
+        """As on Gmail, where every folder but Spam and Trash is a view of All Mail."""
+        return self.label_root == ()
+
     def kind_of(self, parts: FolderPath, flags: Collection[str], role: Role | None) -> FolderKind | None:
         """None for a folder that only repeats others, and isn't synced."""
-        if self.label_root == ():
+        if self.folders_are_labels:
             if {"\\flagged", "\\important"} & set(flags):
                 return None
             return FolderKind.ALL if "\\all" in flags else FolderKind.PLAIN if role else FolderKind.LABEL

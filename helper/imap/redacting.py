@@ -3,13 +3,14 @@
 import re
 from base64 import b64encode
 
+from helper.accounts import sasl
 from helper.api.setup import Secret
 
 
 def without_secret(text: str, user: str, secret: Secret) -> str:
     plain = secret.value
-    sasl = b64encode(f"\0{user}\0{plain}".encode(errors="replace")).decode()
+    wrapped = b64encode(sasl.plain(user, plain).encode(errors="replace")).decode()
     # LOGIN escapes some characters, and imaplib then quotes the refusal as Python would.
     escaped = "".join(rf"\\*{re.escape(character)}" for character in plain.replace("\\", "")) or r"\\+"
-    text = re.sub(f"{re.escape(sasl)}|{escaped}", "…", text)
+    text = re.sub(f"{re.escape(wrapped)}|{escaped}", "…", text)
     return re.sub(r"[A-Za-z0-9+/]{40,}=*", "…", text)  # A token in SASL's wrapping.

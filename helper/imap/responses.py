@@ -62,10 +62,15 @@ def is_label(keyword: str) -> bool:
     return not _BOOKKEEPING.match(keyword)
 
 
+def unescaped(quoted: bytes) -> bytes:
+    """What stands between a string's quotes."""
+    return re.sub(rb"\\(.)", rb"\1", quoted)
+
+
 def _read(text: bytes, body: bytes | None) -> Fetched | None:
     # Text that others chose is cut out first, so that it can't pose as an item.
     if body is None and (quoted := _QUOTED_BODY.search(text)):
-        body, text = re.sub(rb"\\(.)", rb"\1", quoted[1]), text.replace(quoted[0], b" ")
+        body, text = unescaped(quoted[1]), text.replace(quoted[0], b" ")
     if flags := _FLAGS.search(text):
         text = text.replace(flags[0], b" ")
     uid, size, received = _UID.search(text), _SIZE.search(text), _RECEIVED.search(text)
@@ -86,9 +91,8 @@ def _read(text: bytes, body: bytes | None) -> Fetched | None:
 def _flags(text: bytes) -> tuple[int, str]:
     names = text.decode(errors="replace").split()
     lowered = {name.lower() for name in names}
-    bits = sum(bit for name, bit in FLAG_BITS.items() if name.lower() in lowered) + Flag.UNREAD * (
-        "\\seen" not in lowered
-    )
+    bits = sum(bit for name, bit in FLAG_BITS.items() if name.lower() in lowered)
+    bits += Flag.UNREAD * ("\\seen" not in lowered)
     return bits, " ".join(sorted(filter(is_label, names)))
 
 

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from more_itertools import chunked
 from msgspec import Struct
 
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.imap.link import Refused
 from helper.imap.session import Session
+from helper.imap.survey import RENUMBERED
 from helper.store.records import Folder
 
 # Errands wait for one step at most. A SEARCH of a whole large folder would also outlast the time-out.
@@ -65,8 +67,7 @@ class ServerSearch:
         uids = session.writer.reader.uids(folder.id, uidvalidity)
         matches: list[int] = []
         step = min(_SEARCHED_A_STEP, session.connection.dialect.mails_a_command or _SEARCHED_A_STEP)
-        for start in range(0, len(uids), step):
-            some = uids[start : start + step]
+        for some in chunked(uids, step):
             found = session.connection.search(f"UID {some[-1]}:{some[0]} UNDELETED {self._errand.criteria}")
             matches += [uid for uid in some if uid in found]
             self._resume(session, folder, uidvalidity)
@@ -74,8 +75,8 @@ class ServerSearch:
                 self.findings.capped = True
                 del matches[LIMITS.search_total + 1 :]
                 break
-        for start in range(0, len(matches), _DOWNLOADED_A_STEP):
-            sync.download_among(some := matches[start : start + _DOWNLOADED_A_STEP])
+        for some in chunked(matches, _DOWNLOADED_A_STEP):
+            sync.download_among(some)
             self.findings.ids += session.writer.reader.ids_at(folder.id, uidvalidity, some)
             self._resume(session, folder, uidvalidity)
         if sync.withheld or sync.capped:
@@ -84,7 +85,7 @@ class ServerSearch:
     def _resume(self, session: Session, folder: Folder, uidvalidity: int) -> None:
         """An errand may have opened another folder."""
         if self._between_steps(session) and session.open(folder).uidvalidity != uidvalidity:
-            raise Refused("The server renumbered it meanwhile.")
+            raise Refused(RENUMBERED)
 
     def _between_steps(self, session: Session) -> bool:
         if time.time() > self._errand.until:

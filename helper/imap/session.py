@@ -14,8 +14,11 @@ from helper.imap.link import Refused
 from helper.imap.pace import Strikes
 from helper.imap.survey import Survey
 from helper.store import places
+from helper.store.folders import folder_number, save_folders
 from helper.store.records import Folder, Place, Trait
 from helper.store.writer import Writer
+
+FOLDER_GONE: Final = "The folder is no longer on the server."
 
 # Listing a folder larger than this takes a while, and its newest mail shouldn't wait for that.
 _WORTH_A_GLANCE: Final = 10_000
@@ -58,15 +61,15 @@ class Session:
     def folder(self, folder_id: int) -> Folder:
         if folder := self.writer.reader.folder(folder_id):
             return folder
-        raise Refused("The folder is no longer on the server.")
+        raise Refused(FOLDER_GONE)
 
     def list_folders(self) -> set[int]:
         with self._shared.locks[None]:
-            return places.save_folders(self.writer, self.connection.folders.list_all())
+            return save_folders(self.writer, self.connection.folders.list_all())
 
     def ensure_folder(self, parts: tuple[str, ...]) -> str:
         """Creates it unless the server has it. Returns the server's name for it."""
-        folder_id = places.folder_number(self.writer.account, parts)
+        folder_id = folder_number(self.writer.account, parts)
         if folder_id not in self.list_folders() or self.folder(folder_id).server_name is None:
             self.connection.folders.create(parts)
             self.list_folders()
@@ -131,8 +134,8 @@ class Session:
 
     def resync(self, folder_id: int, expected: int = 1) -> None:
         """For a caller who must not take a mail that wasn't handed over for one that is gone."""
-        if withheld := self.download_latest(folder_id, expected).withheld:
-            raise Refused(f"The server lists {withheld} mails that it doesn't hand over.")
+        if (sync := self.download_latest(folder_id, expected)).withheld:
+            raise Refused(sync.complaint)
 
     def drop_outdated(self, folder_id: int) -> None:
         # Or the new places of a survey that is under way would pass for the outdated ones.

@@ -4,6 +4,7 @@ from typing import Final
 
 from imapclient import IMAPClient
 
+from helper.accounts import sasl
 from helper.accounts.account import Account
 from helper.accounts.grants import Token
 from helper.accounts.passwords import NeedsSignIn
@@ -46,7 +47,7 @@ def sign_in(link: Link, account: Account, secret: Secret) -> None:
 def _by_password(link: Link, user: str, password: str) -> None:
     # LOGIN takes only ASCII, and imaplib doesn't quote its user name.
     if link.offers("AUTH=PLAIN") or not (user + password).isascii():
-        link.imap.authenticate("PLAIN", lambda _: f"\0{user}\0{password}".encode())
+        link.imap.authenticate("PLAIN", lambda _: sasl.plain(user, password).encode())
     else:
         link.imap.login(link.imap._quote(user), password)
 
@@ -55,5 +56,5 @@ def _by_token(link: Link, user: str, token: Token) -> None:
     if not link.offers("AUTH=XOAUTH2"):
         raise MailError(f"{link.server.host} offers no sign-in by OAuth. Check the IMAP host and port.")
     # A refusal comes as a second challenge, which wants an empty answer.
-    answers = iter([token.xoauth2(user).encode()])
+    answers = iter([sasl.xoauth2(user, token.value).encode()])
     link.imap.authenticate("XOAUTH2", lambda _: next(answers, b""))

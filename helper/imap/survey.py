@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Final
 
+from more_itertools import chunked
+
 from helper.api.flags import Flag
 from helper.imap.connection import Connection
 from helper.imap.folders import Selected
@@ -12,6 +14,8 @@ from helper.imap.responses import FLAG_BITS
 from helper.store import places, progress
 from helper.store.records import ABOVE_EVERY_UID, Folder, Listed
 from helper.store.writer import Writer
+
+RENUMBERED: Final = "The server renumbered it meanwhile."
 
 _LISTING_WINDOW: Final = 10_000
 # Up to this many mails, listing them all is as quick as anything.
@@ -50,7 +54,7 @@ class Survey:
             # Mail may have come or gone during the UID commands, which moves positions.
             now = self._connection.folders.select(self._name, readonly=True)
             if now.uidvalidity != self._uidvalidity:
-                raise Refused("The server renumbered it meanwhile.")
+                raise Refused(RENUMBERED)
             mail_left = now.exists > _SMALL_FOLDER and self._list_where_counts_differ(now.exists)
             if self._count() != now.exists:
                 mail_left |= self._list_all(now.exists)
@@ -116,9 +120,7 @@ class Survey:
         """The UIDs at a few positions show which stretches of the folder have lost mail."""
         firsts = range(1, exists + 1, _PROBED_WINDOW)
         probed = sorted(
-            uid
-            for start in range(0, len(firsts), _PROBES_A_COMMAND)
-            for uid in self._connection.uids_at(firsts[start : start + _PROBES_A_COMMAND])
+            uid for some in chunked(firsts, _PROBES_A_COMMAND) for uid in self._connection.uids_at(some)
         )
         if len(probed) != len(firsts):
             return False

@@ -15,7 +15,7 @@ _CID = re.compile(r"""cid:([^\s"'<>)]+)""", re.IGNORECASE)
 def shown_parts(part: Part, *, prefer: str = "text/html") -> list[Part]:
     """The text and HTML parts that make up the body, in order."""
     if not part.children:
-        return [part] if part.type in _BODY_TYPES and not _is_marked_attached(part) else []
+        return [part] if part.type in _BODY_TYPES and not part.is_marked_attached else []
     if part.type == "multipart/related":
         return shown_parts(_related_root(part), prefer=prefer)
     groups = [shown for child in part.children if (shown := shown_parts(child, prefer=prefer))]
@@ -42,11 +42,7 @@ def attached_parts(top: Part, shown: list[Part], *, with_pictures: bool) -> list
     if not with_pictures and any(part.header("content-id") for part in parts):
         html = " ".join(part.text() for part in shown if part.type == "text/html")
         embedded = {unquote(cid) for cid in _CID.findall(html)}
-        parts = [
-            part
-            for part in parts
-            if not (_may_be_picture(part) and part.header("content-id").strip("<> ") in embedded)
-        ]
+        parts = [part for part in parts if not (_may_be_picture(part) and part.content_id in embedded)]
     return parts
 
 
@@ -58,7 +54,7 @@ def _unshown_leaves(part: Part, shown: set[Part], *, is_version: bool) -> Iterat
     if part in shown or part.type.startswith("multipart/"):
         return
     is_text = part.type in _BODY_TYPES or part.type.endswith("html")
-    if not (is_version and is_text) or _is_marked_attached(part) or part.filename():
+    if not (is_version and is_text) or part.is_marked_attached or part.filename():
         yield part
 
 
@@ -84,10 +80,6 @@ def _related_root(related: Part) -> Part:
 
 def _has(parts: list[Part], media_type: str) -> bool:
     return any(part.type == media_type for part in parts)
-
-
-def _is_marked_attached(part: Part) -> bool:
-    return part.header("content-disposition").lower().startswith("attachment")
 
 
 def _may_be_picture(part: Part) -> bool:

@@ -6,22 +6,20 @@ from functools import cache
 import idna
 from publicsuffixlist import PublicSuffixList
 
+from helper.message.hosts import punycode
+
 
 def ascii_host(host: str) -> str:
     """In lower case and punycode, as far as it is a valid name."""
     if not host.isascii():
         with suppress(UnicodeError):
-            return idna.encode(host, uts46=True).decode()
+            return punycode(host)
     return host.lower()
 
 
 def site_of(host: str, *, known_suffix: bool = False) -> str:
     """The registrable domain, or "" for a public suffix. The list's private section counts."""
     return _suffixes().privatesuffix(ascii_host(host), accept_unknown=not known_suffix) or ""
-
-
-def is_within(host: str, domain: str) -> bool:
-    return f".{host}".endswith(f".{domain}")
 
 
 def spellings(domain: str) -> set[str]:

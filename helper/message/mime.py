@@ -48,6 +48,14 @@ class Part:
         """The first value of the header with this lower-case name, unless it is a `_STAMP`."""
         return self.headers.get(name, "")
 
+    @property
+    def content_id(self) -> str:
+        return self.header("content-id").strip("<> ")
+
+    @property
+    def is_marked_attached(self) -> bool:
+        return self.header("content-disposition").lower().startswith("attachment")
+
     def parameter(self, name: str) -> str:
         """A Content-Type parameter."""
         found = _PARAMETER.findall(self.header("content-type"))

@@ -59,7 +59,7 @@ def plan_reconnecting(context: Context, request: ReconnectAccount) -> Plan:
         try:
             accounts.sign_in(context, SignIn(account.id))
             if account.smtp:
-                with session_for(account, context.mailroom.smtp_credentials(copy)):
+                with session_for(account, context.mailroom.sign_ins.for_smtp(copy)):
                     pass
         except MailError as error:
             note = f"{error} The person can mend it in Settings > Features > Mail."

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from helper.accounts import passwords, providers
+from helper.accounts import passwords
 from helper.accounts.account import Account, Server, checked_email
 from helper.accounts.credentials import Credentials
 from helper.accounts.grants import Grant
@@ -17,10 +17,7 @@ from helper.api.files import full_path
 from helper.api.frames import Done
 from helper.api.oauth import issuer_for
 from helper.api.setup import (
-    AccountDetails,
-    AccountList,
     AddAccount,
-    DescribeAccounts,
     EditAccount,
     Secret,
     SignedIn,
@@ -28,38 +25,12 @@ from helper.api.setup import (
 )
 from helper.imap.connection import Connection
 from helper.operations.context import Cancelled, Context
-from helper.operations.removing import unsent
 from helper.operations.starting import say_if_awaiting_sign_in
 from helper.store.copy import Copy
 
 
-def describe_accounts(context: Context, _: DescribeAccounts) -> AccountList:
-    with context.views(context.copies()) as views:
-        return AccountList(
-            [
-                AccountDetails(
-                    row=view.account_row(),
-                    imap=str(view.account.imap or ""),
-                    smtp=str(view.account.smtp or ""),
-                    uses_password_command=bool(view.account.password_command),
-                    uses_oauth=view.account.uses_oauth,
-                    needs_sign_in=bool(view.sync.needs_sign_in) or view.account.awaits_sign_in,
-                    awaits_sign_in=view.account.awaits_sign_in,
-                    advice=providers.advice_for(view.account.imap),
-                    to_download=view.to_download,
-                    hidden=view.account.hidden,
-                    display_name=view.account.display_name,
-                    signature=view.account.signature,
-                    aliases=view.account.aliases,
-                    unsent=0 if (copy := context.copy(view.account.id)).work.door.fault else unsent(copy),
-                )
-                for view in views
-            ]
-        )
-
-
 def add_account(context: Context, request: AddAccount) -> SignedIn:
-    account = described(context, request)
+    account = _described(context, request)
     refuse_twin(context, account.email)
     trusting(account.ca_file)  # A bad CA file is refused even where the server isn't tried.
     secret = _given(account, request.password)
@@ -87,7 +58,7 @@ def new_address(context: Context, text: str) -> str:
     return checked_email(text)
 
 
-def described(context: Context, request: AddAccount) -> Account:
+def _described(context: Context, request: AddAccount) -> Account:
     email = new_address(context, request.email)
     if not request.imap.strip():
         raise MailError(
@@ -117,7 +88,7 @@ def sign_in(context: Context, request: SignIn) -> SignedIn:
             _test(context, account, secret)
         else:
             # Someone has asked for it, so earlier refusals don't count.
-            in_memory = context.mailroom.password_in_memory(account)
+            in_memory = context.mailroom.sign_ins.passwords.get(account.id)
             saved = Credentials(account, in_memory, copy.directory, Refusals(1))
             saved.sign_in(partial(_test, context, account))
         _edit(context, account.id, ca_file=account.ca_file, uses_oauth=uses_oauth, awaits_sign_in=False)
@@ -138,7 +109,7 @@ def edit_account(context: Context, request: EditAccount) -> Done:
             refuse_stranger(issuer, smtp)
     if request.display_name and len(request.display_name.splitlines()) > 1:
         raise MailError("A display name is one line.")
-    context.mailroom.forget_refusals(_edit(context, **changes))
+    context.mailroom.sign_ins.forget_refusals(_edit(context, **changes))
     return Done()
 
 
@@ -174,9 +145,9 @@ def _keep(context: Context, copy: Copy, new_secret: Secret | None) -> SignedIn:
     account = copy.account
     if new_secret:
         saved = passwords.remember(account, new_secret)
-        context.mailroom.keep_in_memory(account, None if saved else new_secret)
-    context.mailroom.forget_refusals(copy)
-    return SignedIn(account.id, memory_only=context.mailroom.password_in_memory(account) is not None)
+        context.mailroom.sign_ins.keep(account, None if saved else new_secret)
+    context.mailroom.sign_ins.forget_refusals(copy)
+    return SignedIn(account.id, memory_only=account.id in context.mailroom.sign_ins.passwords)
 
 
 def refuse_twin(context: Context, email: str) -> None:

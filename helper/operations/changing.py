@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -20,6 +21,8 @@ from helper.store.copy import Copy
 from helper.store.journal import Row
 from helper.store.reader import Reader
 from helper.store.tasks import Change
+
+MOVED_MEANWHILE: Final = "The mail has been moved or deleted meanwhile."
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ def _run(
                 if task := _with_inverse(reader, change):
                     tasks.append(task)
                 else:
-                    note(change.mail, "The mail has been moved or deleted meanwhile.")
+                    note(change.mail, MOVED_MEANWHILE)
         try:
             with copy.work.transaction() as connection:
                 journal.append(connection, batch, tasks)

@@ -8,7 +8,7 @@ from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.reads import ExtractOtp, Otp
 from helper.message.codes import find_code
-from helper.message.domains import is_within
+from helper.message.hosts import is_within
 from helper.operations.context import Context
 from helper.operations.view import View, find_mail, gaps
 from helper.store.records import StoredMail

@@ -9,7 +9,6 @@ from queue import Empty, SimpleQueue
 from helper.accounts.account import Account
 from helper.api.errors import MailError, quoted
 from helper.api.frames import Audience
-from helper.api.limits import LIMITS
 from helper.mailroom import Mailroom
 from helper.operations.view import View
 from helper.store.copy import Copy
@@ -56,6 +55,10 @@ class Context:
             )
         return copies[0]
 
+    def addresses(self) -> set[str]:
+        """The person's own, in the audience's accounts."""
+        return {address for copy in self.copies() for address in copy.account.addresses}
+
     @contextmanager
     def views(self, copies: Sequence[Copy]) -> Iterator[list[View]]:
         with ExitStack() as stack:
@@ -87,21 +90,21 @@ class Context:
                     return
 
     def revision_after(self, seen: int) -> int:
-        """Sleeps for as long as the mailroom is at revision `seen`."""
-        self.mailroom.followers.add(self._stirred)
+        """Sleeps for as long as the revision is `seen`."""
+        self.mailroom.watchers.followers.add(self._stirred)
         try:
-            while self.mailroom.revision == seen and not self.cancelled:
+            while self.mailroom.watchers.revision == seen and not self.cancelled:
                 self._stirred.wait()
                 self._stirred.clear()
         finally:
-            self.mailroom.followers.discard(self._stirred)
-        return self.mailroom.revision
+            self.mailroom.watchers.followers.discard(self._stirred)
+        return self.mailroom.watchers.revision
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """Only so many reads may wait at once, as each holds a thread."""
-        self.mailroom.watch(self._stirred, LIMITS.concurrent_waits)
+        self.mailroom.watchers.add(self._stirred)
         try:
             yield
         finally:
-            self.mailroom.unwatch(self._stirred)
+            self.mailroom.watchers.discard(self._stirred)

@@ -6,7 +6,7 @@ from helper.api.limits import LIMITS
 from helper.api.reads import CountEmails, Counts, Group
 from helper.operations.context import Context
 from helper.operations.paging import budget, offset_cursor, read_offset, room_for_rows, rows_that_fit
-from helper.operations.searching import read_query, searches_for
+from helper.operations.queries import read_query, searches_for
 from helper.operations.view import gaps
 from helper.search.groups import narrowed
 

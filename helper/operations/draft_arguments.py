@@ -1,6 +1,7 @@
 """The arguments that saving and updating a draft share."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from msgspec import UNSET
 
@@ -22,12 +23,14 @@ from helper.message.model import Address
 from helper.operations.context import Context
 from helper.outbox.local_files import check_paths, read_files
 
+TOO_MANY_RECIPIENTS: Final = f"A mail has up to {LIMITS.recipients} recipients. Split them over several."
+
 
 def check_arguments(context: Context, request: SaveDraft | UpdateDraft) -> None:
     """All that can be judged without looking at anyone's mail or files."""
     named = {"to": request.to, "cc": request.cc, "bcc": request.bcc}
     if sum(len(read_addresses(texts or [], field)) for field, texts in named.items()) > LIMITS.recipients:
-        raise BadRequest(f"A mail has up to {LIMITS.recipients} recipients. Split them over several.")
+        raise BadRequest(TOO_MANY_RECIPIENTS)
     if request.sender:
         read_address(request.sender, "from")
     if request.subject is not UNSET:

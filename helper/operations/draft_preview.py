@@ -13,6 +13,7 @@ from helper.message.compose.disclosure import disclose
 from helper.message.compose.model import Recipe
 from helper.message.model import Address
 from helper.operations.context import Context
+from helper.operations.draft_arguments import TOO_MANY_RECIPIENTS
 from helper.operations.paging import chars, text_that_fits
 from helper.operations.view import View
 from helper.search import tree
@@ -41,10 +42,10 @@ def preview_of(
     told = disclose(raw, composed_here=recipe is not None)
     mail = told.mail
     if len(mail.to + mail.cc + mail.bcc) > LIMITS.recipients:
-        raise MailError(f"A mail has up to {LIMITS.recipients} recipients. Split them over several.")
+        raise MailError(TOO_MANY_RECIPIENTS)
     fields: dict[Literal["to", "cc", "bcc"], list[Address]] = {"to": mail.to, "cc": mail.cc, "bcc": mail.bcc}
     with context.views(context.copies()) as views:
-        own = {identity(address) for view in views for address in view.account.addresses}
+        own = set(map(identity, context.addresses()))
         recipients = [
             Recipient(field, who.name, who.address, identity(who.address) in own or _written_to(views, who))
             for field, people in fields.items()

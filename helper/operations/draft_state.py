@@ -10,6 +10,7 @@ from helper.api.writes import Sent
 from helper.operations.context import Context
 from helper.store import drafts, outbox
 from helper.store.copy import Copy
+from helper.store.lookups import mails_with_ids
 
 UNKNOWN_NOTE: Final = (
     "The server may or may not have taken the mail, so this draft will never be sent again. Tell the person"
@@ -80,5 +81,5 @@ class Draft:
         if until is None or drafts.record_of(connection, self.mail) != drafts.Record():
             return False
         with self.copy.reading() as reader:
-            stored = reader.mails(list(reader.keys_of([self.mail]).values()))
+            stored = mails_with_ids(reader, [self.mail])
         return any(mail.received <= until for mail in stored)

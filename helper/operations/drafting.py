@@ -121,7 +121,7 @@ def _choose_account(context: Context, request: SaveDraft, original: WholeMail | 
 
 def _reply(context: Context, request: SaveDraft, original: WholeMail) -> Derived:
     mail = original.parsed
-    own = {address for copy in context.copies() for address in copy.account.addresses}
+    own = context.addresses()
     to, cc = replies.reply_recipients(mail, own, to_all=request.reply_all)
     derived = Derived(
         replies.reply_subject(mail), replies.quotation(mail), replies.threading(mail, is_reply=True)

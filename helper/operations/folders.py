@@ -10,7 +10,8 @@ from helper.operations.context import Context
 from helper.operations.journalled import apply, top_level
 from helper.operations.plans import Plan
 from helper.operations.view import find_folder
-from helper.store import journal, places
+from helper.store import journal
+from helper.store.folders import folder_number, remove_folder
 from helper.store.tasks import MakeFolder
 
 
@@ -40,13 +41,13 @@ def plan_folder(context: Context, request: CreateFolder) -> Plan:
                 raise MailError(f"That folder exists already, as {Kind.FOLDER.spell(account.id, folder.id)}.")
 
     def create(context: Context, commit: Commit) -> FolderMade:
-        copy, number = context.copy(account.id), places.folder_number(account, parts)
+        copy, number = context.copy(account.id), folder_number(account, parts)
         with copy.work.transaction() as connection:
             journal.append(connection, commit.plan, [MakeFolder(parts)])
         (row,) = apply(context, copy, commit.plan)
         if row.outcome == "failed":
             with copy.writing() as writer:
-                places.remove_folder(writer, number)
+                remove_folder(writer, number)
             raise MailError(f"The folder was not created. {row.reason}")
         return FolderMade(Kind.FOLDER.spell(account.id, number), queued=row.outcome is None)
 

@@ -10,24 +10,24 @@ from msgspec.structs import replace
 
 from helper.accounts.account import Account, checked_email
 from helper.accounts.archives import Archive, ArchivedMail
-from helper.accounts.roles import assign_roles
+from helper.accounts.roles import FolderPath, assign_roles
 from helper.api.errors import MailError, quoted
 from helper.api.files import full_path
 from helper.api.flags import Role
 from helper.api.setup import Imported, ImportMail
 from helper.operations.context import Cancelled, Context
-from helper.store import aside, places, progress
+from helper.store import aside, progress
 from helper.store.copy import Copy
 from helper.store.entries import Entry
 from helper.store.entry_processes import make_entries
 from helper.store.faults import NoRoom
+from helper.store.folders import folder_number, save_folders
 from helper.store.imported import Home, add_imported
+from helper.store.lookups import mails_with_ids
 from helper.store.mails import in_batches
 from helper.store.records import FolderSpec
 from helper.store.room import has_room
 from helper.store.writer import Writer
-
-FolderPath = tuple[str, ...]
 
 
 def import_mail(context: Context, request: ImportMail) -> Imported:
@@ -97,8 +97,7 @@ class _Import:
         self._add_folders(folder for mail in batch for folder in mail.folders)
         for mail, entry in zip(batch, entries, strict=True):
             self._count_addresses(mail, entry)
-        reader = self._writer.reader
-        known = reader.mails(list(reader.keys_of(entry.id for entry in entries).values()))
+        known = mails_with_ids(self._writer.reader, (entry.id for entry in entries))
         # The person may have moved or flagged these since they were imported.
         earlier = {mail.id for mail in known if mail.content <= self._last_before}
         homes = (
@@ -117,16 +116,14 @@ class _Import:
         )
 
     def _homes(self, mail: ArchivedMail) -> list[Home]:
-        numbers = (places.folder_number(self._writer.account, parts) for parts in mail.folders)
+        numbers = (folder_number(self._writer.account, parts) for parts in mail.folders)
         return [Home(number, int(mail.flags), "") for number in numbers]
 
     def _add_folders(self, folders: Iterable[FolderPath]) -> None:
         if new := set(folders) - self._roles.keys():
             paths = new | self._roles.keys()
             self._roles = dict.fromkeys(paths) | assign_roles(dict.fromkeys(paths, ()))
-            places.save_folders(
-                self._writer, [FolderSpec(parts, None, role) for parts, role in self._roles.items()]
-            )
+            save_folders(self._writer, [FolderSpec(parts, None, role) for parts, role in self._roles.items()])
 
     def _count_addresses(self, mail: ArchivedMail, entry: Entry) -> None:
         if entry.sender and any(self._roles[folder] is Role.SENT for folder in mail.folders):

@@ -11,8 +11,8 @@ from helper.changes.local import carry_out_locally
 from helper.operations.context import Context
 from helper.store import journal
 from helper.store.copy import Copy
+from helper.store.folders import folder_number
 from helper.store.journal import Row
-from helper.store.places import folder_number
 from helper.store.records import Folder
 from helper.store.reflecting import reflect_journal
 from helper.store.tasks import MakeFolder

@@ -20,7 +20,7 @@ from helper.api.letters import (
     SuggestRecipients,
 )
 from helper.api.writes import SaveDraft
-from helper.message.compose import head
+from helper.message.compose import head, replies
 from helper.message.compose.addresses import deliverable, distinct
 from helper.message.compose.content import closing_of
 from helper.message.compose.model import Recipe
@@ -54,7 +54,6 @@ def start_letter(context: Context, request: StartLetter) -> StartedLetter:
     derived = derive(context, asked, original, account)
     closing = closing_of(Recipe("", signature=account.signature, included=derived.included))
     enclosures = _enclosures(derived.files, email_id)
-    mail = original.parsed
     letter = Letter(
         account.id,
         derived.written_to or account.email,
@@ -63,7 +62,7 @@ def start_letter(context: Context, request: StartLetter) -> StartedLetter:
         subject=derived.subject,
         body=closing and f"\n\n{closing}",
         enclosures=tuple(replace(one, index=None) for one in enclosures) if as_eml else enclosures,
-        references=(*(one for one in mail.references if one != mail.message_id), mail.message_id),
+        references=replies.references(original.parsed),
         is_reply=is_reply,
         answers=email_id * is_reply,
     )

@@ -22,9 +22,11 @@ from helper.api.mail_page import (
 from helper.api.reads import SearchEmails
 from helper.operations import searching
 from helper.operations.context import Context
+from helper.operations.queries import read_query
 from helper.operations.view import View, find_folder, find_mail, gaps
 from helper.search.snippet import Highlighter
-from helper.store import page_queries
+from helper.store import lookups
+from helper.store.drafts import saved_by_agents
 from helper.store.records import StoredMail
 from helper.sync.jobs import Job
 
@@ -57,7 +59,7 @@ def list_order(context: Context, request: ListOrder) -> MailOrder:
 
 
 def mails_at(context: Context, request: MailsAt) -> ListedMails:
-    highlighter = Highlighter(searching.read_query(request.query)) if request.query else None
+    highlighter = Highlighter(read_query(request.query)) if request.query else None
     listed = {}
     with context.views(context.copies()) as views:
         for view, number, keys in _keys_by_account(views, request):
@@ -74,7 +76,7 @@ def ids_at(context: Context, request: IdsAt) -> MailIds:
             [
                 Kind.EMAIL.spell(view.account.id, mail_id)
                 for view, _, keys in _keys_by_account(views, request)
-                for mail_id in page_queries.ids_of(view.reader, keys)
+                for mail_id in lookups.ids_of(view.reader, keys)
             ]
         )
 
@@ -101,7 +103,7 @@ def _unsearched(views: Sequence[View], scope: Scope, limit: int) -> Iterator[tup
         return
     inboxes = [(view, folder) for view in views for folder in view.folders_with(Role.INBOX)[:1]]
     for view, folder in [find_folder(views, scope.folder_id)] if scope.folder_id else inboxes:
-        yield view.account.id, page_queries.keys_in(view.reader, folder.id, limit)
+        yield view.account.id, lookups.keys_in(view.reader, folder.id, limit)
 
 
 def _keys_by_account(
@@ -115,12 +117,12 @@ def _keys_by_account(
 
 
 def _listed(context: Context, view: View, mails: Sequence[StoredMail]) -> list[ListedMail]:
-    sizes = page_queries.thread_sizes(view.reader, {mail.thread for mail in mails})
+    sizes = lookups.thread_sizes(view.reader, {mail.thread for mail in mails})
     drafts = {folder.id for folder in view.folders_with(Role.DRAFTS)}
     by_agents: set[int] = set()
     if unsent := [mail.id for mail in mails if mail.folder in drafts]:
         with context.copy(view.account.id).work.reading() as work:
-            by_agents = page_queries.saved_by_agents(work, unsent)
+            by_agents = saved_by_agents(work, unsent)
     return [
         ListedMail(
             **view.row(mail),

@@ -11,7 +11,7 @@ from helper.api.reads import EmailRow
 from helper.operations.context import Context
 from helper.operations.draft_state import Draft
 from helper.operations.view import View
-from helper.store import journal, outbox, page_queries
+from helper.store import journal, lookups, outbox
 from helper.store.tasks import Change, Expunge, MakeFolder, Task
 
 
@@ -32,8 +32,8 @@ def _sends(context: Context, view: View, work: sqlite3.Connection) -> Iterator[U
     """A send leaves the outbox when its draft leaves Drafts."""
     reader = view.reader
     for folder in view.folders_with(Role.DRAFTS):
-        drafts = page_queries.ids_of(reader, page_queries.keys_in(reader, folder.id, sys.maxsize))
-        for mail in reader.mails(list(reader.keys_of(page_queries.tried_to_send(work, drafts)).values())):
+        drafts = lookups.ids_of(reader, lookups.keys_in(reader, folder.id, sys.maxsize))
+        for mail in lookups.mails_with_ids(reader, outbox.tried_to_send(work, drafts)):
             row, attempt = EmailRow(**view.row(mail)), outbox.last_attempt(work, mail.id)
             if attempt is None or attempt.under_way:
                 yield UnfinishedSend(row, "sending", "")

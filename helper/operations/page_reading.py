@@ -25,7 +25,7 @@ def get_inline_picture(context: Context, request: GetInlinePicture) -> InlinePic
         view, mail = find_mail(views, request.email_id)
         raw = view.reader.raw(mail)
     for part in leaves(read_tree(raw, [])):
-        if part.header("content-id").strip("<> ") == request.content_id:
+        if part.content_id == request.content_id:
             # The view tells a picture's format from its bytes.
             media_type = part.type if part.type.startswith("image/") else "image/png"
             return InlinePicture(media_type, part.content())

@@ -73,7 +73,7 @@ def commit(context: Context, request: Commit) -> Struct:
         return plan.carry_out(context, request)
     finally:
         # A write may have changed only the journal or the outbox, which announce nothing.
-        context.mailroom.tell_followers()
+        context.mailroom.watchers.tell_followers()
 
 
 def discard(_: Context, request: Discard) -> Done:

@@ -1,13 +1,10 @@
 """Reading one mail."""
 
-from contextlib import suppress
 from itertools import starmap
 from typing import Final
 
-from helper.api.errors import MailError
 from helper.api.flags import Role
 from helper.api.limits import LIMITS, MIB
-from helper.api.presence import Subjects, SubjectsOf
 from helper.api.reads import AttachmentRow, Email, GetEmail, Header
 from helper.message.headers import parsed_headers, raw_headers
 from helper.message.impostors import sender_warnings
@@ -22,9 +19,9 @@ from helper.operations.paging import (
     text_that_fits,
 )
 from helper.operations.view import View, find_mail
+from helper.operations.whole_mail import await_whole
 from helper.store.entries import spell_address
 from helper.store.records import StoredMail, Trait
-from helper.sync.orders import FetchWhole
 
 _HEADERS_CUT: Final = "Headers were cut to fit. Raise max_chars, or use mail_get_raw_email."
 # For that warning, and the fields' names.
@@ -39,25 +36,6 @@ def get_email(context: Context, request: GetEmail) -> Email:
     await_whole(context, request.email_id)
     with context.views(context.copies()) as views:
         return _email(*find_mail(views, request.email_id), request)
-
-
-def subjects_of(context: Context, request: SubjectsOf) -> Subjects:
-    subjects = {}
-    with context.views(context.copies()) as views:
-        for email_id in request.email_ids:
-            with suppress(MailError):
-                subjects[email_id] = find_mail(views, email_id)[1].summary.subject
-    return Subjects(subjects=subjects)
-
-
-def await_whole(context: Context, email_id: str) -> None:
-    """Fetches a large mail that sync has left for last, if the server can be reached in time."""
-    with context.views(context.copies()) as views:
-        view, mail = find_mail(views, email_id)
-        if not mail.traits & Trait.UNFINISHED or view.sync.error:
-            return
-    with context.waiting():
-        context.run_errand(view.account, FetchWhole(mail.key), LIMITS.large_mail_wait_s)
 
 
 def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:

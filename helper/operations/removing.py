@@ -3,9 +3,7 @@
 from helper.accounts import passwords
 from helper.api.errors import MailError
 from helper.api.frames import Done
-from helper.api.setup import (
-    RemoveAccount,
-)
+from helper.api.setup import RemoveAccount
 from helper.operations.context import Context
 from helper.store import journal
 from helper.store.copy import Copy

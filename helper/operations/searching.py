@@ -1,23 +1,18 @@
 """Search, across accounts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 
-from helper.api.errors import MailError, quoted
-from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.api.reads import Gap, Matches, SearchEmails
 from helper.operations import deep
 from helper.operations.context import Context
 from helper.operations.listing import cursor_after, rows_at
 from helper.operations.paging import Position, budget, offset_cursor, read_offset, room_for_rows
+from helper.operations.queries import check_names, read_query, searches_for
 from helper.operations.view import View, find_folder, gaps
 from helper.search import tree
-from helper.search.query import parse_query
 from helper.search.snippet import Highlighter
-from helper.search.tree import leaves
-from helper.store.folder_names import folders_called
 from helper.store.records import Folder, StoredMail
 from helper.store.search import Search
 from helper.sync.jobs import Job
@@ -84,21 +79,6 @@ def every_match(
         return [(account, search.newest(limit=limit)) for account, search in searches.items()], incomplete
 
 
-def read_query(text: str) -> tree.Node:
-    return parse_query(text, datetime.now().astimezone())
-
-
-def searches_for(
-    context: Context, views: Sequence[View], query: tree.Node, within: Folder | None = None
-) -> dict[str, Search]:
-    """By account id."""
-    _check_names(query, views)
-    me = {address for copy in context.copies() for address in copy.account.addresses}
-    if views and not me and any(isinstance(n, tree.Mailbox) and not n.address for n, _ in leaves(query)):
-        raise MailError("No account has an address, so `me` means nobody. Search for the address itself.")
-    return {view.account.id: Search(view.reader, view.folders, query, me=me, within=within) for view in views}
-
-
 @contextmanager
 def _reach(context: Context, request: SearchEmails) -> Iterator[tuple[list[View], Folder | None]]:
     with context.views(context.copies(request.account_id)) as views:
@@ -111,7 +91,7 @@ def _reach(context: Context, request: SearchEmails) -> Iterator[tuple[list[View]
 
 def deep_job(context: Context, request: SearchEmails, query: tree.Node) -> Job | None:
     with _reach(context, request) as (views, within):
-        _check_names(query, views)
+        check_names(query, views)
         return deep.join_job(context, views, request.query, query, within)
 
 
@@ -151,23 +131,3 @@ def _by_relevance(searches: dict[str, Search], incomplete: list[Gap]) -> tuple[l
             )
         scored += [(-score, Position(key, account_id)) for key, score in found[:most]]
     return [position for _, position in sorted(scored, reverse=True)], total
-
-
-def _check_names(query: tree.Node, views: Sequence[View]) -> None:
-    """A mistyped folder, label or list must not look like an empty one."""
-
-    def is_folder(name: str) -> bool:
-        return name.lower() in list(Role) or any(folders_called(name, view.folders) for view in views)
-
-    for node, _ in leaves(query):
-        match node:
-            case tree.Exactly("list", name) if name and not any(view.reader.has_list(name) for view in views):
-                raise MailError(f"No mail has the List-Id {quoted(name)}. Count mail by list for the ids.")
-            case tree.InFolder(str(name)) if not is_folder(name):
-                raise MailError(
-                    f"There is no folder {quoted(name)}. Give its name, {', '.join(Role)} or anywhere."
-                )
-            case tree.Label(name) if not (is_folder(name) or any(v.reader.has_label(name) for v in views)):
-                raise MailError(
-                    f"No mail has the label {quoted(name)}, and no folder has that name. Check its spelling."
-                )

@@ -4,10 +4,7 @@ import sqlite3
 from contextlib import suppress
 
 from helper.api.frames import Done
-from helper.api.setup import (
-    Health,
-    StartSync,
-)
+from helper.api.setup import Health, StartSync
 from helper.operations.context import Context
 from helper.store import progress
 from helper.store.copy import Copy

@@ -10,11 +10,11 @@ from helper.api.flags import Flag, Role
 from helper.api.limits import LIMITS
 from helper.api.previews import Action, AffectedMail, ChangesPreview
 from helper.api.writes import FlagMail, MoveMail, Problem, Triage, TriageAction
-from helper.operations.changing import Step, carry_out, tally
+from helper.operations.changing import MOVED_MEANWHILE, Step, carry_out, tally
 from helper.operations.context import Context
 from helper.operations.plans import Plan, Settled
+from helper.operations.queries import read_query, searches_for
 from helper.operations.routes import has_fixed_sent, moving
-from helper.operations.searching import read_query, searches_for
 from helper.operations.triage_checks import check_confirmed, check_count, check_keywords, check_triage, moves
 from helper.operations.view import View, find_folder, find_mail
 from helper.store.folder_names import folders_asked_for
@@ -98,7 +98,7 @@ class _Planner:
                     folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)
                 ]
                 if not homes:
-                    self.problems.append(Problem(row["id"], "The mail has been moved or deleted meanwhile."))
+                    self.problems.append(Problem(row["id"], MOVED_MEANWHILE))
                     continue
                 source = next((folder for folder in named if folder in homes), homes[0])
                 change = _flagging(action, mail.id)

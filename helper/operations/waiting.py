@@ -19,7 +19,7 @@ from helper.api.reads import Arrivals, WaitForEmail
 from helper.operations.context import Context
 from helper.operations.listing import rows_at
 from helper.operations.paging import Position, bad_cursor, room_for_rows
-from helper.operations.searching import read_query, searches_for
+from helper.operations.queries import read_query, searches_for
 from helper.operations.view import View, gaps
 from helper.search import tree
 from helper.search.tree import leaves

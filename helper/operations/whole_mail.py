@@ -1,4 +1,4 @@
-"""A mail with all of its bytes, for writes that pass them on."""
+"""A mail with all of its bytes, which for a large one may mean a download."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,10 @@ from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS, MIB
 from helper.message.model import ParsedMail
 from helper.operations.context import Context
-from helper.operations.reading import await_whole
 from helper.operations.view import find_mail
 from helper.store.copy import Copy
 from helper.store.records import StoredMail, Trait
+from helper.sync.orders import FetchWhole
 
 
 class WholeMail(NamedTuple):
@@ -31,3 +31,13 @@ def whole_mail(context: Context, email_id: str) -> WholeMail:
         if mail.traits & Trait.UNFINISHED:
             raise MailError(f"The large mail {quoted(email_id)} isn't downloaded yet. Try again later.")
         return WholeMail(context.copy(view.account.id), mail, view.reader.parsed(mail), view.reader.raw(mail))
+
+
+def await_whole(context: Context, email_id: str) -> None:
+    """Fetches a large mail that sync has left for last, if the server can be reached in time."""
+    with context.views(context.copies()) as views:
+        view, mail = find_mail(views, email_id)
+        if not mail.traits & Trait.UNFINISHED or view.sync.error:
+            return
+    with context.waiting():
+        context.run_errand(view.account, FetchWhole(mail.key), LIMITS.large_mail_wait_s)

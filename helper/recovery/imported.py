@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any, Final, NamedTuple
 
 from helper.api.flags import Role
-from helper.store import places, progress
+from helper.store import progress
 from helper.store.entries import Entry, EntryMaker
+from helper.store.folders import folder_number, save_folders
 from helper.store.imported import Home, add_imported
 from helper.store.mails import in_batches
 from helper.store.reader import Reader
@@ -41,7 +42,7 @@ def salvage_mail(wreck: Reader, writer: Writer) -> str:
     salvage = _Salvage(wreck, writer)
     for batch in in_batches(salvage.mails(), lambda found: found.entry.size):
         if salvage.strays:
-            places.save_folders(writer, [_RECOVERED])
+            save_folders(writer, [_RECOVERED])
         add_imported(writer, batch)
     if readable(lambda: wreck.column("SELECT caught_up FROM state", ())) == [0]:
         progress.mark_import_cut_short(writer)
@@ -69,11 +70,11 @@ class _Salvage:
         self.strays = self.lost_marks = self.met_damage = False
         self._wreck = wreck
         self._entries = EntryMaker(writer.account)
-        inbox = places.folder_number(writer.account, _INBOX.parts)
+        inbox = folder_number(writer.account, _INBOX.parts)
         specs = {inbox: _INBOX} | folder_specs(wreck)
-        places.save_folders(writer, specs.values())
-        self._folders = {old: places.folder_number(writer.account, spec.parts) for old, spec in specs.items()}
-        self._recovered = places.folder_number(writer.account, _RECOVERED.parts)
+        save_folders(writer, specs.values())
+        self._folders = {old: folder_number(writer.account, spec.parts) for old, spec in specs.items()}
+        self._recovered = folder_number(writer.account, _RECOVERED.parts)
 
     def mails(self) -> Iterator[_Found]:
         """Each source that can be read, with whatever is still known of it."""

@@ -5,10 +5,11 @@ import shutil
 from contextlib import closing
 
 from helper.recovery.imported import folder_specs, salvage_mail
-from helper.store import aside, places, salvage, schema
+from helper.store import aside, salvage, schema
 from helper.store.copy import Copy
 from helper.store.database import size_of
 from helper.store.faults import NoRoom
+from helper.store.folders import save_folders
 from helper.store.reader import Reader
 from helper.store.room import has_room
 
@@ -24,7 +25,7 @@ def _start_afresh(copy: Copy) -> None:
     replacement = salvage.begin_replacement(file, schema.migrations)
     with salvage.wreck(file) as connection, closing(copy.writer_of(replacement)) as writer:
         # So that drafts which Maho holds are listed, and new ones can be saved, while the server is away.
-        places.save_folders(writer, folder_specs(Reader(connection)).values())
+        save_folders(writer, folder_specs(Reader(connection)).values())
     damaged = aside.make_folder(copy, aside.REFETCHING) / file.name
     salvage.put_in_place(file, damaged)
     if not has_room(copy.directory, size_of(damaged)):

@@ -13,9 +13,9 @@ from helper.message.compose.model import Recipe
 from helper.store import aside, journal, outbox, salvage, spare_journal, work
 from helper.store.copy import Copy
 from helper.store.database import connect
+from helper.store.lookups import keys_in
 from helper.store.mails import in_batches
 from helper.store.reader import Reader
-from helper.store.records import END_OF_TIME
 from helper.store.showing import show
 from helper.store.tasks import Task, Upload
 
@@ -46,7 +46,7 @@ def rebuild_work(copy: Copy) -> None:
                 _hold_again(reader, new)
             if "outbox" in holed:
                 _bar_sending(reader, new)
-        # The mark may be among what was lost. A marked task looks at the server before it acts.
+        # A try may be among what was lost. A task that has had one looks at the server before it acts.
         new.execute("UPDATE journal SET tried = 1")
     losses = _LOSSES | {"journal": _NO_SPARE} if copy.door.fault else _LOSSES
     lost = " ".join(losses[table] for table in holed)
@@ -79,7 +79,7 @@ def _copy_rows(wreck: sqlite3.Connection, new: sqlite3.Connection, table: str) -
 def _hold_again(reader: Reader, new: sqlite3.Connection) -> None:
     """A draft or a sent mail that no server has yet has no place. An older copy had no spare to say so."""
     pending = {mail for (mail,) in new.execute("SELECT mail FROM journal WHERE raw NOTNULL")}
-    keys = _keys_in(reader, Role.DRAFTS, Role.SENT)
+    keys = _keys_with_role(reader, Role.DRAFTS, Role.SENT)
     placeless = set(keys) - {key for _, key, _ in reader.placed(keys)}
     for mail in reader.mails(sorted(placeless)):
         if mail.id not in pending:
@@ -89,15 +89,15 @@ def _hold_again(reader: Reader, new: sqlite3.Connection) -> None:
 
 def _bar_sending(reader: Reader, new: sqlite3.Connection) -> None:
     """Any draft that there is might be one whose send was lost."""
-    drafts = {mail.id for mail in reader.mails(_keys_in(reader, Role.DRAFTS))}
+    drafts = {mail.id for mail in reader.mails(_keys_with_role(reader, Role.DRAFTS))}
     drafts.update(mail for (mail,) in new.execute("SELECT mail FROM drafts"))
     outbox.bar(new, drafts)
 
 
-def _keys_in(reader: Reader, *roles: Role) -> list[int]:
+def _keys_with_role(reader: Reader, *roles: Role) -> list[int]:
     return [
         key
         for folder in reader.folders()
         if folder.role in roles
-        for key in reader.newest_in(folder.id, unread=False, before=END_OF_TIME, limit=folder.messages)
+        for key in keys_in(reader, folder.id, folder.messages)
     ]

@@ -1,1 +1,1 @@
-"""All the SQL: the durable list of accounts, and each account's local copy."""
+"""The databases: the list of accounts, and each account's local copy and unfinished work."""

@@ -10,7 +10,7 @@ from helper.extraction.model import Extract
 from helper.message.model import VERSION
 from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
-from helper.store.mails import index, unindex
+from helper.store.mails import index, replace_content, unindex
 from helper.store.reader import Reader
 from helper.store.records import END_OF_TIME, StoredMail, Summary, Trait
 from helper.store.threads import assign_threads
@@ -110,10 +110,7 @@ def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
 def _replace_parse(reader: Reader, mail: StoredMail, entry: Entry) -> None:
     summary = msgspec.msgpack.decode(entry.summary, type=Summary)
     summary.date = mail.summary.date  # The order was made of it.
-    reader.connection.execute(
-        "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
-        (VERSION, _pack(summary), entry.parsed, entry.raw, mail.content),
-    )
+    replace_content(reader.connection, mail, entry, _pack(summary))
     reader.connection.execute(
         "UPDATE mails SET sender = ?, sender_backwards = ?, list_id = ? WHERE key = ?",
         (entry.sender, entry.sender[::-1], entry.list_id, mail.key),

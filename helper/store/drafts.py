@@ -1,10 +1,12 @@
 """What a draft's bytes don't say: whose it is, how it was made, and whether a newer one replaced it."""
 
 import sqlite3
+from collections.abc import Iterable
 
 import msgspec
 
 from helper.message.compose.model import Recipe
+from helper.store.database import EACH, each
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -39,3 +41,8 @@ def retire(connection: sqlite3.Connection, mail: int, *, replaced: bool) -> None
         ON CONFLICT DO UPDATE SET recipe = NULL, replaced = excluded.replaced""",
         [mail, replaced],
     )
+
+
+def saved_by_agents(connection: sqlite3.Connection, mails: Iterable[int]) -> set[int]:
+    sql = f"SELECT mail FROM drafts WHERE owner != '' AND mail IN {EACH}"
+    return {mail for (mail,) in connection.execute(sql, [each(mails)])}

@@ -22,7 +22,8 @@ class Row(msgspec.Struct):
     task: Task
     serial: int
     batch: str
-    tried: int
+    # How many times it has been begun. After any, a server may have seen it.
+    tries: int
     outcome: Literal["done", "failed"] | None
     reason: str | None
 
@@ -41,11 +42,19 @@ def append(
                 batch,
                 now,
                 msgspec.msgpack.encode(task),
-                None if isinstance(task, MakeFolder) else task.mail,
+                _mail_of(task),
                 raw if isinstance(task, Upload) else None,
             )
             for task in tasks
         ],
+    )
+
+
+def put_back(connection: sqlite3.Connection, serial: int, batch: str, task: Task, raw: bytes | None) -> None:
+    """In its old place in the order. A row that is there already knows more, and stays."""
+    connection.execute(
+        "INSERT OR IGNORE INTO journal (serial, batch, at, task, mail, raw) VALUES (?, ?, ?, ?, ?, ?)",
+        (serial, batch, int(time.time()), msgspec.msgpack.encode(task), _mail_of(task), raw),
     )
 
 
@@ -79,7 +88,7 @@ def raw_of(work: Work, row: Row) -> bytes | None:
     return raw
 
 
-def mark_tried(work: Work, rows: Iterable[Row]) -> None:
+def count_try(work: Work, rows: Iterable[Row]) -> None:
     _mark(work, "tried = tried + 1", rows)
 
 
@@ -99,6 +108,10 @@ def conclude(work: Work, endings: Iterable[tuple[Row, str | None]]) -> None:
             "UPDATE journal SET outcome = iif(?1 IS NULL, 'done', 'failed'), reason = ?1 WHERE serial = ?2",
             [(reason, row.serial) for row, reason in endings],
         )
+
+
+def _mail_of(task: Task) -> int | None:
+    return None if isinstance(task, MakeFolder) else task.mail
 
 
 def _mark(work: Work, assignment: str, rows: Iterable[Row]) -> None:

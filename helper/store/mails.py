@@ -7,6 +7,7 @@ from typing import Final, TypeVar
 from helper.message.model import VERSION
 from helper.store.database import EACH, each
 from helper.store.entries import Entry, indexed_words
+from helper.store.lookups import mails_with_ids
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
 from helper.store.showing import show
@@ -70,16 +71,19 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
 def finish_mail(writer: Writer, mail_id: int, whole: Entry) -> None:
     """Replaces the start of a large mail with all of it."""
     with writer.transaction() as connection:
-        key = writer.reader.key_of(mail_id)
-        for mail in writer.reader.mails([] if key is None else [key]):
+        for mail in mails_with_ids(writer.reader, [mail_id]):
             if mail.traits & Trait.UNFINISHED:
                 unindex(writer.reader, mail)
-                connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, key))
-                connection.execute(
-                    "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
-                    (VERSION, whole.summary, whole.parsed, whole.raw, mail.content),
-                )
+                connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, mail.key))
+                replace_content(connection, mail, whole, whole.summary)
                 index(writer.reader, mail.key, whole.words)
+
+
+def replace_content(connection: sqlite3.Connection, mail: StoredMail, entry: Entry, summary: bytes) -> None:
+    connection.execute(
+        "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
+        (VERSION, summary, entry.parsed, entry.raw, mail.content),
+    )
 
 
 def drop_placeless(writer: Writer) -> None:

@@ -10,6 +10,7 @@ from typing import Final
 import msgspec
 
 from helper.api.writes import Sent
+from helper.store.database import EACH, each
 from helper.store.work import Work
 
 # Tells a send that is under way from one whose process died.
@@ -82,3 +83,9 @@ def has_unsent(work: Work) -> bool:
     """Whether a send is under way. After one that failed, the draft is still in Drafts."""
     with work.reading() as connection:
         return connection.execute("SELECT 1 FROM outbox WHERE run = ?", [_THIS_RUN]).fetchone() is not None
+
+
+def tried_to_send(connection: sqlite3.Connection, mails: Iterable[int]) -> list[int]:
+    return [
+        mail for (mail,) in connection.execute(f"SELECT mail FROM outbox WHERE mail IN {EACH}", [each(mails)])
+    ]

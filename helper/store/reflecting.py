@@ -3,9 +3,10 @@
 import time
 
 from helper.accounts.roles import assign_roles
-from helper.store import journal, places, spare_journal
+from helper.store import journal, spare_journal
 from helper.store.copy import Copy
 from helper.store.entries import EntryMaker
+from helper.store.folders import folder_number, save_folders
 from helper.store.mails import add_mails
 from helper.store.records import FolderSpec, Place
 from helper.store.showing import show
@@ -37,13 +38,13 @@ def reflect_journal(writer: Writer) -> None:
 def awaited_folders(copy: Copy | Writer) -> set[int]:
     """Those that pending work needs, whether or not the server has them."""
     tasks = [row.task for row in journal.pending(copy.work)]
-    made = {places.folder_number(copy.account, task.parts) for task in tasks if isinstance(task, MakeFolder)}
+    made = {folder_number(copy.account, task.parts) for task in tasks if isinstance(task, MakeFolder)}
     return made | {task.folder for task in tasks if isinstance(task, Upload)}
 
 
 def _show_folder(writer: Writer, parts: tuple[str, ...]) -> None:
     folders = writer.reader.folders()
-    if places.folder_number(writer.account, parts) not in {folder.id for folder in folders}:
+    if folder_number(writer.account, parts) not in {folder.id for folder in folders}:
         role = assign_roles({parts: ()}).get(parts)
         taken = role in {folder.role for folder in folders}
-        places.save_folders(writer, [FolderSpec(parts, None, None if taken else role)], only_new=True)
+        save_folders(writer, [FolderSpec(parts, None, None if taken else role)], only_new=True)

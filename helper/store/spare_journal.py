@@ -1,13 +1,12 @@
 """The pending tasks again, in the copy, for when work.db is damaged. It has an upload's bytes anyway."""
 
 import sqlite3
-import time
 
 import msgspec
 
 from helper.store import journal
 from helper.store.reader import Reader
-from helper.store.tasks import MakeFolder, Task, Upload
+from helper.store.tasks import Task, Upload
 from helper.store.writer import Writer
 
 
@@ -22,21 +21,10 @@ def refresh(writer: Writer) -> None:
 
 
 def restore(reader: Reader, work: sqlite3.Connection) -> None:
-    """Each in its old place in the order. A row that is there already knows more, and stays."""
     for serial, batch, packed in reader.connection.execute("SELECT * FROM spare_journal").fetchall():
         task, raw = msgspec.msgpack.decode(packed, type=Task), None
         if isinstance(task, Upload):
             if (key := reader.key_of(task.mail)) is None:
                 continue
             raw = reader.raw(reader.mails([key])[0])
-        work.execute(
-            "INSERT OR IGNORE INTO journal (serial, batch, at, task, mail, raw) VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                serial,
-                batch,
-                int(time.time()),
-                packed,
-                None if isinstance(task, MakeFolder) else task.mail,
-                raw,
-            ),
-        )
+        journal.put_back(work, serial, batch, task, raw)

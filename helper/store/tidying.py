@@ -10,7 +10,7 @@ from helper.api.writes import Sent
 from helper.store import aside
 from helper.store.copy import Copy
 from helper.store.database import EACH, each
-from helper.store.places import folder_number
+from helper.store.folders import folder_number
 from helper.store.reader import Reader
 from helper.store.tasks import Change, MakeFolder, Task, Upload
 

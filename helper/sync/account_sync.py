@@ -18,9 +18,10 @@ from helper.imap.connector import Connector
 from helper.imap.idle import wait_for_news
 from helper.imap.link import LinkDown
 from helper.imap.session import Session, Shared
-from helper.store import places, progress
+from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.faults import Fault
+from helper.store.folders import folder_number
 from helper.store.records import Folder
 from helper.store.refetching import end_refetching
 from helper.sync.errands import UNASKED, Errands
@@ -46,7 +47,7 @@ class AccountSync:
         self._shared = Shared()
         self._lines = Lines(connector, self._shared.pass_due.set)
         self._was_well = False
-        self._inbox = places.folder_number(copy.account, ["INBOX"])
+        self._inbox = folder_number(copy.account, ["INBOX"])
         self._inbox_listed = threading.Event()
 
     def jobs(self) -> list[Callable[[], NoReturn]]:

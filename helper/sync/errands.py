@@ -11,6 +11,7 @@ from typing import Final, NoReturn
 import msgspec
 
 from helper.api.errors import MailError
+from helper.backoff import doubled
 from helper.changes.courier import deliver_journal
 from helper.imap.link import Refused
 from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch
@@ -69,7 +70,7 @@ class Errands:
     @property
     def _retry_s(self) -> float:
         """Soon after a failure, as only this link may have broken."""
-        return min(1 << min(self._failures - 1, 7), _RETRY_JOURNAL_S) if self._failures else _RETRY_JOURNAL_S
+        return doubled(1, self._failures - 1, _RETRY_JOURNAL_S) if self._failures else _RETRY_JOURNAL_S
 
     def _take(self, order: Order, session: Callable[[], Session]) -> None:
         """If it raises, the session is of no more use."""

@@ -1,17 +1,18 @@
 """An account's connections as a whole: when to stay away from the server, and when to start afresh."""
 
-import random
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final
 
+from helper.backoff import doubled, jittered
 from helper.imap.connection import Connection
 from helper.imap.connector import Connector
 from helper.imap.link import Link, Throttled
 from helper.sync.disruptions import Disruptions
 
+_FIRST_BACKOFF_S: Final = 0.25
 _LONGEST_BACKOFF_S: Final = 60
 
 
@@ -42,8 +43,7 @@ class Lines:
             raise
 
     def back_off(self, failures: int) -> None:
-        seconds = min(0.25 * 2 ** min(failures, 10), _LONGEST_BACKOFF_S) * random.uniform(0.5, 1)
-        self._disrupted.wait(seconds)
+        self._disrupted.wait(jittered(doubled(_FIRST_BACKOFF_S, failures, _LONGEST_BACKOFF_S)))
 
     def _start_afresh(self) -> None:
         for link in self._open.copy():

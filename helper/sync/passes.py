@@ -11,7 +11,8 @@ from helper.changes.sent_copies import remove_doubled_copies
 from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store import journal, places, progress, traffic
+from helper.store import journal, progress, traffic
+from helper.store.folders import remove_folder
 from helper.store.mails import drop_placeless
 from helper.store.records import Folder
 from helper.store.reflecting import awaited_folders
@@ -99,7 +100,7 @@ class Pass:
             if not sync.withheld:
                 self._errors.pop(folder.id, None)
                 return
-            cause = f"The server lists {sync.withheld} mails that it doesn't hand over."
+            cause = sync.complaint
         self._errors[folder.id] = _error(folder, cause)
 
     def _record_errors(self, folders: list[Folder]) -> None:
@@ -127,7 +128,7 @@ class Pass:
             listed = {folder.id: folder for folder in writer.reader.folders()}
             folders = [listed[folder.id] for folder in folders]
             for folder_id in vanished(present):
-                places.remove_folder(writer, folder_id)
+                remove_folder(writer, folder_id)
                 self._session.pass_due.set()
 
     def _notice(self) -> str | None:

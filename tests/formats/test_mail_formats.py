@@ -15,8 +15,9 @@ import pytest
 
 from helper.api import reads, setup
 from helper.message.model import VERSION
-from helper.store import journal, places
+from helper.store import journal
 from helper.store.database import PAGE_BYTES
+from helper.store.folders import remove_folder
 from helper.store.mails import drop_placeless
 from tests.support.desk import Desk
 from tests.support.disk import overwrite, run_sql
@@ -77,7 +78,7 @@ def no_processes(monkeypatch):
 def words_left_when_emptied(copy):
     with copy.writing() as writer:
         for folder in writer.reader.folders():
-            places.remove_folder(writer, folder.id)
+            remove_folder(writer, folder.id)
         drop_placeless(writer)
         writer.reader.connection.execute("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, words, row)")
         return writer.reader.column("SELECT term FROM terms", ())

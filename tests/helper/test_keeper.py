@@ -4,13 +4,9 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from hypothesis import given
-from hypothesis import strategies as st
-
 from helper.api import reads, setup, writes
 from helper.api.files import lock
 from helper.api.limits import KIB, MIB
-from helper.children.backoff import Backoff
 from helper.store import journal, room
 from helper.sync.orders import DeliverJournal
 from tests.support.disk import files_capped_at
@@ -30,7 +26,7 @@ def test_a_full_disk_pauses_sync_until_there_is_room(desk, mailbox, monkeypatch)
     monkeypatch.setattr(room, "has_room_again", lambda path: looks.append(1) or has_room_again(path))
     mailbox.append(mail("old"))
     with Proxy(mailbox.server.port) as proxy:
-        account_id = desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}")
+        account_id = desk.add(mailbox, imap=proxy.url)
         desk.synced()
         desk.__exit__()
         mailbox.deliver_many(mail("new", os.urandom(150 * KIB).hex()) for _ in range(10))
@@ -68,7 +64,7 @@ def test_sync_leaves_a_reserve_in_which_writes_go_on(desk, mailbox, monkeypatch)
 def test_every_read_works_offline_and_says_how_old_the_copy_is(desk, mailbox):
     mailbox.append(mail("Sign in", "Your code is 481516.", attachments=[("a.txt", b"notes")]))
     with Proxy(mailbox.server.port) as proxy:
-        desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}")
+        desk.add(mailbox, imap=proxy.url)
         desk.synced()
     account, row = desk.account_once(lambda account: account.state == "error"), desk.one("code")
     (attachment,) = desk.ask(reads.GetEmail(row.id)).attachments
@@ -120,12 +116,3 @@ def test_an_account_that_hangs_holds_up_no_other(desk, dovecot):
         assert desk.ask(reads.ListAccounts()).accounts[0].state == "syncing"
         assert not restarting.done()
     desk.synced()
-
-
-@given(st.integers(1, 30))
-def test_waits_grow_with_jitter_up_to_the_longest(failures):
-    backoffs = Backoff(1, 60), Backoff(1, 60)
-    waits = [[backoff.after_failure() for _ in range(failures)][-1] for backoff in backoffs]
-    most = min(2 ** (failures - 1), 60)
-    assert all(most / 2 <= wait <= most for wait in waits)
-    assert waits[0] != waits[1]

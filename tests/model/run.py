@@ -71,7 +71,7 @@ class _Run(ExitStack):
     def begin(self):
         self._other.furnish()
         self._helper.start()
-        imap, smtp = f"imaps://localhost:{self._imap_link.port}", f"smtps://localhost:{self._smtp_link.port}"
+        imap, smtp = self._imap_link.url, f"smtps://localhost:{self._smtp_link.port}"
         account_id = self._helper.ask(adding(self._mailbox, imap=imap, smtp=smtp)).account_id
         self._helper.passwords[account_id] = Secret(self._mailbox.password)
         self.faults.during_sync()

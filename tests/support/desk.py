@@ -31,13 +31,8 @@ class Desk:
             copy.close()
 
     def restart(self):
-        passwords = {
-            account_id: password
-            for account_id, copy in self.mailroom.copies.items()
-            if (password := self.mailroom.password_in_memory(copy.account))
-        }
         self.__exit__()
-        self._start(passwords)
+        self._start(self.mailroom.sign_ins.passwords)
 
     def ask(self, request, audience=PERSON):
         context = Context(self.mailroom, audience, lambda done, total: None)

@@ -38,6 +38,7 @@ class Proxy:
     def __enter__(self) -> Self:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port: int = self._listener.getsockname()[1]
+        self.url = f"imaps://localhost:{self.port}"
         self._stop_asked, self._ask_stop = socket.socketpair()
         self._acceptor = _start(self._accept)
         return self

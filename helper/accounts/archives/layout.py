@@ -18,16 +18,8 @@ from helper.accounts.roles import FolderPath, role_of_name
 
 # Programs' own files, which nobody needs to be told were passed over.
 _HOUSEKEEPING = (
-    *(
-        ".*",
-        "__MACOSX",
-        "Thumbs.db",
-        "desktop.ini",
-        "*.msf",
-        "*.mozmsgs",
-        "msgFilterRules.dat",
-        "popstate.dat",
-    ),
+    *(".*", "__MACOSX", "Thumbs.db", "desktop.ini"),
+    *("*.msf", "*.mozmsgs", "msgFilterRules.dat", "popstate.dat"),
     *("table_of_contents", "Info.plist", "dovecot[-.]*", "courierimap*", "maildirfolder", "subscriptions"),
 )
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple, Self
 
 from helper.accounts import providers
-from helper.accounts.account import Server, domain_of, is_within
+from helper.accounts.account import Server, domain_of
 from helper.api.setup import Servers
+from helper.message.hosts import is_within
 
 
 class Finding(NamedTuple):

@@ -10,8 +10,6 @@ from functools import partial
 from typing import Final, Literal, TypeVar
 from urllib.parse import urlencode
 
-from publicsuffixlist import PublicSuffixList
-
 from helper.accounts import providers
 from helper.accounts.account import Server, domain_of
 from helper.accounts.discovery.autoconfig import read_autoconfig
@@ -20,6 +18,7 @@ from helper.accounts.discovery.network import Network
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
 from helper.api.setup import Servers
+from helper.message.domains import site_of
 
 log = logging.getLogger(__name__)
 
@@ -104,6 +103,6 @@ def _from_mx(network: Network, email: str) -> Finding | None:
     found = None
     if provider := providers.by_exchanger(host):
         found = Finding.of(provider)
-    elif (operator := PublicSuffixList().privatesuffix(host)) and operator != domain:
+    elif (operator := site_of(host)) and operator != domain:
         found = _from_ispdb(network, email, operator)
     return found and found._replace(source=f"{found.source}, by the MX record of {domain}", by_dns=True)

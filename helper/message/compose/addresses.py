@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable
 from email.utils import unquote
 from typing import Final
 
-import idna
-
 from helper.api.errors import BadRequest, quoted
 from helper.message.characters import single_line
+from helper.message.hosts import punycode
 from helper.message.model import Address
 
 _ATOM: Final = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]++"
@@ -27,7 +26,7 @@ def deliverable(address: str) -> str | None:
     if not _LOCAL_PART.fullmatch(local) or len(local.encode()) > _LOCAL_PART_BYTES:
         return None
     try:
-        domain = idna.encode(domain, uts46=True).decode()
+        domain = punycode(domain)
     except UnicodeError:
         return None
     return f"{local}@{domain}" if "." in domain and not domain.endswith(".") else None

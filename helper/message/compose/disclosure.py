@@ -71,7 +71,7 @@ def _versions(top: Part) -> list[Part]:
         or (
             (part.type.startswith("text/") or part.type.endswith("html"))
             and not part.filename()
-            and not part.header("content-disposition").lower().startswith("attachment")
+            and not part.is_marked_attached
         )
     ]
 

@@ -24,24 +24,11 @@ _PLAIN_WORDS: Final = re.compile(r"[!-~]{1,900}+(?: [!-~]{1,900}+)*+")
 _IDENTIFIER: Final = re.compile(r"[!-;=?-~]{1,980}")
 _LINE_END: Final = re.compile(rb"\r\n?|\n")
 # The rest are mail programs' notes to themselves, which no preview shows.
-_PUBLIC_FIELDS: Final = frozenset(
-    [
-        *(
-            "from",
-            "to",
-            "cc",
-            "bcc",
-            "reply-to",
-            "subject",
-            "date",
-            "message-id",
-            "in-reply-to",
-            "references",
-        ),
-        *("mime-version", "content-type", "content-transfer-encoding", "content-disposition"),
-        *("content-language", "importance", "x-priority"),
-    ]
-)
+_PUBLIC_FIELDS: Final = {
+    *("from", "to", "cc", "bcc", "reply-to", "subject", "date", "message-id", "in-reply-to", "references"),
+    *("mime-version", "content-type", "content-transfer-encoding", "content-disposition"),
+    *("content-language", "importance", "x-priority"),
+}
 
 
 def people(addresses: Sequence[Address]) -> str:

@@ -42,11 +42,14 @@ def forward_subject(original: ParsedMail) -> str:
     return _prefixed(original.subject, "Fwd:", ("fwd:", "fw:"))
 
 
+def references(original: ParsedMail) -> tuple[str, ...]:
+    return (*(one for one in original.references if one != original.message_id), original.message_id)
+
+
 def threading(original: ParsedMail, *, is_reply: bool) -> dict[str, str]:
-    earlier = [one for one in original.references if one != original.message_id]
     return {
         "In-Reply-To": head.identifiers([original.message_id] if is_reply else []),
-        "References": head.identifiers([*earlier, original.message_id]),
+        "References": head.identifiers(references(original)),
     }
 
 

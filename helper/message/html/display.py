@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
 from helper.message.content import shown_parts
-from helper.message.html.base import resolve_links
+from helper.message.html.document import as_division, resolve_links
 from helper.message.html.nesting import affordable_length
 from helper.message.mime import read_tree
 
@@ -71,7 +71,7 @@ def _without_dark_rules(markup: str) -> str:
 
 
 def _flattened(html: str) -> str:
-    """The head's styles, and the body as a div, since the sanitiser would drop a body and its colours."""
+    """The head's styles, and the body."""
     document = LexborHTMLParser(html[: affordable_length(html)])
     resolve_links(document)
     styles = "".join(node.html or "" for node in document.css("head style"))
@@ -80,4 +80,4 @@ def _flattened(html: str) -> str:
     if colour := body.attrs.get("bgcolor"):
         body.attrs["style"] = f"background-color:{colour};{body.attrs.get('style') or ''}"
     body.attrs["class"] = f"maho-body {body.attrs.get('class') or ''}"
-    return f"{styles}<div{(body.html or '').removeprefix('<body').removesuffix('</body>')}</div>"
+    return styles + as_division(body)

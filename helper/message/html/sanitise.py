@@ -4,6 +4,7 @@ import nh3
 from selectolax.lexbor import LexborNode
 
 from helper.message.characters import visible_text
+from helper.message.html.document import as_division
 from helper.message.html.layout import Layout
 from helper.message.html.look import implied_style
 from helper.message.html.visible import NEVER_SHOWN, Attributes, load, walk
@@ -37,14 +38,10 @@ def sanitised_html(html: str) -> str:
         if node.tag == "html":
             return ""
         node.decompose(recursive=False)
-    body = document.body
-    return visible_text(_CLEANER.clean(_as_division(body)), []) if body else ""
-
-
-def _as_division(body: LexborNode) -> str:
-    """The body's HTML as a div, since the sanitiser would drop a body and its colours with it."""
+    if not (body := document.body):
+        return ""
     body.attrs["style"] = implied_style("body", body.attributes) + (body.attrs.get("style") or "")
-    return "<div" + (body.html or "").removeprefix("<body").removesuffix("</body>") + "</div>"
+    return visible_text(_CLEANER.clean(as_division(body)), [])
 
 
 class _HiddenNodes:

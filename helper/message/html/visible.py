@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from helper.message import notices
 from helper.message.html import css
-from helper.message.html.base import resolve_links
+from helper.message.html.document import resolve_links
 from helper.message.html.layout import INLINE, Layout, layout_of
 from helper.message.html.look import DEFAULT_FONT_PIXELS, Look, implied_style, styled
 from helper.message.html.nesting import affordable_length

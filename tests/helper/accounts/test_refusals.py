@@ -24,7 +24,7 @@ def refused(desk):
 
 def test_a_wrong_password_is_tried_once_across_sync_processes(desk, dovecot, mailbox):
     with Proxy(dovecot.port) as proxy:
-        account_id = desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}", password=WRONG, check=False)
+        account_id = desk.add(mailbox, imap=proxy.url, password=WRONG, check=False)
         refused(desk)
         desk.mailroom.restart_sync(desk.mailroom.copies[account_id])
         refused(desk)
@@ -56,7 +56,7 @@ def test_smtp_rests_after_a_few_refusals_until_a_reconnect(desk, mailbox):
         copy = desk.mailroom.copies[account_id]
         server.password = "changed"
         for _ in range(LIMITS.smtp_refusals + 2):
-            credentials = desk.mailroom.smtp_credentials(copy)
+            credentials = desk.mailroom.sign_ins.for_smtp(copy)
             with pytest.raises(NeedsSignIn, match="refused"), session_for(copy.account, credentials):
                 pass
         assert server.connections == LIMITS.smtp_refusals

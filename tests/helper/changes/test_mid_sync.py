@@ -3,8 +3,9 @@
 import pytest
 
 from helper.changes.courier import deliver_journal
-from helper.store import journal, places
+from helper.store import journal
 from helper.store.entries import id_of
+from helper.store.folders import folder_number
 from helper.store.reflecting import reflect_journal
 from helper.store.tasks import Change, Expunge, Upload
 from tests.support.mails import mail
@@ -34,7 +35,7 @@ class Scene:
         self.account = self.sync.copy.account
 
     def folder(self, name):
-        return places.folder_number(self.account, name.split("/"))
+        return folder_number(self.account, name.split("/"))
 
     def id_of(self, held):
         return id_of(self.account, held.raw)
@@ -54,7 +55,7 @@ class Scene:
         work = self.sync.copy.work
         with work.transaction() as connection:
             journal.append(connection, "batch", [task], raw)
-        journal.mark_tried(work, journal.pending(work) * tried)
+        journal.count_try(work, journal.pending(work) * tried)
         with self.sync.session() as session:
             reflect_journal(session.writer)
             deliver_journal(session)

@@ -5,8 +5,9 @@ from helper.api.reads import GetEmail, ListFolders, SearchEmails
 from helper.api.writes import FlagMail, MoveMail, SaveDraft
 from helper.changes.courier import deliver_journal
 from helper.imap.quirks import setback_in
-from helper.store import journal, places
+from helper.store import journal
 from helper.store.entries import id_of
+from helper.store.folders import folder_number
 from helper.store.reflecting import reflect_journal
 from helper.store.tasks import Upload
 from tests.support.maho import wait_for
@@ -102,7 +103,7 @@ def test_sent_mail_is_left_to_an_smtp_server_that_files_it(
     sync = Stepper(tmp_path, server, smtp=Server.parse(smtp, "smtp"))
     account = sync.copy.account
     sync.run_pass()
-    folder = places.folder_number(account, sent.split("/"))
+    folder = folder_number(account, sent.split("/"))
     with sync.copy.work.transaction() as connection:
         upload = Upload(id_of(account, raw), folder, 0, "ours@example.test", unless_filed=True)
         journal.append(connection, f"{journal.SEND_BATCH}1", [upload], raw)

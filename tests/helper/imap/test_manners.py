@@ -13,7 +13,7 @@ from tests.support.smtp import SmtpServer
 def test_round_trips_grow_with_batches_not_with_mails(desk, dovecot, mailbox):
     mailbox.deliver_many(b"Subject: %d\r\n\r\n" % number for number in range(25_000))
     with Proxy(dovecot.port, delay_s=0.05) as proxy:
-        desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}", check=False)
+        desk.add(mailbox, imap=proxy.url, check=False)
         assert desk.synced().messages == 25_000
         assert proxy.round_trips < 200
 
@@ -23,7 +23,7 @@ def test_an_account_never_has_more_than_three_connections(desk, dovecot, mailbox
     mailbox.deliver_many(numbered(3_000), "Archive")
     with Proxy(dovecot.port, delay_s=0.02) as proxy, SmtpServer(mailbox) as smtp:
         smtp.files_sent_copy = True
-        account_id = desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}", smtp=smtp.url)
+        account_id = desk.add(mailbox, imap=proxy.url, smtp=smtp.url)
         (row,) = wait_for(lambda: desk.search("first"), "the inbox")
 
         def send():

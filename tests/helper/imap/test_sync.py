@@ -11,10 +11,6 @@ from tests.support.mails import mail, numbered
 from tests.support.proxy import Proxy
 
 
-def through(proxy):
-    return f"imaps://localhost:{proxy.port}"
-
-
 @pytest.fixture(scope="module", params=[None, "IMAP4rev1 IDLE"], ids=["condstore", "plain"])
 def any_mailbox_server(request):
     with Dovecot(capabilities=request.param) as server:
@@ -60,7 +56,7 @@ def test_the_copy_follows_another_client(desk, any_mailbox_server):
 def test_new_mail_is_pushed_while_another_folder_is_still_downloading(desk, dovecot, mailbox):
     mailbox.deliver_many(numbered(30_000), "Archive")
     with Proxy(dovecot.port, delay_s=0.4) as proxy:
-        desk.add(mailbox, imap=through(proxy), check=False)
+        desk.add(mailbox, imap=proxy.url, check=False)
         desk.account_once(lambda account: account.messages)
         mailbox.append(mail("urgent"))
         wait_for(lambda: desk.search("urgent"), "new mail")
@@ -82,7 +78,7 @@ def test_a_link_cut_in_the_middle_of_a_fetch_skips_nothing(desk, dovecot, mailbo
     mailbox.deliver_many(numbered(2_500))
     with Proxy(dovecot.port) as proxy:
         proxy.cut_after(1_700_000)
-        desk.add(mailbox, imap=through(proxy), check=False)
+        desk.add(mailbox, imap=proxy.url, check=False)
         assert desk.synced().messages == 2_500
         assert "interrupted" in desk.log_file.read_text()
         assert proxy.round_trips < 150
@@ -165,7 +161,7 @@ def test_large_mail_is_listed_first_and_reading_it_fetches_it(desk, dovecot, mai
     mailbox.append(mail("large", "the opening words", attachments=[("a.bin", content), ("tail.txt", b"x")]))
     mailbox.deliver_many(numbered(30_000), "Archive")
     with Proxy(dovecot.port, delay_s=0.3) as proxy:
-        desk.add(mailbox, imap=through(proxy), check=False)
+        desk.add(mailbox, imap=proxy.url, check=False)
         (row,) = wait_for(lambda: desk.search("opening"), "the start of the mail")
         assert desk.search("filename:tail") == []
         email = desk.ask(reads.GetEmail(row.id))
@@ -191,9 +187,7 @@ def test_any_password_signs_in(desk, dovecot, password):
 
 def test_a_wrong_password_is_tried_once_until_the_person_signs_in(desk, dovecot, mailbox):
     with Proxy(dovecot.port) as proxy:
-        account_id = desk.add(
-            mailbox, imap=through(proxy), password=setup.Secret("marked-wrong"), check=False
-        )
+        account_id = desk.add(mailbox, imap=proxy.url, password=setup.Secret("marked-wrong"), check=False)
         assert "refused the user name or password" in desk.account_once(lambda account: account.error).error
         wait_for(lambda: desk.log_file.read_text().count("interrupted") >= 3, "further rounds")
         assert proxy.connections == 1
@@ -206,7 +200,7 @@ def test_a_wrong_password_is_tried_once_until_the_person_signs_in(desk, dovecot,
 def test_one_dead_server_leaves_its_copy_readable_and_other_accounts_well(desk, dovecot, mailbox):
     mailbox.append(mail("kept"))
     with Proxy(dovecot.port) as proxy:
-        desk.add(mailbox, imap=through(proxy))
+        desk.add(mailbox, imap=proxy.url)
         desk.synced()
     desk.account_once(lambda account: account.state == "error")
     other = dovecot.new_mailbox()

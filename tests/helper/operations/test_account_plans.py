@@ -9,9 +9,7 @@ AGENT = Audience(agent="agent")
 
 def test_an_added_account_touches_no_server_until_the_person_signs_in(desk, dovecot, mailbox):
     with Proxy(dovecot.port) as proxy:
-        account_id = desk.write(
-            ProposeAccount(mailbox.email, f"imaps://localhost:{proxy.port}"), AGENT
-        ).account_id
+        account_id = desk.write(ProposeAccount(mailbox.email, proxy.url), AGENT).account_id
         assert "Sign in" in desk.account_once(lambda account: account.error).error
         assert proxy.connections == 0
         desk.ask(setup.SignIn(account_id, setup.Secret(mailbox.password), str(mailbox.ca_file)))
@@ -42,7 +40,7 @@ def test_deleting_refuses_an_import_and_unsent_work(desk, dovecot, mailbox):
     assert "imported" in desk.error(DeleteAccount(desk.load({"INBOX": [mail("old")]})), AGENT)
     mailbox.append(mail("new"))
     with Proxy(dovecot.port) as proxy:
-        account_id = desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}")
+        account_id = desk.add(mailbox, imap=proxy.url)
         desk.synced()
         prepared = desk.ask(DeleteAccount(account_id), AGENT)
     assert desk.write(FlagMail([desk.one("new").id], read=True)).queued == 1

@@ -44,7 +44,7 @@ def proxy(desk, dovecot, mailbox, monkeypatch):
     monkeypatch.setattr(deep, "LIMITS", LIMITS._replace(deep_wait_s=0.05))
     mailbox.append(mail("hay", "haystackneedles"))
     with Proxy(dovecot.port) as proxy:
-        desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}")
+        desk.add(mailbox, imap=proxy.url)
         desk.synced()
         wait_for(lambda: proxy.connections == 3, "the check, the pass and the watcher to connect")
         yield proxy
@@ -98,7 +98,7 @@ def test_a_dead_server_is_incomplete_beside_a_live_one(desk, dovecot, mailbox):
     mailbox.append(mail("hay", "haystackneedles"))
     desk.add(mailbox)
     with Proxy(dovecot.port) as proxy:
-        dead = desk.add(dovecot.new_mailbox(), imap=f"imaps://localhost:{proxy.port}")
+        dead = desk.add(dovecot.new_mailbox(), imap=proxy.url)
         desk.synced()
     result = done(desk, "needle")
     assert subjects(result) == ["hay"]

@@ -14,10 +14,10 @@ def test_a_follower_sleeps_until_a_change_and_takes_no_place_of_an_agent(tmp_pat
         desk.mailroom.stop_sync()
         seen = desk.ask(AwaitChange()).number
         following = threads.submit(desk.ask, AwaitChange(seen))
-        wait_for(lambda: desk.mailroom.followers)
+        wait_for(lambda: desk.mailroom.watchers.followers)
         desk.mailroom.watch(Event(), most=1)
         assert not following.done()
 
         desk.ask(EditAccount(account_id, signature="Me"))
         assert following.result().number != seen
-        assert not desk.mailroom.followers
+        assert not desk.mailroom.watchers.followers

@@ -5,6 +5,7 @@ from helper.api.flags import Role
 from helper.operations.view import View
 from helper.store import places, progress
 from helper.store.copy import Copy
+from helper.store.folders import folder_number, save_folders
 from helper.store.records import FolderKind, FolderSpec, Listed
 
 
@@ -39,9 +40,9 @@ def test_a_mail_under_several_labels_is_one_to_download(copy):
         FolderSpec(("Spam",), "Spam", Role.SPAM, FolderKind.LABEL): 2,
     }
     with copy.writing() as writer:
-        places.save_folders(writer, counts)
+        save_folders(writer, counts)
         for spec, count in counts.items():
             listing = [Listed(uid, 0, "", 1) for uid in range(1, count + 1)]
-            places.note_listing(writer, places.folder_number(copy.account, spec.parts), 1, listing)
+            places.note_listing(writer, folder_number(copy.account, spec.parts), 1, listing)
         progress.mark_caught_up(writer, "Older mail waits.")
         assert View(copy, writer.reader).gap().reason.endswith("7 mails to go. Older mail waits.")

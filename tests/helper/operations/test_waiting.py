@@ -98,7 +98,7 @@ def test_during_a_first_sync_only_new_mail_arrives(desk, dovecot, mailbox):
     mailbox.append(mail("there already"))
     with Proxy(dovecot.port) as proxy:
         proxy.stall()
-        desk.add(mailbox, imap=f"imaps://localhost:{proxy.port}", check=False)
+        desk.add(mailbox, imap=proxy.url, check=False)
         first = arrivals(desk, wait_s=1)
         assert first.incomplete
         mailbox.append(mail("new"))

@@ -7,6 +7,7 @@ from helper.accounts.account import Account, Server
 from helper.api.errors import MailError
 from helper.api.setup import Secret
 from helper.outbox import smtp
+from helper.outbox.smtp_session import Unconfirmed
 from tests.support.smtp import SmtpServer
 
 PASSWORD = 'pässwörd 密码 "marked"'
@@ -74,7 +75,7 @@ def test_only_silence_after_the_final_dot_is_unconfirmed(account, server, knob, 
     with pytest.raises(MailError) as caught:
         send(account)
     arrived = (knob, step) == ("drop_at", "message")
-    assert isinstance(caught.value, smtp.Unconfirmed) == bool(server.received) == arrived
+    assert isinstance(caught.value, Unconfirmed) == bool(server.received) == arrived
 
 
 def test_a_drop_after_the_answer_changes_nothing(account, server):

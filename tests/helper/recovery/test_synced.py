@@ -23,7 +23,7 @@ def post(desk, mailbox, proxy):
     mailbox.deliver_many([mail("first"), mail("second")])
     mailbox.deliver_many([mail("filed")], "Work")
     with SmtpServer(mailbox) as smtp:
-        yield Post(desk, mailbox, smtp, imap=f"imaps://localhost:{proxy.port}")
+        yield Post(desk, mailbox, smtp, imap=proxy.url)
 
 
 def copy_of(post):

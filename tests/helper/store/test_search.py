@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helper.api.flags import Flag, Role
-from helper.operations.searching import read_query
+from helper.operations.queries import read_query
 from helper.store import places
 from helper.store.entries import EntryMaker
+from helper.store.folders import folder_number, remove_folder, save_folders
 from helper.store.mails import add_mails, drop_placeless
 from helper.store.records import COUNTER_BITS, FolderSpec, Listed, Place, Trait
 from helper.store.search import Search
@@ -43,9 +44,9 @@ def store(directory, facts):
         copy = desk.mailroom.copies[account_id]
         with copy.writing() as writer:
             for folder in writer.reader.folders():
-                places.remove_folder(writer, folder.id)
+                remove_folder(writer, folder.id)
             drop_placeless(writer)
-            places.save_folders(writer, [FolderSpec((name,), name, role) for name, role in ROLES.items()])
+            save_folders(writer, [FolderSpec((name,), name, role) for name, role in ROLES.items()])
             maker = EntryMaker(copy.account)
             models = {body: maker.whole(mail(body=body), 0) for body in {f.body for f in facts.values()}}
             for name, folder in relist(writer, facts).items():
@@ -60,7 +61,7 @@ def entry(model, number, fact):
 
 
 def relist(writer, facts):
-    numbers = {name: places.folder_number(writer.account, [name]) for name in ROLES}
+    numbers = {name: folder_number(writer.account, [name]) for name in ROLES}
     for name, folder in numbers.items():
         listing = [Listed(n, fact.flags, "", fact.size) for n, fact in facts.items() if name in fact.folders]
         places.note_listing(writer, folder, 1, listing)

@@ -3,7 +3,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from helper.imap.link import Throttled
-from helper.store import journal, places
+from helper.store import journal
+from helper.store.folders import folder_number
 from helper.store.tasks import MakeFolder
 from helper.sync.errands import UNASKED, Errands
 from helper.sync.orders import Order, RefreshFolder
@@ -47,7 +48,7 @@ def test_orders_that_wait_together_share_a_sign_in_while_it_lasts(tmp_path, trou
         server.check = check
         errands = Errands(sync.copy.work, open_session, acknowledge, errors.append)
         for name in ("INBOX", "Sent", "Drafts"):
-            errands.orders.put(Order(1, RefreshFolder(places.folder_number(sync.copy.account, [name]))))
+            errands.orders.put(Order(1, RefreshFolder(folder_number(sync.copy.account, [name]))))
         with suppress(Finished):
             errands.run()
     assert (answers, len(errors), len(seen_by_opener)) == ([b"true", b"", b"true"], 1, logins - 1)

@@ -1,11 +1,11 @@
-"""Applies a document's `<base href>` to its links."""
+"""What must be done to a whole document before its head and its body's tag are dropped."""
 
 import re
 from contextlib import suppress
 from typing import Final
 from urllib.parse import urljoin
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # The base is repeated in every link.
 MAX_BASE_CHARS: Final = 200
@@ -14,6 +14,7 @@ _NOT_RELATIVE = re.compile(r"#|[a-z][a-z\d+.-]*+:", re.IGNORECASE)
 
 
 def resolve_links(document: LexborHTMLParser) -> None:
+    """Applies its `<base href>`."""
     element = document.css_first("base[href]")
     base = (element.attributes["href"] or "").strip() if element else ""
     if len(base) > MAX_BASE_CHARS or not base.lower().startswith(("http://", "https://")):
@@ -23,3 +24,8 @@ def resolve_links(document: LexborHTMLParser) -> None:
         if address and not _NOT_RELATIVE.match(address):
             with suppress(ValueError):
                 link.attrs["href"] = urljoin(base, address)
+
+
+def as_division(body: LexborNode) -> str:
+    """The body's HTML as a div, since the sanitiser would drop a body and its colours with it."""
+    return f"<div{(body.html or '').removeprefix('<body').removesuffix('</body>')}</div>"
