@@ -14,9 +14,10 @@ from helper.backoff import Backoff
 from helper.changes.local import carry_out_locally
 from helper.indexing.indexer import Indexer
 from helper.recovery.repair import open_files, repair
-from helper.store import progress, room
+from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.faults import Fault, NoRoom, lacks_room
+from helper.store.upkeep import room
 from helper.sync.orders import Errand
 from helper.sync.worker import Worker
 

@@ -17,9 +17,9 @@ from helper.message.content import shown_parts
 from helper.message.mime import read_tree
 from helper.message.parse import parse
 from helper.store.copy import Copy
-from helper.store.entries import EntryMaker
 from helper.store.folders import save_folders
-from helper.store.mails import add_mails, in_batches
+from helper.store.intake.entries import EntryMaker
+from helper.store.intake.mails import add_mails, in_batches
 from helper.store.records import ABOVE_EVERY_UID, Place
 
 

@@ -11,12 +11,13 @@ from helper.changes.sent_copies import is_filed
 from helper.imap import quirks
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store import journal, places
-from helper.store.journal import Row
+from helper.store import places
 from helper.store.records import Listed, Place
-from helper.store.refetching import deliverable
-from helper.store.reflecting import reflect_journal
-from helper.store.tasks import Change, Expunge, MakeFolder, Upload
+from helper.store.work import journal
+from helper.store.work.journal import Row
+from helper.store.work.refetching import deliverable
+from helper.store.work.reflecting import reflect_journal
+from helper.store.work.tasks import Change, Expunge, MakeFolder, Upload
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from helper.changes.held import open_for_changes
 from helper.changes.moves import Route, move
 from helper.imap.session import Session
 from helper.store import places
-from helper.store.tasks import Expunge
+from helper.store.work.tasks import Expunge
 
 
 def expunge(session: Session, task: Expunge, *, again: bool) -> None:

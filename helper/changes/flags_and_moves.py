@@ -12,10 +12,10 @@ from helper.changes.labels import change_labels
 from helper.changes.moves import GONE, Route, move
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store.journal import Row
 from helper.store.records import Listed
 from helper.store.showing import Shown
-from helper.store.tasks import Change
+from helper.store.work.journal import Row
+from helper.store.work.tasks import Change
 
 _NOT_KEPT: Final = "The server didn't keep the flag or label."
 

@@ -11,7 +11,7 @@ from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import places
 from helper.store.records import Folder, FolderKind
-from helper.store.tasks import Change
+from helper.store.work.tasks import Change
 
 _IN_JUNK: Final = "Mail in Spam or Trash takes no labels. Move it out first."
 _NO_ALL_MAIL: Final = (

@@ -1,11 +1,12 @@
 """Imported mail has no server, so its places are the truth and are changed directly."""
 
-from helper.store import journal, places
-from helper.store.mails import drop_placeless
+from helper.store import places
+from helper.store.intake.mails import drop_placeless
 from helper.store.records import Listed, Place
-from helper.store.reflecting import reflect_journal
 from helper.store.showing import Shown
-from helper.store.tasks import MakeFolder
+from helper.store.work import journal
+from helper.store.work.reflecting import reflect_journal
+from helper.store.work.tasks import MakeFolder
 from helper.store.writer import Writer
 
 

@@ -4,9 +4,9 @@ from typing import Final
 
 from helper.changes.held import open_for_changes
 from helper.imap.session import Session
-from helper.store import journal
 from helper.store.lookups import mails_with_ids
-from helper.store.tasks import Upload
+from helper.store.work import journal
+from helper.store.work.tasks import Upload
 
 _WATCHED_S: Final = 3_600
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from helper.store.faults import Damaged, Fault, NoRoom
-from helper.store.room import has_room
+from helper.store.upkeep.room import has_room
 
 NO_ROOM: Final = b"no room"
 DAMAGED: Final = b"damaged "

@@ -20,7 +20,7 @@ from helper.imap.link import Link, Refused
 from helper.imap.responses import Fetched
 from helper.imap.sign_in import sign_in
 from helper.store.records import Listed
-from helper.store.tasks import Change
+from helper.store.work.tasks import Change
 
 
 class Connection:

@@ -9,9 +9,9 @@ from helper.imap.commands import uid_set
 from helper.imap.link import Link, Refused
 from helper.imap.pace import Pace
 from helper.imap.responses import Fetched
-from helper.store.entries import START_BYTES, Entry, EntryMaker
-from helper.store.entry_processes import make_entries
-from helper.store.mails import add_mails, finish_mail
+from helper.store.intake.entries import START_BYTES, Entry, EntryMaker
+from helper.store.intake.entry_processes import make_entries
+from helper.store.intake.mails import add_mails, finish_mail
 from helper.store.records import Listed, Place
 from helper.store.writer import Writer
 

@@ -13,7 +13,7 @@ from helper.backoff import doubled
 from helper.imap.link import LinkDown, Throttled
 from helper.imap.quirks import Dialect
 from helper.store import traffic
-from helper.store.mails import in_batches
+from helper.store.intake.mails import in_batches
 from helper.store.writer import Writer
 
 # Batches shrink each time that the link breaks on them or they are refused, until the one mail is found.

@@ -15,7 +15,7 @@ from helper.indexing.indexer import Chores
 from helper.indexing.rereading import work_off_backlog
 from helper.store.copy import Copy
 from helper.store.faults import Fault
-from helper.store.scrubbing import scrub
+from helper.store.upkeep.scrubbing import scrub
 
 
 def main(mail_directory: Path, log_file: Path) -> None:

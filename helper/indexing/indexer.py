@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from helper.accounts.account import Account
 from helper.children.child import Child
-from helper.store import backlog, scrubbing, tidying
 from helper.store.copy import Copy
+from helper.store.intake import backlog
+from helper.store.upkeep import scrubbing, tidying
 
 # A first sync stirs it with every batch.
 _LEAST_PAUSE_S: Final = 0.1

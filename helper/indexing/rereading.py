@@ -12,10 +12,10 @@ from helper.extraction.model import OTHER_TYPE, Extract
 from helper.message.files import File, attached_files
 from helper.message.model import ParsedMail
 from helper.message.parse import parse
-from helper.store import backlog
-from helper.store.backlog import Reading
 from helper.store.copy import Copy
-from helper.store.entries import EntryMaker
+from helper.store.intake import backlog
+from helper.store.intake.backlog import Reading
+from helper.store.intake.entries import EntryMaker
 from helper.store.records import StoredMail, Trait
 from helper.store.writer import Writer
 

@@ -1,1 +1,1 @@
-"""One function for each request."""
+"""One function for each request, in the subpackages. `table` lists them; the other modules are shared."""

@@ -9,13 +9,13 @@ from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.changes.local import carry_out_locally
 from helper.operations.context import Context
-from helper.store import journal
 from helper.store.copy import Copy
 from helper.store.folders import folder_number
-from helper.store.journal import Row
 from helper.store.records import Folder
-from helper.store.reflecting import reflect_journal
-from helper.store.tasks import MakeFolder
+from helper.store.work import journal
+from helper.store.work.journal import Row
+from helper.store.work.reflecting import reflect_journal
+from helper.store.work.tasks import MakeFolder
 from helper.sync.orders import DeliverJournal, RefreshFolder
 
 log = logging.getLogger(__name__)

@@ -10,42 +10,24 @@ from msgspec.json import Decoder
 
 from helper.api import reads
 from helper.api.setup import DescribeAccounts
-from helper.operations import (
-    account_plans,
-    accounts,
+from helper.operations import plans, starting
+from helper.operations.accounts import account_plans, describing, discovering, importing, removing, setting_up
+from helper.operations.context import Context
+from helper.operations.organising import changing, folders, triage
+from helper.operations.outgoing import drafting, letter_saving, letter_starting, redrafting, saving, sending
+from helper.operations.reads import (
     attachments,
-    changing,
     codes,
     counting,
-    describing,
-    drafting,
-    folders,
-    following,
-    importing,
-    letter_saving,
-    letter_starting,
     listing,
-    page_lists,
-    page_outbox,
-    page_reading,
-    plans,
     reading,
-    redrafting,
-    removing,
-    saving,
     searching,
-    sending,
-    signing_in,
-    site_codes,
     source,
-    starting,
-    subjects,
     summary,
     threads,
-    triage,
     waiting,
 )
-from helper.operations.context import Context
+from helper.operations.windows import following, page_lists, page_outbox, page_reading, site_codes, subjects
 from helper.store.faults import Damaged
 
 Operation = Callable[[Context, Any], Struct]
@@ -54,13 +36,13 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     starting.start_sync,
     starting.health,
     describing.describe_accounts,
-    accounts.add_account,
-    accounts.sign_in,
-    accounts.edit_account,
+    setting_up.add_account,
+    setting_up.sign_in,
+    setting_up.edit_account,
     removing.remove_account,
-    signing_in.discover_servers,
-    signing_in.begin_oauth,
-    signing_in.finish_oauth,
+    discovering.discover_servers,
+    discovering.begin_oauth,
+    discovering.finish_oauth,
     importing.import_mail,
     listing.list_accounts,
     listing.list_folders,

@@ -7,13 +7,13 @@ from typing import Any, Final, NamedTuple
 
 from helper.api.flags import Role
 from helper.store import progress
-from helper.store.entries import Entry, EntryMaker
 from helper.store.folders import folder_number, save_folders
-from helper.store.imported import Home, add_imported
-from helper.store.mails import in_batches
+from helper.store.intake.entries import Entry, EntryMaker
+from helper.store.intake.imported import Home, add_imported
+from helper.store.intake.mails import in_batches
 from helper.store.reader import Reader
 from helper.store.records import FolderKind, FolderSpec, StoredMail, Summary
-from helper.store.salvage import readable, rowids, rows
+from helper.store.upkeep.salvage import readable, rowids, rows
 from helper.store.writer import Writer
 
 # For mail whose folder can't be read.

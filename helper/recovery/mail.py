@@ -5,13 +5,14 @@ import shutil
 from contextlib import closing
 
 from helper.recovery.imported import folder_specs, salvage_mail
-from helper.store import aside, salvage, schema
+from helper.store import schema
 from helper.store.copy import Copy
 from helper.store.database import size_of
 from helper.store.faults import NoRoom
 from helper.store.folders import save_folders
 from helper.store.reader import Reader
-from helper.store.room import has_room
+from helper.store.upkeep import aside, salvage
+from helper.store.upkeep.room import has_room
 
 
 def rebuild_copy(copy: Copy) -> None:

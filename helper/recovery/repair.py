@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from helper.recovery.mail import rebuild_copy
 from helper.recovery.work import rebuild_work, show_afresh
-from helper.store import aside, salvage
 from helper.store.copy import Copy
 from helper.store.faults import Damaged
+from helper.store.upkeep import aside, salvage
 
 log = logging.getLogger(__name__)
 

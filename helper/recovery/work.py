@@ -10,14 +10,16 @@ import msgspec
 from helper.api.flags import Role
 from helper.api.writes import Sent
 from helper.message.compose.model import Recipe
-from helper.store import aside, journal, outbox, salvage, spare_journal, work
+from helper.store import work
 from helper.store.copy import Copy
 from helper.store.database import connect
+from helper.store.intake.mails import in_batches
 from helper.store.lookups import keys_in
-from helper.store.mails import in_batches
 from helper.store.reader import Reader
 from helper.store.showing import show
-from helper.store.tasks import Task, Upload
+from helper.store.upkeep import aside, salvage
+from helper.store.work import journal, outbox, spare_journal
+from helper.store.work.tasks import Task, Upload
 
 # Each table's encoded column, and how to read it.
 _ENCODED: Final = {

@@ -15,9 +15,9 @@ from sqlite_utils import Database, Migrations
 
 from helper.accounts.account import Account
 from helper.api.files import write_whole
-from helper.store import salvage
 from helper.store.database import connect, connect_to_read, migrate, size_of
 from helper.store.faults import Damaged, Fault, diagnose
+from helper.store.upkeep import salvage
 
 T = TypeVar("T")
 # Each id's record, in the order in which they were added.

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from helper.api.flags import Flag, Role
-from helper.store import journal
 from helper.store.database import EACH, each
 from helper.store.records import Folder, FolderKind, Visibility
-from helper.store.tasks import Change, Expunge, MakeFolder, Task, Upload
+from helper.store.work import journal
+from helper.store.work.tasks import Change, Expunge, MakeFolder, Task, Upload
 from helper.store.writer import Writer
 
 # Plain integers: arithmetic on an IntFlag costs a microsecond, several times a mail.

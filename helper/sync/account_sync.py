@@ -23,7 +23,7 @@ from helper.store.copy import Copy
 from helper.store.faults import Fault
 from helper.store.folders import folder_number
 from helper.store.records import Folder
-from helper.store.refetching import end_refetching
+from helper.store.work.refetching import end_refetching
 from helper.sync.errands import UNASKED, Errands
 from helper.sync.lines import Lines
 from helper.sync.orders import FetchWhole, Order

@@ -16,8 +16,7 @@ from helper.changes.courier import deliver_journal
 from helper.imap.link import Refused
 from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch
 from helper.imap.session import Session
-from helper.store import journal
-from helper.store.work import Work
+from helper.store.work import Work, journal
 from helper.sync.orders import DeliverJournal, FetchWhole, Order, RefreshFolder
 
 _RETRY_JOURNAL_S: Final = 120

@@ -11,12 +11,13 @@ from helper.changes.sent_copies import remove_doubled_copies
 from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store import journal, progress, traffic
+from helper.store import progress, traffic
 from helper.store.folders import remove_folder
-from helper.store.mails import drop_placeless
+from helper.store.intake.mails import drop_placeless
 from helper.store.records import Folder
-from helper.store.reflecting import awaited_folders
-from helper.store.tasks import Upload
+from helper.store.work import journal
+from helper.store.work.reflecting import awaited_folders
+from helper.store.work.tasks import Upload
 
 # Of every folder, before the old mail of any.
 _NEWEST_FIRST: Final = 100

@@ -12,7 +12,7 @@ from helper.api.setup import Secret
 from helper.children.child import Child
 from helper.store import progress
 from helper.store.copy import Copy
-from helper.store.reflecting import reflect_journal
+from helper.store.work.reflecting import reflect_journal
 from helper.sync.orders import Assignment, Errand, Order
 
 _LONGEST_BACKOFF_S: Final = 60

@@ -15,10 +15,10 @@ import pytest
 
 from helper.api import reads, setup
 from helper.message.model import VERSION
-from helper.store import journal
 from helper.store.database import PAGE_BYTES
 from helper.store.folders import remove_folder
-from helper.store.mails import drop_placeless
+from helper.store.intake.mails import drop_placeless
+from helper.store.work import journal
 from tests.support.desk import Desk
 from tests.support.disk import overwrite, run_sql
 from tests.support.maho import wait_for

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from helper.api import reads, setup, writes
 from helper.api.files import lock
 from helper.api.limits import KIB, MIB
-from helper.store import journal, room
+from helper.store.upkeep import room
+from helper.store.work import journal
 from helper.sync.orders import DeliverJournal
 from tests.support.disk import files_capped_at
 from tests.support.maho import wait_for

@@ -3,11 +3,11 @@
 import pytest
 
 from helper.changes.courier import deliver_journal
-from helper.store import journal
-from helper.store.entries import id_of
 from helper.store.folders import folder_number
-from helper.store.reflecting import reflect_journal
-from helper.store.tasks import Change, Expunge, Upload
+from helper.store.intake.entries import id_of
+from helper.store.work import journal
+from helper.store.work.reflecting import reflect_journal
+from helper.store.work.tasks import Change, Expunge, Upload
 from tests.support.mails import mail
 from tests.support.scripted.dialects import ALL_MAIL, DRAFTS, SENT, Gmail
 from tests.support.scripted.server import No, ScriptedServer, Session

@@ -5,11 +5,11 @@ from helper.api.reads import GetEmail, ListFolders, SearchEmails
 from helper.api.writes import FlagMail, MoveMail, SaveDraft
 from helper.changes.courier import deliver_journal
 from helper.imap.quirks import setback_in
-from helper.store import journal
-from helper.store.entries import id_of
 from helper.store.folders import folder_number
-from helper.store.reflecting import reflect_journal
-from helper.store.tasks import Upload
+from helper.store.intake.entries import id_of
+from helper.store.work import journal
+from helper.store.work.reflecting import reflect_journal
+from helper.store.work.tasks import Upload
 from tests.support.maho import wait_for
 from tests.support.mails import mail
 from tests.support.scripted.dialects import SENT, Gmail, ICloud, NetEase, Outlook, Proton, Yahoo, Zoho

@@ -6,10 +6,9 @@ import pytest
 
 from helper.api import reads, setup, writes
 from helper.api.ids import Kind
-from helper.store import journal
 from helper.store.database import PAGE_BYTES
-from helper.store.tasks import Change
-from helper.store.work import Work
+from helper.store.work import Work, journal
+from helper.store.work.tasks import Change
 from tests.support.desk import Desk
 from tests.support.disk import contents_of, overwrite, run_sql, spoil_table
 from tests.support.maho import wait_for

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from helper.api import reads, setup, writes
-from helper.store import journal
+from helper.store.work import journal
 from tests.support.disk import overwrite, run_sql, spoil_table
 from tests.support.maho import wait_for
 from tests.support.mails import mail

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from helper.api.flags import Flag, Role
 from helper.operations.queries import read_query
 from helper.store import places
-from helper.store.entries import EntryMaker
 from helper.store.folders import folder_number, remove_folder, save_folders
-from helper.store.mails import add_mails, drop_placeless
+from helper.store.intake.entries import EntryMaker
+from helper.store.intake.mails import add_mails, drop_placeless
 from helper.store.records import COUNTER_BITS, FolderSpec, Listed, Place, Trait
 from helper.store.search import Search
 from tests.support.desk import Desk

@@ -3,9 +3,9 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from helper.imap.link import Throttled
-from helper.store import journal
 from helper.store.folders import folder_number
-from helper.store.tasks import MakeFolder
+from helper.store.work import journal
+from helper.store.work.tasks import MakeFolder
 from helper.sync.errands import UNASKED, Errands
 from helper.sync.orders import Order, RefreshFolder
 from tests.support.scripted.server import No, ScriptedServer, Session

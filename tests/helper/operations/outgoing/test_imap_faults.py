@@ -9,7 +9,7 @@ import pytest
 from helper.api import setup
 from helper.api.frames import Audience
 from helper.api.writes import Commit, FlagMail, SaveDraft, UpdateDraft
-from helper.store import drafts
+from helper.store.work import drafts
 from tests.support.maho import wait_for
 from tests.support.mails import mail
 from tests.support.post import BOB, Post, text_of

@@ -4,7 +4,7 @@ from email.utils import parsedate_to_datetime
 import pytest
 
 from helper.api.writes import Commit, SaveDraft, Send, UpdateDraft
-from helper.store.outbox import has_unsent
+from helper.store.work.outbox import has_unsent
 from tests.support.mails import EPOCH, mail
 from tests.support.post import BOB, files_of, read, text_of
 from tests.support.smtp import TIMEOUT_S

@@ -1,0 +1,1 @@
+"""Adding, importing, changing and removing accounts."""

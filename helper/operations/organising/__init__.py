@@ -1,0 +1,1 @@
+"""Flags, labels, moves and new folders."""

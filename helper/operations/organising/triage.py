@@ -1,0 +1,186 @@
+"""Preparing flags and moves. Each is a triage of one action."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import UNSET, structs
+
+from helper.api.errors import MailError, quoted
+from helper.api.flags import Flag, Role
+from helper.api.limits import LIMITS
+from helper.api.previews import Action, AffectedMail, ChangesPreview
+from helper.api.writes import FlagMail, MoveMail, Problem, Triage, TriageAction
+from helper.operations.context import Context
+from helper.operations.organising.changing import MOVED_MEANWHILE, Step, carry_out, tally
+from helper.operations.organising.routes import has_fixed_sent, moving
+from helper.operations.organising.triage_checks import (
+    check_confirmed,
+    check_count,
+    check_keywords,
+    check_triage,
+    moves,
+)
+from helper.operations.plans import Plan, Settled
+from helper.operations.queries import read_query, searches_for
+from helper.operations.view import View, find_folder, find_mail
+from helper.store.folder_names import folders_asked_for
+from helper.store.records import Folder, StoredMail
+from helper.store.work.reflecting import awaited_folders
+from helper.store.work.tasks import Change
+
+
+def plan_flags(context: Context, request: FlagMail) -> Plan | Settled:
+    return plan_triage(context, Triage([TriageAction(**structs.asdict(request))]))
+
+
+def plan_move(context: Context, request: MoveMail) -> Plan | Settled:
+    action = TriageAction(
+        request.email_ids, request.query, folder_id=request.folder_id, target=request.target
+    )
+    return plan_triage(context, Triage([action], request.confirm))
+
+
+def plan_triage(context: Context, request: Triage) -> Plan | Settled:
+    check_triage(request)
+    with context.views(context.copies()) as views:
+        planner = _Planner(context, views)
+        for action in request.actions:
+            if planner.is_trash(action):
+                check_confirmed(request)
+            if not any(map(_has_label_folders, views)):
+                check_keywords(action)
+        actions = [shown for action in request.actions for shown in planner.add(action)]
+    if not planner.steps and context.audience.may_read:
+        return Settled(tally([], planner.problems, skipped=0))
+    return Plan(
+        ChangesPreview(actions, [f"{problem.id}: {problem.reason}" for problem in planner.problems]),
+        {step.account_id for step in planner.steps},
+        partial(carry_out, planner.steps, planner.problems),
+    )
+
+
+class _Planner:
+    def __init__(self, context: Context, views: list[View]) -> None:
+        # One for each row of the preview, in its order.
+        self.steps: list[Step] = []
+        self.problems: list[Problem] = []
+        self._context = context
+        self._views = views
+        self._moving: dict[str, int] = {}
+
+    def is_trash(self, action: TriageAction) -> bool:
+        try:
+            view, folder = find_folder(self._views, action.folder_id)
+        except MailError:
+            return False
+        return _in_trash(view, folder)
+
+    def add(self, action: TriageAction) -> Iterator[Action]:
+        """One shown action for each account, as each has folders of its own."""
+        for view, mails in self._chosen(action).items():
+            rows = [view.row(mail) for mail in mails]
+            try:
+                destination = self._destination(view, action)
+                if not _has_label_folders(view):
+                    check_keywords(action)
+            except MailError as error:
+                self.problems += [Problem(row["id"], str(error)) for row in rows]
+                continue
+            folders = {folder.id: folder for folder in view.folders}
+            rank = {folder: position for position, folder in enumerate(folders)}
+            named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
+            fixed_sent = has_fixed_sent(view.folders)
+            affected = []
+            for mail, row in zip(mails, rows, strict=True):
+                if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
+                    self.problems.append(
+                        Problem(
+                            row["id"], "An earlier action moves it elsewhere, so a later one leaves it out."
+                        )
+                    )
+                    continue
+                # Of a mail that is in several folders, the copy to move is the one that the query names.
+                homes = [
+                    folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)
+                ]
+                if not homes:
+                    self.problems.append(Problem(row["id"], MOVED_MEANWHILE))
+                    continue
+                source = next((folder for folder in named if folder in homes), homes[0])
+                change = _flagging(action, mail.id)
+                if destination:
+                    change = moving(change, homes, source, destination, fixed_sent=fixed_sent)
+                self.steps.append(Step(view.account.id, change))
+                where = (view.account.name, folders[change.source or source.id].path)
+                affected.append(AffectedMail(row["sender"], row["subject"], row["date"], *where))
+            check_count(len(self.steps))
+            if affected:
+                to_trash = bool(destination and _in_trash(view, destination))
+                yield Action(_describe(action, destination), action.reason, action.query, to_trash, affected)
+
+    def _chosen(self, action: TriageAction) -> dict[View, list[StoredMail]]:
+        chosen: dict[View, list[StoredMail]] = {}
+        if not action.email_ids:
+            searches = searches_for(self._context, self._views, read_query(action.query))
+            for view in self._views:
+                keys = searches[view.account.id].newest(limit=LIMITS.changed_mails + 1)
+                check_count(len(keys))
+                chosen[view] = view.reader.mails(keys)
+        for email_id in dict.fromkeys(email_id.strip() for email_id in action.email_ids):
+            try:
+                view, mail = find_mail(self._views, email_id)
+                chosen.setdefault(view, []).append(mail)
+            except MailError as error:
+                self.problems.append(Problem(email_id[:40], str(error)))
+        return chosen
+
+    def _destination(self, view: View, action: TriageAction) -> Folder | None:
+        if not moves(action):
+            return None
+        if action.target:
+            for folder in view.folders_with(Role(action.target)):
+                return folder
+            raise MailError(
+                f"The account has no {action.target} folder. Create one, or choose another folder."
+            )
+        owner, folder = find_folder(self._views, action.folder_id)
+        if owner is not view:
+            raise MailError(f"The folder {quoted(action.folder_id)} is in another account than the mail.")
+        unknown_to_server = view.account.imap and folder.server_name is None
+        if unknown_to_server and folder.id not in awaited_folders(self._context.copy(view.account.id)):
+            raise MailError(f"The folder {quoted(action.folder_id)} holds only other folders.")
+        return folder
+
+
+def _in_trash(view: View, folder: Folder) -> bool:
+    return any(f"{folder.path}/".startswith(f"{trash.path}/") for trash in view.folders_with(Role.TRASH))
+
+
+def _has_label_folders(view: View) -> bool:
+    return any(folder.kind for folder in view.folders)
+
+
+def _flagging(action: TriageAction, mail_id: int) -> Change:
+    wanted = {
+        Flag.UNREAD.value: action.read if action.read is UNSET else not action.read,
+        Flag.STARRED.value: action.starred,
+    }
+    return Change(
+        mail_id,
+        set_flags=sum(bit for bit, value in wanted.items() if value is True),
+        clear_flags=sum(bit for bit, value in wanted.items() if value is False),
+        add_labels=tuple(action.add_labels),
+        remove_labels=tuple(action.remove_labels),
+    )
+
+
+def _describe(action: TriageAction, destination: Folder | None) -> str:
+    phrases = [
+        destination and f"move to {destination.path}",
+        action.read is not UNSET and f"mark as {'read' if action.read else 'unread'}",
+        action.starred is not UNSET and ("star" if action.starred else "remove the star"),
+        action.add_labels and f"label {', '.join(action.add_labels)}",
+        action.remove_labels and f"remove the label {', '.join(action.remove_labels)}",
+    ]
+    text = ", ".join(phrase for phrase in phrases if isinstance(phrase, str))
+    return text[0].upper() + text[1:]

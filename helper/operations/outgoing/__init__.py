@@ -1,0 +1,1 @@
+"""Drafts, sending, and saving attachments."""

@@ -1,0 +1,1 @@
+"""Reads that only the person's own windows make."""

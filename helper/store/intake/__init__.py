@@ -1,0 +1,1 @@
+"""A mail's way into the copy: parsing, threading, storing and indexing."""

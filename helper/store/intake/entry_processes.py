@@ -1,0 +1,150 @@
+"""Makes entries on every core. Parsing is most of a first sync's work, and one interpreter uses one core.
+
+Run as a module, this is one such process. It ends when its socket closes.
+"""
+
+import gc
+import os
+import signal
+import socket
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from queue import SimpleQueue
+from typing import Final, Literal, TypeVar
+
+import msgspec
+
+from helper.accounts.account import Account
+from helper.api.limits import LIMITS
+from helper.api.processes import module_command
+from helper.store.intake.entries import Entry, EntryMaker, unparsed
+
+T = TypeVar("T")
+# Each mail's bytes, and when it was received.
+Batch = list[tuple[bytes, int]]
+Origin = Literal["server", "archive"]
+
+_WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
+# With more, storing the entries is what takes the time.
+_MOST_PROCESSES: Final = 3
+_LENGTH_BYTES: Final = 8
+
+
+def make_entries(
+    account: Account, origin: Origin, batches: Iterable[tuple[T, Batch]], total_bytes: int
+) -> Generator[tuple[T, list[Entry]], None, None]:
+    """Each batch's entries, in order, beside whatever came with the batch."""
+    if total_bytes > _WORTH_MORE_PROCESSES_BYTES:
+        yield from _in_parallel(account, origin, batches)
+    else:
+        yield from ((tag, _entries(EntryMaker(account), origin, batch)) for tag, batch in batches)
+
+
+def _entries(maker: EntryMaker, origin: Origin, batch: Batch) -> list[Entry]:
+    make = maker.whole if origin == "server" else maker.imported
+    return [make(raw, received) for raw, received in batch]
+
+
+def _in_parallel(
+    account: Account, origin: Origin, batches: Iterable[tuple[T, Batch]]
+) -> Iterator[tuple[T, list[Entry]]]:
+    count = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    idle: SimpleQueue[_Parser] = SimpleQueue()
+
+    def make(batch: Batch) -> list[Entry]:
+        parser = idle.get()
+        try:
+            return parser.entries(batch)
+        finally:
+            idle.put(parser)
+
+    with ExitStack() as stack:
+        for _ in range(count):
+            idle.put(stack.enter_context(closing(_Parser(account, origin))))
+        threads = stack.enter_context(ThreadPoolExecutor(count))
+        running: deque[tuple[T, Future[list[Entry]]]] = deque()
+        for tag, batch in batches:
+            running.append((tag, threads.submit(make, batch)))
+            while running and (len(running) > count + 1 or running[0][1].done()):
+                tag, entries = running.popleft()
+                yield tag, entries.result()
+        for tag, entries in running:
+            yield tag, entries.result()
+
+
+class _Parser:
+    """One process, and another in its place if it dies."""
+
+    def __init__(self, account: Account, origin: Origin) -> None:
+        self._account, self._origin = account, origin
+        self._start()
+
+    def entries(self, batch: Batch) -> list[Entry]:
+        if (made := self._attempt(batch)) is not None:
+            return made
+        # One at a time, to find the mail that ends it.
+        stand_ins = EntryMaker(self._account, unparsed)
+        return [(self._attempt([one]) or _entries(stand_ins, self._origin, [one]))[0] for one in batch]
+
+    def close(self) -> None:
+        self._link.close()
+        self._process.kill()
+        self._process.wait()
+
+    def _attempt(self, batch: Batch) -> list[Entry] | None:
+        with suppress(ConnectionError):
+            return self._ask(batch)
+        self.close()
+        self._start()
+        self._ask([])  # If even this fails, no mail is to blame.
+        return None
+
+    def _ask(self, batch: Batch) -> list[Entry]:
+        _send(self._link, (self._account, self._origin, batch))
+        return msgspec.msgpack.decode(_receive(self._link), type=list[Entry])
+
+    def _start(self) -> None:
+        self._link, theirs = socket.socketpair()
+        with theirs:
+            command = module_command(__name__)
+            self._process = subprocess.Popen(command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
+
+
+def _send(link: socket.socket, value: object) -> None:
+    message = msgspec.msgpack.encode(value)
+    link.sendall(len(message).to_bytes(_LENGTH_BYTES))
+    link.sendall(message)
+
+
+def _receive(link: socket.socket) -> bytes:
+    return _exactly(link, int.from_bytes(_exactly(link, _LENGTH_BYTES)))
+
+
+def _exactly(link: socket.socket, size: int) -> bytes:
+    """In one call as a rule: after each, a thread must wait its turn for the interpreter."""
+    data = b""
+    while len(data) < size:
+        if not (more := link.recv(size - len(data), socket.MSG_WAITALL)):
+            raise ConnectionResetError
+        data += more
+    return data
+
+
+def _serve() -> None:
+    sys.excepthook = lambda *_: None  # An exception's text may quote mail. The parent notices the end.
+    gc.set_threshold(50_000)
+    with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(ConnectionError):
+        while True:
+            account, origin, batch = msgspec.msgpack.decode(
+                _receive(link), type=tuple[Account, Origin, Batch]
+            )
+            signal.setitimer(signal.ITIMER_PROF, LIMITS.parsing_cpu_s)  # Its signal ends the process.
+            _send(link, _entries(EntryMaker(account), origin, batch))
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,158 @@
+"""Adding, finishing and dropping mails."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, TypeVar
+
+from helper.message.model import VERSION
+from helper.store.database import EACH, each
+from helper.store.intake.entries import Entry, indexed_words
+from helper.store.intake.threads import assign_threads
+from helper.store.lookups import mails_with_ids
+from helper.store.reader import Reader
+from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
+from helper.store.showing import show
+from helper.store.writer import Writer
+
+T = TypeVar("T")
+
+# A batch is one transaction, and one statement of the index's.
+_BATCH_MAILS: Final = 1_000
+_BATCH_BYTES: Final = 4_000_000
+
+_COUNTER_MASK: Final = (1 << COUNTER_BITS) - 1
+_WORD_FIELDS: Final = "subject, sender, recipients, cc, filename, body, attached"
+_WORD_COLUMNS: Final = f"rowid, {_WORD_FIELDS}"
+_WORD_VALUES: Final = "?, ?, ?, ?, ?, ?, ?, ?"
+
+
+def in_batches(mails: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    batch: list[T] = []
+    total = 0
+    for mail in mails:
+        batch.append(mail)
+        total += size_of(mail)
+        if len(batch) == _BATCH_MAILS or total >= _BATCH_BYTES:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
+    """Fills places that have been listed. Returns how many of the mails are new."""
+    with writer.transaction() as connection:
+        keys = writer.reader.keys_of(entry.id for _, entry in batch)
+        taken = set(
+            writer.reader.column(
+                f"SELECT key FROM mails WHERE key IN {EACH}", [each(_natural_key(*mail) for mail in batch)]
+            )
+        )
+        new: dict[int, Entry] = {}
+        for place, entry in batch:
+            if entry.id not in keys:
+                key = _natural_key(place, entry)
+                if key in taken or key in new:
+                    key = _free_key(connection, key, new)
+                keys[entry.id], new[key] = key, entry
+        _insert(writer.reader, new)
+        # OR FAIL spares SQLite a copy of each page to undo the statement by. An error undoes everything.
+        connection.executemany(
+            """UPDATE OR FAIL places SET key = ?
+            WHERE folder = ? AND uidvalidity = ? AND uid = ? AND key IS NULL""",
+            [(keys[entry.id], place.folder, place.uidvalidity, place.uid) for place, entry in batch],
+        )
+        show(writer, keys.values())
+        if new:
+            _index_in_background(writer, new)
+    return len(new)
+
+
+def finish_mail(writer: Writer, mail_id: int, whole: Entry) -> None:
+    """Replaces the start of a large mail with all of it."""
+    with writer.transaction() as connection:
+        for mail in mails_with_ids(writer.reader, [mail_id]):
+            if mail.traits & Trait.UNFINISHED:
+                unindex(writer.reader, mail)
+                connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, mail.key))
+                replace_content(connection, mail, whole, whole.summary)
+                index(writer.reader, mail.key, whole.words)
+
+
+def replace_content(connection: sqlite3.Connection, mail: StoredMail, entry: Entry, summary: bytes) -> None:
+    connection.execute(
+        "UPDATE contents SET parser = ?, summary = ?, parsed = ?, raw = ? WHERE number = ?",
+        (VERSION, summary, entry.parsed, entry.raw, mail.content),
+    )
+
+
+def drop_placeless(writer: Writer) -> None:
+    """Call it only once every folder has synced: until then, a move looks like a deletion."""
+    placeless = f"""SELECT key FROM mails WHERE visibility = {Visibility.GONE}
+        AND NOT EXISTS (SELECT 1 FROM places WHERE places.key = mails.key) LIMIT {_BATCH_MAILS}"""
+    while writer.reader.column(placeless, ()):
+        with writer.transaction() as connection:
+            for mail in writer.reader.mails(writer.reader.column(placeless, ())):
+                unindex(writer.reader, mail)
+                connection.execute("DELETE FROM contents WHERE number = ?", [mail.content])
+                connection.execute("DELETE FROM mails WHERE key = ?", [mail.key])
+
+
+def _natural_key(place: Place, entry: Entry) -> int:
+    """Mails of one second keep the order of their UIDs."""
+    return entry.seconds << COUNTER_BITS | place.uid & _COUNTER_MASK
+
+
+def _free_key(connection: sqlite3.Connection, key: int, unsaved: dict[int, Entry]) -> int:
+    while True:
+        (last,) = connection.execute(
+            "SELECT (SELECT max(key) FROM mails WHERE key <= ?2) FROM mails WHERE key = ?1",
+            (key, key | _COUNTER_MASK),
+        ).fetchone() or (None,)
+        if last is None and key not in unsaved:
+            return key
+        key = max(key, last or 0) + 1
+        while key in unsaved:
+            key += 1
+
+
+def _insert(reader: Reader, new: dict[int, Entry]) -> None:
+    connection, last = reader.connection, reader.downloads()
+    threads = assign_threads(connection, [entry.links for entry in new.values()])
+    numbers = range(last + 1, last + 1 + len(new))
+    connection.executemany(
+        f"INSERT INTO contents VALUES (?, {VERSION}, ?, ?, ?)",
+        [(number, e.summary, e.parsed, e.raw) for number, e in zip(numbers, new.values(), strict=True)],
+    )
+    connection.executemany(
+        f"INSERT INTO mails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, {Visibility.GONE})",
+        [
+            (key, e.id, number, thread, e.received, e.size, e.traits, e.sender, e.sender[::-1], e.list_id)
+            for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
+        ],
+    )
+
+
+def _index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
+    """Through a table in memory, so that it is one statement, which never waits for the interpreter."""
+    connection = writer.reader.connection
+    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS unindexed (key INTEGER PRIMARY KEY, {_WORD_FIELDS})")
+    connection.execute("DELETE FROM unindexed")
+    connection.executemany(
+        f"INSERT INTO unindexed VALUES ({_WORD_VALUES})", [(key, *new[key].words) for key in sorted(new)]
+    )
+    # The index takes ascending keys twice as fast.
+    writer.end_in_background(f"INSERT INTO words ({_WORD_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
+
+
+def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:
+    reader.connection.execute(f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({_WORD_VALUES})", (key, *words))
+
+
+def unindex(reader: Reader, mail: StoredMail) -> None:
+    """Its attachments' text goes too."""
+    reader.connection.execute(
+        f"INSERT INTO words (words, {_WORD_COLUMNS}) VALUES ('delete', {_WORD_VALUES})",
+        (mail.key, *indexed_words(reader.parsed(mail), reader.extracts(mail).values())),
+    )
+    reader.connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])
