@@ -16,10 +16,7 @@ from helper.accounts.tls import tls_context
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
-from helper.outbox.smtp_session import (
-    Session,
-    explained,
-)
+from helper.outbox.smtp_session import Session, explained
 
 # The machine's own name would be written into every mail's headers.
 _OUR_NAME: Final = "[127.0.0.1]"

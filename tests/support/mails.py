@@ -32,6 +32,11 @@ def mail(subject="Hello", body="Hello there.", *, html=None, attachments=(), min
     return message.as_bytes()
 
 
+def note(number):
+    """The least that a mail can be."""
+    return b"Subject: %d\r\n\r\nText\r\n" % number
+
+
 def numbered(count):
     template = mail("Number NNN", "filler " * 100)
     return (template.replace(b"NNN", b"%d" % number) for number in range(count))

@@ -6,7 +6,7 @@ from email.policy import default
 import msgspec
 
 from helper.api.frames import PERSON
-from helper.api.writes import Commit, SaveDraft, Send, Sent
+from helper.api.writes import SaveDraft, Send, Sent
 from tests.support.maho import wait_for
 
 BOB = "bob@example.org"
@@ -19,7 +19,7 @@ class Post:
         desk.synced()
 
     def do(self, request, audience=PERSON):
-        return self.desk.ask(Commit(self.desk.ask(request, audience).plan), audience)
+        return self.desk.write(request, audience)
 
     def preview(self, request, audience=PERSON):
         return self.desk.ask(request, audience).preview

@@ -8,7 +8,7 @@ from helper.store.intake.entries import id_of
 from helper.store.work import journal
 from helper.store.work.reflecting import reflect_journal
 from helper.store.work.tasks import Change, Expunge, Upload
-from tests.support.mails import mail
+from tests.support.mails import mail, note
 from tests.support.scripted.dialects import ALL_MAIL, DRAFTS, SENT, Gmail
 from tests.support.scripted.server import No, ScriptedServer, Session
 from tests.support.sessions import Stepper
@@ -43,7 +43,7 @@ class Scene:
     def with_only_the_inbox_synced(self, behind):
         """Returns the inbox's one mail."""
         for number in range(BACKLOG):
-            self.store.deliver(b"Subject: %d\r\n\r\nText\r\n" % number, behind)
+            self.store.deliver(note(number), behind)
         held = self.store.deliver(mail())
         with self.sync.session() as session:
             session.list_folders()

@@ -11,7 +11,7 @@ from helper.store.work import journal
 from helper.store.work.reflecting import reflect_journal
 from helper.store.work.tasks import Upload
 from tests.support.maho import wait_for
-from tests.support.mails import mail
+from tests.support.mails import mail, note
 from tests.support.scripted.dialects import SENT, Gmail, ICloud, NetEase, Outlook, Proton, Yahoo, Zoho
 from tests.support.scripted.server import No
 from tests.support.sessions import Stepper
@@ -119,7 +119,7 @@ def test_sent_mail_is_left_to_an_smtp_server_that_files_it(
 def test_yahoo_is_asked_for_no_more_than_it_answers_and_its_window_is_told_of(play, tmp_path):
     server = play(Yahoo)
     for number in range(250):
-        server.store.deliver(b"Subject: %d\r\n\r\nText\r\n" % number)
+        server.store.deliver(note(number))
     sync = Stepper(tmp_path, server)
     state = sync.run_pass()
     assert (state.messages, state.folder_error, state.notice) == (250, None, None)

@@ -4,7 +4,7 @@ import pytest
 
 from helper.api.limits import LIMITS
 from helper.imap.link import LinkDown
-from tests.support.mails import mail
+from tests.support.mails import mail, note
 from tests.support.scripted.server import No, Session
 from tests.support.sessions import Stepper
 
@@ -20,7 +20,7 @@ def passes_until_one_ends(sync):
 
 def test_a_mail_that_breaks_the_link_is_found_and_holds_up_no_other(play, tmp_path, monkeypatch):
     server = play(Session)
-    mails = [server.store.deliver(b"Subject: %d\r\n\r\nText\r\n" % number) for number in range(300)]
+    mails = [server.store.deliver(note(number)) for number in range(300)]
     server.store.deliver(mail(body="x" * LIMITS.large_mail_bytes), "Archive")
 
     def download(asked):
@@ -43,7 +43,7 @@ def test_a_mail_that_breaks_the_link_is_found_and_holds_up_no_other(play, tmp_pa
 
 def test_a_mail_at_which_the_server_gives_up_holds_up_no_other(play, tmp_path):
     server = play(Session)
-    mails = [server.store.deliver(b"Subject: %d\r\n\r\nText\r\n" % number) for number in range(300)]
+    mails = [server.store.deliver(note(number)) for number in range(300)]
 
     def download(asked):
         if asked is mails[50]:
@@ -60,7 +60,7 @@ def test_a_mail_at_which_the_server_gives_up_holds_up_no_other(play, tmp_path):
 def test_a_server_that_refuses_all_mail_is_not_asked_for_each(play, tmp_path):
     server = play(Session)
     for number in range(1_000):
-        server.store.deliver(b"Subject: %d\r\n\r\nText\r\n" % number)
+        server.store.deliver(note(number))
 
     def download(_):
         raise No("NO Some messages could not be fetched")

@@ -8,16 +8,12 @@ from helper.api.flags import Flag
 from helper.imap import survey
 from helper.imap.connection import Connection
 from tests.support.dovecot import Dovecot
-from tests.support.mails import mail
+from tests.support.mails import mail, note
 from tests.support.scripted.dialects import ICloud
 from tests.support.scripted.server import No, Session
 from tests.support.sessions import Stepper
 
 BITS = {b"\\Flagged": Flag.STARRED, b"\\Answered": Flag.ANSWERED, b"\\Deleted": Flag.DELETED}
-
-
-def note(number):
-    return b"Subject: %d\r\n\r\nText\r\n" % number
 
 
 @pytest.fixture

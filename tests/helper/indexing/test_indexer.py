@@ -10,7 +10,7 @@ from helper.mailroom import Mailroom
 from helper.message import notices
 from helper.message.model import VERSION, ParsedMail
 from helper.message.parse import parse
-from helper.store.intake import entries, mails
+from helper.store.intake import backlog, entries, mails
 from helper.store.intake.backlog import due, queue_outdated
 from tests.support.documents import line, pdf, word_bomb
 from tests.support.maho import wait_for
@@ -89,9 +89,7 @@ def test_mail_that_an_older_parser_read_is_read_again(desk, monkeypatch):
     before = desk.search("garbled")
     assert len(before) == 2
 
-    monkeypatch.setattr(
-        "helper.store.intake.backlog._QUEUED_AT_A_TIME", 1
-    )  # The indexing process queues the other.
+    monkeypatch.setattr(backlog, "_QUEUED_AT_A_TIME", 1)  # The indexing process queues the other.
     desk.restart()
     desk.synced()
     after = desk.search("walrus from:ann")
