@@ -39,12 +39,24 @@ def check_names(query: tree.Node, views: Sequence[View]) -> None:
     for node, _ in leaves(query):
         match node:
             case tree.Exactly("list", name) if name and not any(view.reader.has_list(name) for view in views):
-                raise MailError(f"No mail has the List-Id {quoted(name)}. Count mail by list for the ids.")
+                raise _unknown(
+                    views, f"No mail has the List-Id {quoted(name)}", "Count mail by list for the ids."
+                )
             case tree.InFolder(str(name)) if not is_folder(name):
-                raise MailError(
-                    f"There is no folder {quoted(name)}. Give its name, {', '.join(Role)} or anywhere."
-                )
+                advice = f"Give its name, {', '.join(Role)} or anywhere."
+                raise _unknown(views, f"There is no folder {quoted(name)}", advice)
             case tree.Label(name) if not (is_folder(name) or any(v.reader.has_label(name) for v in views)):
-                raise MailError(
-                    f"No mail has the label {quoted(name)}, and no folder has that name. Check its spelling."
-                )
+                finding = f"No mail has the label {quoted(name)}, and no folder has that name"
+                raise _unknown(views, finding, "Check its spelling.")
+
+
+def _unknown(views: Sequence[View], finding: str, advice: str) -> MailError:
+    """Still an error while a copy is behind: negated, a slip would choose every mail for a change."""
+    for view in views:
+        if reason := view.why_behind:
+            return MailError(
+                f"{finding} in what Maho holds so far, but it may exist: the copy of account"
+                f" {view.account.id} is incomplete. {reason} If the name is right, try again once that"
+                " account's state is ok."
+            )
+    return MailError(f"{finding}. {advice}")

@@ -79,7 +79,7 @@ class View:
         return missing + self.sync.unfinished
 
     @property
-    def is_current(self) -> bool:
+    def _is_current(self) -> bool:
         """A pass has ended well, and lately: the machine may have slept since."""
         return bool(self.sync.caught_up and not (self._is_old or self._error))
 
@@ -87,6 +87,11 @@ class View:
     def _is_old(self) -> bool:
         last_sync = self.sync.last_sync
         return bool(self.account.imap and last_sync and time.time() - last_sync > _CURRENT_S)
+
+    @property
+    def why_behind(self) -> str | None:
+        """If the copy may lack a mail or a folder that the account has."""
+        return self._lag() if self.to_download or not self._is_current else None
 
     def gap(self) -> Gap | None:
         reason = " ".join(filter(None, [self._lag(), self.sync.notice]))
@@ -122,7 +127,7 @@ class View:
             return error + age
         if self.to_download:
             return f"Sync is running, with at least {self.to_download} mails to go."
-        if not self.is_current:
+        if not self._is_current:
             return f"Sync is running.{age}"
         if backlog := self.sync.backlog:
             return f"Search may miss text in {backlog} mails that are being indexed."
@@ -159,6 +164,6 @@ def not_found(views: Sequence[View], kind: Kind, text: str) -> MailError:
     """A copy that is behind may lack what is still there."""
     account_id, _ = kind.read(text)
     for view in views:
-        if view.account.id == account_id and not view.is_current and (gap := view.gap()):
-            return MailError(f"{kind.unknown(text)} Its account's copy is incomplete: {gap.reason}")
+        if view.account.id == account_id and (reason := view.why_behind):
+            return MailError(f"{kind.unknown(text)} Its account's copy is incomplete: {reason}")
     return kind.unknown(text)

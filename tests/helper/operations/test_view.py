@@ -1,10 +1,13 @@
 import pytest
 
 from helper.accounts.account import Account, Server
+from helper.api.errors import MailError
 from helper.api.flags import Role
+from helper.operations.queries import check_names, read_query
 from helper.operations.view import View
 from helper.store import places, progress
 from helper.store.copy import Copy
+from helper.store.faults import Damaged
 from helper.store.folders import folder_number, save_folders
 from helper.store.records import FolderKind, FolderSpec, Listed
 
@@ -46,3 +49,21 @@ def test_a_mail_under_several_labels_is_one_to_download(copy):
             places.note_listing(writer, folder_number(copy.account, spec.parts), 1, listing)
         progress.mark_caught_up(writer, "Older mail waits.")
         assert View(copy, writer.reader).gap().reason.endswith("7 mails to go. Older mail waits.")
+
+
+@pytest.mark.parametrize("query", ["in:Work", "label:Work", "list:work.example"])
+def test_a_name_is_said_not_to_exist_only_once_the_copy_is_whole(copy, query):
+    def refusal():
+        with pytest.raises(MailError) as caught:
+            check_names(read_query(query), [View(copy, writer.reader)])
+        return str(caught.value)
+
+    with copy.writing() as writer:
+        assert "may exist" in refusal()
+        (inbox,) = save_folders(writer, [FolderSpec(("INBOX",), "INBOX", Role.INBOX)])
+        progress.mark_caught_up(writer)
+        assert "may exist" not in refusal()
+        places.note_listing(writer, inbox, 1, [Listed(1, 0, "Work", 1)])
+        assert "1 mails to go" in refusal()
+        copy.door.fault = Damaged("copy.db")
+        assert "rebuilding" in refusal()
