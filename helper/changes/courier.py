@@ -7,7 +7,7 @@ from typing import Final
 
 from helper.changes.drafts import expunge
 from helper.changes.flags_and_moves import change_mails
-from helper.changes.sent_copies import is_filed
+from helper.changes.sent_copies import is_filed, left_the_last_to_us
 from helper.imap import quirks
 from helper.imap.link import Refused
 from helper.imap.session import Session
@@ -94,7 +94,8 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
     if (row.tries or task.unless_filed) and is_filed(session, task):
         return
     if task.unless_filed:
-        time.sleep(0 if row.tries else _FILING_GRACE_S)
+        if not (row.tries or left_the_last_to_us(session)):
+            time.sleep(_FILING_GRACE_S)
         if is_filed(session, task) or quirks.files_sent_mail(writer.account):
             return
     raw = journal.raw_of(writer.work, row)

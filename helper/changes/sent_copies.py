@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from helper.api.limits import LIMITS
 from helper.changes.held import open_for_changes
 from helper.imap.session import Session
 from helper.store.lookups import mails_with_ids
@@ -9,12 +10,22 @@ from helper.store.work import journal
 from helper.store.work.tasks import Upload
 
 _WATCHED_S: Final = 3_600
+_REMEMBERED_S: Final = LIMITS.activity_days * 86_400
 
 
 def is_filed(session: Session, task: Upload) -> bool:
     """Whether the folder has the mail, in any form. Servers' own searches are too often late or cut short."""
     session.download_latest(task.folder)
     return bool(session.places_in(task.folder, _alike(session, task)))
+
+
+def left_the_last_to_us(session: Session) -> bool:
+    """Whether the last mail sent is in Sent only as Maho filed it. Then no other copy is awaited."""
+    for row in reversed(journal.recent_sends(session.writer.work, _REMEMBERED_S)):
+        if isinstance(task := row.task, Upload) and row.outcome == "done":
+            filed = session.places_in(task.folder, _alike(session, task))
+            return list(filed.values()) == [session.writer.reader.key_of(task.mail)]
+    return False
 
 
 def remove_doubled_copies(session: Session) -> None:

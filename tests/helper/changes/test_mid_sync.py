@@ -1,5 +1,7 @@
 """Changes that reach the server while the copy is behind it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from helper.changes.courier import deliver_journal
@@ -50,16 +52,16 @@ class Scene:
             session.survey(self.folder("INBOX")).download()
         return held
 
-    def deliver(self, task, raw=None, *, tried=False):
+    def deliver(self, task, raw=None, *, tried=False, batch="batch"):
         """Returns its outcome."""
         work = self.sync.copy.work
         with work.transaction() as connection:
-            journal.append(connection, "batch", [task], raw)
+            journal.append(connection, batch, [task], raw)
         journal.count_try(work, journal.pending(work) * tried)
         with self.sync.session() as session:
             reflect_journal(session.writer)
             deliver_journal(session)
-        return journal.batch_rows(work, "batch")[-1].outcome
+        return journal.batch_rows(work, batch)[-1].outcome
 
 
 @pytest.fixture
@@ -159,3 +161,28 @@ def test_a_mail_that_the_server_refuses_to_take_is_an_error_until_it_does(scene)
     scene.server.check = lambda _: None
     assert redeliver()
     assert scene.sync.run_pass().folder_error is None
+
+
+@pytest.mark.parametrize("scene", [Session], indirect=True)
+def test_a_send_waits_for_the_servers_copy_only_while_it_may_file_one(scene, monkeypatch):
+    pauses, sent = [], {}
+    monkeypatch.setattr("helper.changes.courier.time", SimpleNamespace(sleep=pauses.append))
+
+    def send(name):
+        """Returns whether it waited."""
+        pauses.clear()
+        sent[name] = raw = mail(name, message_id=f"<{name}>")
+        upload = Upload(id_of(scene.account, raw), scene.folder("Sent"), 0, name, unless_filed=True)
+        assert scene.deliver(upload, raw, batch=journal.SEND_BATCH + name) == "done"
+        return bool(pauses)
+
+    scene.sync.run_pass()
+    assert (send("first@x"), send("second@x")) == (True, False)
+    scene.store.deliver(b"Received: by the server\r\n" + sent["second@x"], "Sent")
+    assert send("third@x")
+    scene.sync.run_pass()
+    filed = [
+        held.raw.removeprefix(b"Received: by the server\r\n")
+        for held in scene.store.folders["Sent"].mails.values()
+    ]
+    assert filed == list(sent.values())
