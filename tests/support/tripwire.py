@@ -35,7 +35,7 @@ class Tripwire:
                     outer._relay(client, server)
 
         self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay)
-        self._closing = False
+        self._closing = threading.Event()
         self.port = self._server.server_address[1]
         self.url = f"imaps://localhost:{self.port}"
 
@@ -44,7 +44,7 @@ class Tripwire:
         return self
 
     def __exit__(self, *_):
-        self._closing = True
+        self._closing.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -56,6 +56,10 @@ class Tripwire:
     def disarm(self):
         self._trap = None
 
+    def hold(self, word):
+        """The next command holding `word` is never answered, and its link stays open. Others go on."""
+        self.arm(word, lambda: self.sprung.set() or self._closing.wait(), after=False)
+
     def refuse(self, word):
         """Commands holding `word` are answered NO, until this is called with None."""
         self._refused = word
@@ -65,7 +69,7 @@ class Tripwire:
             end.setblocking(False)
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         awaited = action = command_tag = None
-        while not self._closing:
+        while not self._closing.is_set():
             for source in select.select([client, server], [], [], 0.05)[0]:
                 try:
                     data = source.recv(1 << 16)

@@ -146,3 +146,13 @@ def test_a_flood_of_mail_into_one_folder_keeps_no_other_waiting(play, tmp_path, 
     lone = server.store.deliver(mail(), "Archive")
     assert sync.run_pass().messages == 21
     assert server.downloads.index(lone) == 5
+
+
+def test_a_large_folders_newest_mail_comes_before_it_is_listed(play, tmp_path, monkeypatch):
+    monkeypatch.setattr("helper.imap.session._WORTH_A_GLANCE", 120)
+    server = play(Session)
+    for number in range(150):
+        server.store.deliver(note(number))
+    assert Stepper(tmp_path, server).run_pass().messages == 150
+    fetches = [command.partition(" (")[0] for command in server.commands if "FETCH" in command]
+    assert fetches[:3] == ["FETCH 51:150", "UID FETCH 51:150", "FETCH 1:150"]

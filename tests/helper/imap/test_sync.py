@@ -9,6 +9,7 @@ from tests.support.dovecot import Dovecot
 from tests.support.maho import wait_for
 from tests.support.mails import mail, numbered
 from tests.support.proxy import Proxy
+from tests.support.tripwire import Tripwire
 
 
 @pytest.fixture(scope="module", params=[None, "IMAP4rev1 IDLE"], ids=["condstore", "plain"])
@@ -53,25 +54,39 @@ def test_the_copy_follows_another_client(desk, any_mailbox_server):
     assert desk.synced().messages == 3
 
 
-def test_new_mail_is_pushed_while_another_folder_is_still_downloading(desk, dovecot, mailbox):
-    mailbox.deliver_many(numbered(30_000), "Archive")
-    with Proxy(dovecot.port, delay_s=0.4) as proxy:
+@pytest.fixture
+def stuck(dovecot, mailbox):
+    """A way to the server on which a first sync gets only the newest 100 mails of Archive."""
+    mailbox.deliver_many(numbered(300), "Archive")
+    with Tripwire(dovecot) as wire:
+        wire.hold(b"UID FETCH 1:200 ")
+        yield wire
+
+
+def test_new_mail_is_pushed_while_another_folder_is_still_downloading(desk, mailbox, stuck):
+    with Proxy(stuck.port) as proxy:
         desk.add(mailbox, imap=proxy.url, check=False)
-        desk.account_once(lambda account: account.messages)
+        wait_for(stuck.sprung.is_set, "the older mail to be asked for")
         mailbox.append(mail("urgent"))
         wait_for(lambda: desk.search("urgent"), "new mail")
-        assert desk.folder("Archive").messages < 30_000
-        assert desk.subjects("in:archive")[0] == "Number 29999"
+        assert desk.folder("Archive").messages == 100
+        assert desk.subjects("in:archive")[0] == "Number 299"
         assert proxy.connections == 2
 
 
+@pytest.mark.usefixtures("hurried")
 def test_a_server_without_idle_is_polled(desk):
-    with Dovecot(capabilities="IMAP4rev1") as server:
+    with Dovecot(capabilities="IMAP4rev1") as server, Tripwire(server) as wire:
         mailbox = server.new_mailbox()
-        desk.add(mailbox)
-        desk.synced()
+        mailbox.deliver_many(numbered(1), "Lists")
+        wire.hold(b'EXAMINE "Lists"')  # So that no pass can find the mail in the poll's stead.
+        polls = []
+        wire.command_edits = {rb" NOOP": lambda poll: polls.append(poll) or poll[0]}
+        desk.add(mailbox, imap=wire.url)
+        wait_for(lambda: wire.sprung.is_set() and polls, "a poll")
         mailbox.append(mail("new"))
         assert wait_for(lambda: desk.search("new"))
+        assert "interrupted" not in desk.log_file.read_text()
 
 
 def test_a_link_cut_in_the_middle_of_a_fetch_skips_nothing(desk, dovecot, mailbox):
@@ -156,19 +171,18 @@ def test_mail_dated_in_the_future_or_not_at_all_is_dated_by_arrival(desk, mailbo
     ]
 
 
-def test_large_mail_is_listed_first_and_reading_it_fetches_it(desk, dovecot, mailbox):
+def test_large_mail_is_listed_first_and_reading_it_fetches_it(desk, mailbox, stuck):
     content = random.Random(1).randbytes(1_500_000)
     mailbox.append(mail("large", "the opening words", attachments=[("a.bin", content), ("tail.txt", b"x")]))
-    mailbox.deliver_many(numbered(30_000), "Archive")
-    with Proxy(dovecot.port, delay_s=0.3) as proxy:
-        desk.add(mailbox, imap=proxy.url, check=False)
-        (row,) = wait_for(lambda: desk.search("opening"), "the start of the mail")
-        assert desk.search("filename:tail") == []
-        email = desk.ask(reads.GetEmail(row.id))
-        assert [(a.filename, a.size) for a in email.attachments] == [("a.bin", len(content)), ("tail.txt", 1)]
-        assert email.warnings == []
-        assert desk.one("filename:tail opening").id == row.id
-        assert desk.folder("Archive").messages < 30_000
+    desk.add(mailbox, imap=stuck.url, check=False)
+    wait_for(stuck.sprung.is_set, "the older mail to be asked for")
+    row = desk.one("opening")
+    assert desk.search("filename:tail") == []
+    email = desk.ask(reads.GetEmail(row.id))
+    assert [(a.filename, a.size) for a in email.attachments] == [("a.bin", len(content)), ("tail.txt", 1)]
+    assert email.warnings == []
+    assert desk.one("filename:tail opening").id == row.id
+    assert desk.folder("Archive").messages == 100
 
 
 def test_large_mail_is_whole_before_the_state_is_ok(desk, mailbox):
