@@ -92,8 +92,8 @@ def _flags(text: bytes) -> tuple[int, str]:
     names = text.decode(errors="replace").split()
     lowered = {name.lower() for name in names}
     bits = sum(bit for name, bit in FLAG_BITS.items() if name.lower() in lowered)
-    bits += Flag.UNREAD * ("\\seen" not in lowered)
-    return bits, " ".join(sorted(filter(is_label, names)))
+    unread = Flag.UNREAD * ("\\seen" not in lowered)
+    return bits + unread, " ".join(sorted(filter(is_label, names)))
 
 
 def _seconds(text: bytes) -> int | None:

@@ -92,7 +92,7 @@ def get_standing(context: Context, request: GetStanding) -> MailStanding:
 def _job_for(context: Context, search: SearchEmails, earlier_id: str) -> Job | None:
     jobs = context.mailroom.jobs
     if (job := jobs.shown) is None or job.id != earlier_id:
-        job = jobs.shown = searching.deep_job(context, search, searching.read_query(search.query))
+        job = jobs.shown = searching.deep_job(context, search, read_query(search.query))
     return job
 
 
