@@ -11,8 +11,9 @@ from tests.support.smtp import SmtpServer
 
 
 def test_round_trips_grow_with_batches_not_with_mails(desk, dovecot, mailbox):
-    mailbox.deliver_many(b"Subject: %d\r\n\r\n" % number for number in range(25_000))
-    with Proxy(dovecot.port, delay_s=0.05) as proxy:
+    entry = b"From ann@example.org Fri Mar  1 12:00:00 2024\nSubject: %d\n\nText\n\n"
+    mailbox.use_mbox().write_bytes(b"".join(entry % number for number in range(25_000)))
+    with Proxy(dovecot.port) as proxy:
         desk.add(mailbox, imap=proxy.url, check=False)
         assert desk.synced().messages == 25_000
         assert proxy.round_trips < 200

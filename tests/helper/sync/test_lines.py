@@ -36,7 +36,7 @@ def test_sleep_or_a_new_network_ends_every_wait_at_once(server, lines, monkeypat
 
         resting = threads.submit(lines.back_off, 100)
         idling = threads.submit(wait_for_news, connection.link, 600)
-        wait_for(lambda: "IDLE" in server.commands)
+        wait_for(lambda: "IDLE" in server.commands and lines._disrupted._cond._waiters, "both to wait")
         if cause == "network":
             monkeypatch.setattr(disruptions, "_source_towards", lambda _: "192.0.2.7")
         lines.disruptions.look(time.time() + 3600 * (cause == "sleep"))
