@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.parts import PARTS, peers
+from benchmarks.parts import PARTS, peers, sync
 
 ROOT = Path(__file__).resolve().parents[1]
 FILE = ROOT / "benchmarks" / "results.json"
@@ -35,7 +35,11 @@ def publish(results):
 def sections(results):
     written = {name: PARTS[name].module.report(_by_size(run)) for name, run in results.items()}
     if "peers" in results:
-        written["targets"] = peers.targets_table(*_by_size(results["peers"]).popitem())
+        messages, result = _by_size(results["peers"]).popitem()
+        first_sync = _by_size(results["sync"]).get(messages) if "sync" in results else None
+        written["targets"] = peers.targets_table(
+            messages, result, *map(sync.headline, filter(None, [first_sync]))
+        )
     parts_by_machine = defaultdict(list)
     for name, run in results.items():
         parts_by_machine[run["machine"]].append(f"`{name}`")

@@ -51,7 +51,7 @@ def medians_table(title, timings):
     return table([f"{title}, median ms", *timings], rows)
 
 
-def targets_table(messages, result):
+def targets_table(messages, result, *more_rows):
     rows = [_race(result["timings"], *target, judged=messages >= TARGET_MESSAGES) for target in TARGETS]
     ours, theirs = (result["tool lists"][name] for name in (MahoServer.name, EmailMcp.name))
     share = ours["chars"] / theirs["chars"]
@@ -64,7 +64,9 @@ def targets_table(messages, result):
             verdict(f"{TARGET_TOOL_LIST:.0%}", share <= TARGET_TOOL_LIST),
         ]
     )
-    return table([f"{messages:,} messages", "Maho", "Best peer", "Maho's lead", "Target"], rows)
+    return table(
+        [f"{messages:,} messages", "Maho", "Best peer", "Maho's lead", "Target"], [*rows, *more_rows]
+    )
 
 
 def _race(timings, work, peers, target, *, judged):

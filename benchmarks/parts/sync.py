@@ -47,5 +47,17 @@ def report(by_size):
     return table(["First sync", *(f"{size:,}" for size in by_size), f"Target at {max(by_size):,}"], rows)
 
 
+def headline(result):
+    """A row for the table of leads over peers."""
+    lead = ratio(result, "mbsync", "mu index")
+    return [
+        "First sync, with indexing",
+        f"{number(result['maho']['seconds'])} s",
+        f"mbsync, then `mu index`, {number(result['mbsync'] + result['mu index'])} s",
+        f"{number(lead)}x",
+        verdict(f"{TARGET_RATIO}x", lead >= TARGET_RATIO),
+    ]
+
+
 def ratio(result, *steps):
     return sum(result[step] for step in steps) / result["maho"]["seconds"]
