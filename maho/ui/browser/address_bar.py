@@ -13,7 +13,7 @@ from maho.ui.browser.completion import as_typed, known_places, site_starting
 from maho.ui.browser.suggestion_list import SuggestionList
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.keys import ENTER, keep_escape
-from maho.ui.widgets.latest import Latest
+from maho.ui.widgets.work import Latest
 
 _STEPS: Final[dict[int, int]] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 

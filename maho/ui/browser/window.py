@@ -132,7 +132,7 @@ class Window(QWidget):
         self.settings.turn_to(page)
 
     def open_mail(self) -> None:
-        self.mail.open()
+        self.mail.open_in_steps()
 
     def compose(self, mailto_url: str) -> None:
         self.mail.compose(mailto_url)

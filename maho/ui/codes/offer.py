@@ -19,10 +19,10 @@ from maho.ui.browser.commands import Commands
 from maho.ui.browser.tabs import Tabs
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.actions import keys_of
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import row
 from maho.ui.widgets.pill import Pill
 from maho.ui.widgets.text import one_line, tooltip
+from maho.ui.widgets.work import Latest
 
 if TYPE_CHECKING:
     from maho.ui.browser.web_tab import WebTab

@@ -17,8 +17,8 @@ from maho.ui.mail.organising import Chosen, Organiser
 from maho.ui.mail.panes import Panes
 from maho.ui.theme import icon
 from maho.ui.widgets.actions import bind
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.menus import pop_up
+from maho.ui.widgets.work import Latest
 
 
 class Controller(QObject):

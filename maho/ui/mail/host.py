@@ -16,8 +16,8 @@ from maho.ui.mail.writing.mailto import letter_from
 from maho.ui.mail.writing.review import Review
 from maho.ui.mail.writing.type_ahead import TypeAhead
 from maho.ui.widgets.actions import bind, command
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.text import one_line
+from maho.ui.widgets.work import Latest, let_window_respond
 
 if TYPE_CHECKING:
     from maho.ui.browser.window import Window
@@ -28,6 +28,7 @@ class MailHost:
         self._link = link
         self._window = window
         self._composers = Composers(link, window, self)
+        self._opening = Latest(link)
         self._starting = Latest(link, self._not_started)
 
     @cached_property
@@ -50,6 +51,20 @@ class MailHost:
     def open(self) -> None:
         self._window.open_native(self.page)
         self._composers.offer_kept()
+
+    def open_in_steps(self) -> None:
+        """The first time, building the page and showing it would hold the window up too long together."""
+
+        async def build_and_open() -> None:
+            await let_window_respond()
+            page = self.page
+            await let_window_respond()
+            page.ensurePolished()
+            await let_window_respond()
+            if self._window.isVisible():
+                self.open()
+
+        self.open() if "page" in vars(self) else self._opening.run(build_and_open)
 
     def compose(self, mailto_url: str) -> None:
         self._composers.open(letter_from(mailto_url))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 from maho.ui.crossing import CoreLink
-from maho.ui.widgets.latest import Latest
+from maho.ui.widgets.work import Latest
 
 _INTERVAL_S: Final = 1
 

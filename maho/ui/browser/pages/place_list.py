@@ -15,10 +15,10 @@ from maho.ui.browser.tab import Tab
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.actions import bind, command
 from maho.ui.widgets.controls import Button, Field
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import column, padded, row
 from maho.ui.widgets.menus import pop_up
 from maho.ui.widgets.text import Text, one_line
+from maho.ui.widgets.work import Latest
 
 _BATCH: Final = 150
 

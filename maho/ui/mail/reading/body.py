@@ -1,6 +1,5 @@
 """A mail's content as text or as HTML, and the address of the link under the pointer."""
 
-import asyncio
 from typing import TYPE_CHECKING, Final
 
 from PySide6.QtCore import QUrl, Signal
@@ -12,13 +11,13 @@ from maho.ui.browser.identity import WEB_SCHEMES
 from maho.ui.browser.link_label import LinkLabel
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.reading.text_view import TextView
+from maho.ui.widgets.work import let_window_respond
 
 if TYPE_CHECKING:
     from maho.ui.mail.reading.html_view import HtmlView
 
 _FOLLOWED: Final = (*WEB_SCHEMES, "mailto")
 _LEAST_HEIGHT: Final = 96
-_BREATH_S: Final = 0.005
 # On white, as what shows through a picture was meant to be.
 _PICTURE: Final = (
     '<img src="{source}" alt="This picture is damaged. Save it to look at it." style="display: block;'
@@ -51,10 +50,10 @@ class Body(QStackedWidget):
         if self._html is None:
             from maho.ui.mail.reading.html_view import HtmlView
 
-            await asyncio.sleep(_BREATH_S)
+            await let_window_respond()
             self._html = HtmlView(self._link)
             self._adopt(self._html)
-            await asyncio.sleep(_BREATH_S)
+            await let_window_respond()
 
     def show_html(self, email_id: str, html: MailHtml, *, remote_pictures: bool) -> None:
         assert self._html, "start_engine comes first"

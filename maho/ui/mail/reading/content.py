@@ -16,10 +16,10 @@ from maho.ui.mail.reading.attachments import Attachments
 from maho.ui.mail.reading.body import Body
 from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import one_line
+from maho.ui.widgets.work import Latest
 
 
 class Content(QWidget):

@@ -19,13 +19,13 @@ from maho.ui.mail.placeholder import Placeholder
 from maho.ui.mail.reading.content import Content
 from maho.ui.mail.reading.envelope import Envelope
 from maho.ui.widgets.controls import Button, IconButton
-from maho.ui.widgets.latest import Latest
 from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row, scrolling, stacked
 from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.reveal import reveal_line
 from maho.ui.widgets.text import Text, counted, one_line
+from maho.ui.widgets.work import Latest
 
 # Until then the mail before stays, so that stepping through a list doesn't flicker.
 _PATIENCE_MS: Final = 150

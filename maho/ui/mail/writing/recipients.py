@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QSizePolicy
 from helper.api.letters import SuggestRecipients
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.keys import ENTER
-from maho.ui.widgets.latest import Latest
+from maho.ui.widgets.work import Latest
 
 _LEAST_CHARS: Final = 2
 _MOST_LINES: Final = 8

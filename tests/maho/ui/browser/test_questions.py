@@ -178,8 +178,9 @@ def test_a_password_that_comes_before_the_refusal_has_loaded_is_not_lost(browser
                 field.setText(text)
             field.returnPressed.emit()
 
-    page = browser.window.tabs.current.page
-    page.authenticationRequired.connect(lambda *_: QTimer.singleShot(0, page, answer_at_once))
+    watching = QTimer(browser.window.tabs.current)
+    watching.timeout.connect(answer_at_once)
+    watching.start(0)
     browser.visit(f"{site.host}/private")
     arrive(browser, "inside")
     assert tried == ["ann:wrong", "ann:right"]

@@ -20,6 +20,7 @@ def test_no_keys_have_two_meanings(browser):
     assert not repeated(keys_of(window.actions()))
     MailPage(browser)
     window.open_mail()
+    browser.wait(lambda: browser.tab_titles == ["Mail"])
     live = [action for action in window.actions() if action.isEnabled()]
     local = [
         action

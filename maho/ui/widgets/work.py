@@ -1,4 +1,4 @@
-"""Work that waits, of which only the latest matters."""
+"""Work on the GUI's loop that waits, or takes long."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -7,7 +7,14 @@ from helper.api.errors import MailError
 from maho.ui.crossing import CoreLink
 
 
+async def let_window_respond() -> None:
+    """Between the steps of a long job on the GUI thread."""
+    await asyncio.sleep(0.005)
+
+
 class Latest:
+    """Work of which only the latest matters."""
+
     def __init__(self, link: CoreLink, on_error: Callable[[str], object] | None = None) -> None:
         self._link = link
         self._on_error = on_error
