@@ -32,6 +32,7 @@ class RecipientField(QPlainTextEdit):
         self._completer.setWidget(self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated.connect(self._complete)
+        self.textChanged.connect(self._changed)
         self.destroyed.connect(partial(self._asking.stop))
 
     def text(self) -> str:
@@ -52,11 +53,8 @@ class RecipientField(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
             event.ignore()  # It is the completer's.
-            return
-        before = self.text()
-        super().keyPressEvent(event)
-        if self.text() != before:
-            self._asking.run(self._suggest)
+        else:
+            super().keyPressEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         """A column of addresses becomes a list."""
@@ -71,6 +69,10 @@ class RecipientField(QPlainTextEdit):
             + 2 * self.document().documentMargin()
         )
         return QSize(1, math.ceil(around + lines * math.ceil(QFontMetricsF(self.font()).lineSpacing())) + 1)
+
+    def _changed(self) -> None:
+        if self.hasFocus():
+            self._asking.run(self._suggest)
 
     async def _suggest(self) -> None:
         typed = self.text().rpartition(",")[2].strip()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
+from maho.ui.mail.reading import pages
 from maho.ui.mail.reading.sealed import is_on_the_web
 
 EAGER = """<html><head><base href="{url}/">
@@ -121,11 +122,12 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     assert not site.cookies_sent_to("/ping")
 
 
-def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page):
+def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page, monkeypatch):
+    monkeypatch.setattr(pages, "LIMITS", LIMITS._replace(picture_bytes=2_000))
     message = EmailMessage(SMTP)
     message["Subject"] = "Photos"
     message.set_content("Look.")
-    for padding in (0, LIMITS.picture_bytes):
+    for padding in (0, 2_000):
         message.add_attachment(png_of("#ff0000") + bytes(padding), "image", "png", filename=f"{padding}.png")
     page = open_page(bytes(message))
     browser = page.browser
@@ -137,7 +139,7 @@ def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page):
 
     page.keys("Shift+A", "Right")
     browser.click("Show")
-    page.expect_body("over 3 MiB isn't shown")
+    page.expect_body("isn't shown")
     browser.click("Back to the mail")
     page.expect_body("Look.")
 
