@@ -41,7 +41,8 @@ class Changes(Notice):
     def make(self, ids: Ids, action: TriageAction, told: str) -> None:
         """`told` says what was done, with {} for the mails."""
         plans: list[str] = []
-        task = self._link.spawn(self._make(ids, action, told, plans))
+        earlier = [task for task, _ in self._made]
+        task = self._link.spawn(self._make(ids, action, told, plans, earlier))
         self._made = [*self._made, (task, plans)][-_UNDO_STEPS:]
 
     def undo(self) -> None:
@@ -50,8 +51,10 @@ class Changes(Notice):
         else:
             self.report("There is nothing to undo.", "info")
 
-    async def _make(self, ids: Ids, action: TriageAction, told: str, plans: list[str]) -> None:
-        results = []
+    async def _make(
+        self, ids: Ids, action: TriageAction, told: str, plans: list[str], earlier: list[asyncio.Task[None]]
+    ) -> None:
+        results, problem = [], ""
         try:
             every = await ids()
             for start in range(0, len(every), LIMITS.changed_mails):
@@ -62,7 +65,11 @@ class Changes(Notice):
                 results.append(await self._link.commit(prepared, Changed))
                 plans += [prepared.plan] * bool(results[-1].done or results[-1].queued)
         except MailError as error:
-            self.report(str(error), undoable=bool(plans))
+            problem = str(error)
+        # Answers come in any order, and the bar must end on the change that Undo would take back.
+        await asyncio.gather(*earlier, return_exceptions=True)
+        if problem:
+            self.report(problem, undoable=bool(plans))
         else:
             self._tell(results, told, undoable=bool(plans))
 
