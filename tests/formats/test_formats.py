@@ -48,8 +48,8 @@ def test_so_do_the_browsers_records_and_packed_mail_from_format_2_on(profile):
         assert records.permissions.answers == {("https://a.test", "Geolocation"): False}
         assert records.saved_tabs() == [SavedTab("https://a.test/", "A")]
     with Desk(profile.directory) as desk:
-        assert desk.one("narwhal").id == "a6n7m9a3407d7c4a921d"
-        assert desk.ask(reads.GetEmail("a6n7m9a3407d7c4a921d", headers="raw")).raw_headers.startswith(
+        assert desk.one("narwhal").id == "alb5m2cb9ae656f7f18e"
+        assert desk.ask(reads.GetEmail("alb5m2cb9ae656f7f18e", headers="raw")).raw_headers.startswith(
             "Subject: Packed"
         )
         assert "<b>Quince</b>" in desk.ask(reads.GetEmail(desk.one("quince").id, format="html")).body
