@@ -36,10 +36,9 @@ def sections(results):
     written = {name: PARTS[name].module.report(_by_size(run)) for name, run in results.items()}
     if "peers" in results:
         messages, result = _by_size(results["peers"]).popitem()
-        first_sync = _by_size(results["sync"]).get(messages) if "sync" in results else None
-        written["targets"] = peers.targets_table(
-            messages, result, *map(sync.headline, filter(None, [first_sync]))
-        )
+        syncs = _by_size(results["sync"]) if "sync" in results else {}
+        more_rows = [sync.headline(syncs[messages])] if messages in syncs else []
+        written["targets"] = peers.targets_table(messages, result, *more_rows)
     parts_by_machine = defaultdict(list)
     for name, run in results.items():
         parts_by_machine[run["machine"]].append(f"`{name}`")

@@ -7,6 +7,7 @@ from tests.support.desk import Desk
 from tests.support.dovecot import Dovecot
 from tests.support.hurry import hurry
 from tests.support.maho import Maho
+from tests.support.smtp import SmtpServer
 
 pytest_plugins = ["tests.support.ui_fixtures"]
 
@@ -47,6 +48,12 @@ def dovecot():
 @pytest.fixture
 def mailbox(dovecot):
     return dovecot.new_mailbox()
+
+
+@pytest.fixture
+def smtp(mailbox):
+    with SmtpServer(mailbox) as server:
+        yield server
 
 
 @pytest.fixture

@@ -73,12 +73,15 @@ class Pass:
             sync.download(until=until)
             return sync
 
+        def may_go_on() -> bool:
+            return not self._capped and time.monotonic() < until
+
         for folder in self._writer.reader.folders():
-            if folder.id in folders and folder.missing and not self._capped and time.monotonic() < until:
+            if folder.id in folders and folder.missing and may_go_on():
                 self._attempt(folder, download)
             self._session.drop_outdated(folder.id)
         for key in self._writer.reader.unfinished():
-            if not self._capped and time.monotonic() < until:
+            if may_go_on():
                 self._finish(key, until)
         return time.monotonic() < until
 

@@ -2,7 +2,6 @@ import pytest
 
 from tests.support.desk import Desk
 from tests.support.post import Post
-from tests.support.smtp import SmtpServer
 
 
 @pytest.fixture
@@ -12,12 +11,6 @@ def desk(maho_home):
     directory.mkdir(parents=True)
     with Desk(directory) as desk:
         yield desk
-
-
-@pytest.fixture
-def smtp(mailbox):
-    with SmtpServer(mailbox) as server:
-        yield server
 
 
 @pytest.fixture

@@ -1,18 +1,12 @@
 import pytest
 
 from tests.support.mail_page import MailPage
-from tests.support.smtp import SmtpServer
 
 
 @pytest.fixture
 def mailbox(dovecot):
+    """Empty, unlike that of the other UI tests."""
     return dovecot.new_mailbox()
-
-
-@pytest.fixture
-def smtp(mailbox):
-    with SmtpServer(mailbox) as server:
-        yield server
 
 
 @pytest.fixture
