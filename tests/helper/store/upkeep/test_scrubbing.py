@@ -44,7 +44,9 @@ def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox):
     with copy.reading() as reader:
         sql = "SELECT parsed FROM contents JOIN mails ON content = number WHERE sender LIKE '2sender%'"
         marks.append(reader.column(sql, ())[0][-24:])
-    assert {mark for _, mark in traces(copy.directory, *marks)} == set(marks)
+    # The attachment's text is indexed after sync, by another process.
+    wait_for(lambda: desk.subjects("5file"))
+    wait_for(lambda: {mark for _, mark in traces(copy.directory, *marks)} == set(marks))
 
     desk.__exit__()
     empty(mailbox, "Drafts", "Sent")
