@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Final
 
 from helper.accounts.account import Account
+from helper.api.backoff import Backoff
 from helper.api.setup import Secret
-from helper.backoff import Backoff
 from helper.changes.local import carry_out_locally
 from helper.indexing.indexer import Indexer
 from helper.recovery.repair import open_files, repair

@@ -1,4 +1,6 @@
-"""What IMAP and SMTP alike send to sign in, before it is put in base64."""
+"""What IMAP and SMTP alike send to sign in."""
+
+from base64 import b64encode
 
 
 def plain(user: str, password: str) -> str:
@@ -7,3 +9,7 @@ def plain(user: str, password: str) -> str:
 
 def xoauth2(user: str, token: str) -> str:
     return f"user={user}\1auth=Bearer {token}\1\1"
+
+
+def encoded(text: str) -> str:
+    return b64encode(text.encode(errors="replace")).decode()

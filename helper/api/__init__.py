@@ -1,1 +1,1 @@
-"""Requests, results and framing: all that the browser imports of the helper."""
+"""Requests, results, framing and a few shared habits: all that the browser imports of the helper."""

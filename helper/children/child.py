@@ -14,8 +14,8 @@ from typing import IO, Final
 
 import msgspec
 
+from helper.api.backoff import Backoff
 from helper.api.processes import module_command
-from helper.backoff import Backoff
 from helper.children.inside import DAMAGED, NO_ROOM
 from helper.store.copy import Copy
 from helper.store.faults import Damaged, Fault, NoRoom

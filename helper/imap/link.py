@@ -9,13 +9,13 @@ from typing import Any
 from imapclient import IMAPClient
 
 from helper.accounts.account import Account
+from helper.accounts.redacting import without_secret
 from helper.accounts.tls import explain, tls_context
 from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS
 from helper.api.setup import Secret
 from helper.imap import quirks
 from helper.imap.folder_names import Client
-from helper.imap.redacting import without_secret
 from helper.imap.responses import Fetched, read_fetches
 
 

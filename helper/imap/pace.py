@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from more_itertools import chunked
 
-from helper.backoff import doubled
+from helper.api.backoff import doubled
 from helper.imap.link import LinkDown, Throttled
 from helper.imap.quirks import Dialect
 from helper.store import traffic

@@ -2,7 +2,6 @@
 
 import smtplib
 import ssl
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Final
@@ -40,7 +39,7 @@ def session_for(account: Account, credentials: Credentials) -> Iterator[Session]
 
 @contextmanager
 def signed_in(account: Account, password: Secret) -> Iterator[Session]:
-    server = server_of(account)
+    server, user = server_of(account), account.user or account.email
     tls = tls_context(account, server, password)
     with explained(server):
         client = _connect(server, tls)
@@ -48,8 +47,8 @@ def signed_in(account: Account, password: Secret) -> Iterator[Session]:
         with explained(server):
             if server.starttls:
                 _start_tls(client, server, tls)
-            _sign_in(client, server.host, account.user or account.email, password)
-        session = Session(client, server, password)
+            _sign_in(client, server.host, user, password)
+        session = Session(client, server, user, password)
         yield session
         with suppress(OSError):
             session.quit()
@@ -83,10 +82,10 @@ def _authenticate(client: smtplib.SMTP, host: str, user: str, secret: Secret) ->
     if mechanism not in offered:
         way = "OAuth" if isinstance(secret, Token) else "password"
         raise MailError(f"{host} offers no sign-in by {way}. Check the SMTP host and port.")
-    code, _ = client.docmd(f"AUTH {mechanism}", _base64(opening))
+    code, _ = client.docmd(f"AUTH {mechanism}", sasl.encoded(opening))
     for answer in answers:
         if code == 334:
-            code, _ = client.docmd(_base64(answer))
+            code, _ = client.docmd(sasl.encoded(answer))
     return code
 
 
@@ -105,7 +104,3 @@ def _start_tls(client: smtplib.SMTP, server: Server, tls: ssl.SSLContext) -> Non
             f"{server.host}:{server.port} doesn't offer STARTTLS, and Maho sends nothing unencrypted."
             " Check the port, or choose TLS."
         ) from None
-
-
-def _base64(text: str) -> str:
-    return b64encode(text.encode()).decode()

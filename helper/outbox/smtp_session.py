@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from more_itertools import sliced
 
 from helper.accounts.account import Server
+from helper.accounts.redacting import without_secret
 from helper.accounts.tls import explain
 from helper.api.errors import MailError, quoted
 from helper.api.limits import KIB, LIMITS
@@ -35,10 +36,10 @@ class Delivery(NamedTuple):
 
 
 class Session:
-    def __init__(self, client: smtplib.SMTP, server: Server, password: Secret) -> None:
+    def __init__(self, client: smtplib.SMTP, server: Server, user: str, secret: Secret) -> None:
         self._client = client
         self._server = server
-        self._secret = password
+        self._user, self._secret = user, secret
 
     def send(
         self, sender: str, recipients: Sequence[str], raw: bytes, before_final_dot: Callable[[], None]
@@ -109,7 +110,7 @@ class Session:
 
     def _words(self, reply: tuple[int, bytes]) -> str:
         text = f"{reply[0]} {reply[1].decode(errors='replace')}"
-        return quoted(text.replace(self._secret.value, "…"), LIMITS.row_field_chars)
+        return quoted(without_secret(text, self._user, self._secret), LIMITS.row_field_chars)
 
     def _wait_up_to(self, seconds: float) -> None:
         if self._client.sock:

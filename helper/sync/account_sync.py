@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Final, NoReturn
 
 from helper.accounts.passwords import NeedsSignIn
+from helper.api.backoff import Backoff
 from helper.api.errors import MailError
 from helper.imap.connector import Connector
 from helper.imap.idle import wait_for_news
@@ -38,6 +39,8 @@ _IDLE_S: Final = 60
 # Keeps a chatty server, or mail that keeps leaving, from making us spin.
 _LEAST_PAUSE_S: Final = 0.2
 _LEAST_REST_S: Final = 5
+_FIRST_BACKOFF_S: Final = 0.5
+_LONGEST_BACKOFF_S: Final = 60
 
 
 class AccountSync:
@@ -119,17 +122,15 @@ class AccountSync:
     def _keep_connected(
         self, work: Callable[[Session], None], on_error: Callable[[Exception], None]
     ) -> NoReturn:
-        failures = 0
+        backoff = Backoff(_FIRST_BACKOFF_S, _LONGEST_BACKOFF_S)
         while True:
-            started = time.monotonic()
             try:
                 with self._session() as session:
                     work(session)
             except Exception as error:
                 self._log(error)
-                failures = 0 if time.monotonic() - started > _IDLE_S else failures + 1
                 on_error(error)
-            self._lines.back_off(failures)
+            self._lines.back_off(backoff.after_failure())
 
     def _log(self, error: Exception) -> None:
         log.warning(

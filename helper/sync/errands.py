@@ -10,8 +10,8 @@ from typing import Final, NoReturn
 
 import msgspec
 
+from helper.api.backoff import doubled
 from helper.api.errors import MailError
-from helper.backoff import doubled
 from helper.changes.courier import deliver_journal
 from helper.imap.link import Refused
 from helper.imap.server_search import TIMED_OUT, SearchServer, ServerSearch

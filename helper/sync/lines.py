@@ -4,16 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Final
 
-from helper.backoff import doubled, jittered
 from helper.imap.connection import Connection
 from helper.imap.connector import Connector
 from helper.imap.link import Link, Throttled
 from helper.sync.disruptions import Disruptions
-
-_FIRST_BACKOFF_S: Final = 0.25
-_LONGEST_BACKOFF_S: Final = 60
 
 
 class Lines:
@@ -42,8 +37,9 @@ class Lines:
             self._throttled, self._rest_until = str(error), time.time() + error.seconds
             raise
 
-    def back_off(self, failures: int) -> None:
-        self._disrupted.wait(jittered(doubled(_FIRST_BACKOFF_S, failures, _LONGEST_BACKOFF_S)))
+    def back_off(self, seconds: float) -> None:
+        """Waking from sleep, or a change of network, cuts it short."""
+        self._disrupted.wait(seconds)
 
     def _start_afresh(self) -> None:
         for link in self._open.copy():

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final
 
+from helper.api.backoff import doubled
 from helper.api.errors import MailError
 from helper.api.frames import Request
 from helper.api.limits import LIMITS
@@ -129,8 +130,9 @@ class Supervisor:
         if len(self._crashes) >= LIMITS.helper_crashes:
             self._move(Event.CRASHED_TOO_OFTEN)
             return
+        wait_s = doubled(_FIRST_BACKOFF_S, len(self._crashes) - 1, LIMITS.helper_crash_window_s)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._next_order(), _FIRST_BACKOFF_S * 2 ** (len(self._crashes) - 1))
+            await asyncio.wait_for(self._next_order(), wait_s)
 
     async def _next_order(self) -> None:
         await self._orders_changed.wait()

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helper.backoff import Backoff
+from helper.api.backoff import Backoff
 
 
 @given(st.integers(1, 30))

@@ -7,7 +7,7 @@ from helper.api.setup import RemoveAccount
 from helper.operations.context import Context
 from helper.store.copy import Copy
 from helper.store.work import journal
-from helper.store.work.outbox import has_unsent
+from helper.store.work.outbox import is_sending
 
 
 def remove_account(context: Context, request: RemoveAccount) -> Done:
@@ -21,7 +21,7 @@ def remove_account(context: Context, request: RemoveAccount) -> Done:
 
 
 def unsent(copy: Copy) -> int:
-    return len(journal.pending(copy.work)) + has_unsent(copy.work)
+    return len(journal.pending(copy.work)) + is_sending(copy.work)
 
 
 def refuse_unsent_work(copy: Copy) -> None:

@@ -79,8 +79,7 @@ def lost_until(connection: sqlite3.Connection) -> int | None:
     return until
 
 
-def has_unsent(work: Work) -> bool:
-    """Whether a send is under way. After one that failed, the draft is still in Drafts."""
+def is_sending(work: Work) -> bool:
     with work.reading() as connection:
         return connection.execute("SELECT 1 FROM outbox WHERE run = ?", [_THIS_RUN]).fetchone() is not None
 

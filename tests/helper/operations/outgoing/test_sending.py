@@ -4,7 +4,7 @@ from email.utils import parsedate_to_datetime
 import pytest
 
 from helper.api.writes import Commit, SaveDraft, Send, UpdateDraft
-from helper.store.work.outbox import has_unsent
+from helper.store.work.outbox import is_sending
 from tests.support.mails import EPOCH, mail
 from tests.support.post import BOB, files_of, read, text_of
 from tests.support.smtp import TIMEOUT_S
@@ -110,10 +110,10 @@ def test_nothing_else_touches_a_draft_while_it_is_being_sent(post):
     with ThreadPoolExecutor() as threads:
         sending = threads.submit(post.desk.ask, Commit(first))
         assert post.smtp.paused.wait(TIMEOUT_S)
-        errors, was_unsent = [post.desk.error(Commit(plan)) for plan in others], has_unsent(work)
+        errors, was_sending = [post.desk.error(Commit(plan)) for plan in others], is_sending(work)
         post.smtp.resume()
     assert all("is being sent" in error for error in errors)
-    assert (sending.result().outcome, was_unsent, has_unsent(work)) == ("sent", True, False)
+    assert (sending.result().outcome, was_sending, is_sending(work)) == ("sent", True, False)
     assert counts(post) == (1, 0, 1)
 
 

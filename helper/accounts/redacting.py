@@ -1,7 +1,6 @@
 """Takes a password or token out of a server's words, in each form in which it was sent."""
 
 import re
-from base64 import b64encode
 
 from helper.accounts import sasl
 from helper.api.setup import Secret
@@ -9,8 +8,8 @@ from helper.api.setup import Secret
 
 def without_secret(text: str, user: str, secret: Secret) -> str:
     plain = secret.value
-    wrapped = b64encode(sasl.plain(user, plain).encode(errors="replace")).decode()
-    # LOGIN escapes some characters, and imaplib then quotes the refusal as Python would.
+    wrapped = (re.escape(sasl.encoded(form)) for form in (sasl.plain(user, plain), plain))
+    # IMAP's LOGIN escapes some characters, and imaplib then quotes the refusal as Python would.
     escaped = "".join(rf"\\*{re.escape(character)}" for character in plain.replace("\\", "")) or r"\\+"
-    text = re.sub(f"{re.escape(wrapped)}|{escaped}", "…", text)
+    text = re.sub("|".join([*wrapped, escaped]), "…", text)
     return re.sub(r"[A-Za-z0-9+/]{40,}=*", "…", text)  # A token in SASL's wrapping.

@@ -12,11 +12,6 @@ def doubled(first_s: float, times: int, longest_s: float) -> float:
     return min(first_s * (1 << min(times, _MOST_DOUBLINGS)), longest_s)
 
 
-def jittered(seconds: float) -> float:
-    """Accounts that fail together shouldn't all come back together."""
-    return seconds * random.uniform(0.5, 1)
-
-
 class Backoff:
     """Doubles with each failure, and starts over after a try that lasted as long as the longest wait."""
 
@@ -29,7 +24,8 @@ class Backoff:
     def after_failure(self) -> float:
         if time.monotonic() - self._tried_at > self._longest_s:
             self._failures = 0
-        wait_s = jittered(doubled(self._first_s, self._failures, self._longest_s))
+        # Accounts that fail together shouldn't all come back together.
+        wait_s = doubled(self._first_s, self._failures, self._longest_s) * random.uniform(0.5, 1)
         self._failures += 1
         self._tried_at = time.monotonic() + wait_s
         return wait_s
