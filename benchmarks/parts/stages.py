@@ -16,11 +16,12 @@ from helper.imap.survey import Survey
 from helper.message.content import shown_parts
 from helper.message.mime import read_tree
 from helper.message.parse import parse
+from helper.store import listings
 from helper.store.copy import Copy
 from helper.store.folders import save_folders
 from helper.store.intake.entries import EntryMaker
 from helper.store.intake.mails import add_mails, in_batches
-from helper.store.records import ABOVE_EVERY_UID, Place
+from helper.store.records import Place
 
 
 @dataclass
@@ -70,7 +71,7 @@ def _sync(connection, writer, clock):
         survey = Survey(connection, writer, inbox)
         survey.run()
     where = (inbox.id, survey.selected.uidvalidity)
-    missing = writer.reader.missing(*where, above=0, below=ABOVE_EVERY_UID, limit=survey.selected.exists)
+    missing = listings.missing(writer.reader, *where, limit=survey.selected.exists)
     for batch in in_batches(missing, lambda mail: mail.size):
         with clock.stage("Download: TLS and imaplib"):
             uids = uid_set([mail.uid for mail in batch])

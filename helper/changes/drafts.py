@@ -4,7 +4,7 @@ from helper.api.flags import Role
 from helper.changes.held import open_for_changes
 from helper.changes.moves import Route, move
 from helper.imap.session import Session
-from helper.store import places
+from helper.store import listings
 from helper.store.work.tasks import Expunge
 
 
@@ -31,6 +31,6 @@ def _trash_to_pass_through(session: Session, drafts: int, keys: list[int]) -> in
         # Should it take a draft and the sent mail for one, only the Drafts label may go.
         session.survey(drafts)
         session.survey(sent)
-        if places.shares_server_id(session.writer.reader, keys, sent):
+        if listings.shares_server_id(session.writer.reader, keys, sent):
             return None
     return by_role.get(Role.TRASH)

@@ -7,6 +7,7 @@ from typing import Final
 from helper.imap.connection import Connection
 from helper.imap.download import Download
 from helper.imap.pace import Pace, Strikes
+from helper.store import listings
 from helper.store.records import ABOVE_EVERY_UID, Listed
 from helper.store.writer import Writer
 
@@ -74,6 +75,6 @@ class FolderSync:
         self.capped |= pace.capped
 
     def _missing(self, above: int, below: int, limit: int) -> list[Listed]:
-        return self._writer.reader.missing(
-            self._folder, self.uidvalidity, above=above, below=below, limit=limit
+        return listings.missing(
+            self._writer.reader, self._folder, self.uidvalidity, above=above, below=below, limit=limit
         )

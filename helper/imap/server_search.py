@@ -12,6 +12,7 @@ from helper.api.limits import LIMITS
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.imap.survey import RENUMBERED
+from helper.store import listings
 from helper.store.records import Folder
 
 # Errands wait for one step at most. A SEARCH of a whole large folder would also outlast the time-out.
@@ -64,7 +65,7 @@ class ServerSearch:
         self._between_steps(session)
         sync = session.survey(folder.id)
         uidvalidity = sync.uidvalidity
-        uids = session.writer.reader.uids(folder.id, uidvalidity)
+        uids = listings.uids(session.writer.reader, folder.id, uidvalidity)
         matches: list[int] = []
         step = min(_SEARCHED_A_STEP, session.connection.dialect.mails_a_command or _SEARCHED_A_STEP)
         for some in chunked(uids, step):
@@ -77,7 +78,7 @@ class ServerSearch:
                 break
         for some in chunked(matches, _DOWNLOADED_A_STEP):
             sync.download_among(some)
-            self.findings.ids += session.writer.reader.ids_at(folder.id, uidvalidity, some)
+            self.findings.ids += listings.ids_at(session.writer.reader, folder.id, uidvalidity, some)
             self._resume(session, folder, uidvalidity)
         if sync.withheld or sync.capped:
             self.findings.problems.append(f"Some matches in {quoted(folder.path)} can't be downloaded now.")

@@ -13,7 +13,7 @@ from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.pace import Strikes
 from helper.imap.survey import Survey
-from helper.store import places
+from helper.store import listings, places
 from helper.store.folders import folder_number, save_folders
 from helper.store.records import Folder, Place, Trait
 from helper.store.writer import Writer
@@ -86,7 +86,7 @@ class Session:
             if (folder := listed.get(name))
             and not folder.error
             and (folder.uidvalidity, folder.modseq) == (now.uidvalidity, now.modseq)
-            and places.count(self.writer.reader, folder.id, now.uidvalidity) == now.exists
+            and listings.count(self.writer.reader, folder.id, now.uidvalidity) == now.exists
         }
 
     def open(self, folder: Folder) -> FolderSync:
@@ -127,7 +127,9 @@ class Session:
             listed_to = self.folder(folder_id).listed_to
             sync = self.survey(folder_id)
         where = (self.writer.reader, folder_id, sync.uidvalidity)
-        above = 0 if places.has_outdated(*where) else places.uid_below_newest(*where, expected + _STRANGERS)
+        above = (
+            0 if listings.has_outdated(*where) else listings.uid_below_newest(*where, expected + _STRANGERS)
+        )
         sync.download(above=above if listed_to is None else min(above, listed_to))
         self.drop_outdated(folder_id)
         return sync

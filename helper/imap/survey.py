@@ -11,7 +11,7 @@ from helper.imap.connection import Connection
 from helper.imap.folders import Selected
 from helper.imap.link import Refused
 from helper.imap.responses import FLAG_BITS
-from helper.store import places, progress
+from helper.store import listings, places, progress
 from helper.store.records import ABOVE_EVERY_UID, Folder, Listed
 from helper.store.writer import Writer
 
@@ -89,7 +89,7 @@ class Survey:
 
     def _with_other_flags(self, listed_to: int) -> set[int]:
         """Without CONDSTORE. A search for each flag is a fraction of a listing of them all."""
-        stored = places.uids_by_flags(self._writer.reader, self._folder.id, self._uidvalidity)
+        stored = listings.uids_by_flags(self._writer.reader, self._folder.id, self._uidvalidity)
 
         def having(bit: int, keyword: str = "") -> set[int]:
             alike = (u for (bits, words), u in stored.items() if bits & bit or keyword in words.split())
@@ -124,7 +124,7 @@ class Survey:
         )
         if len(probed) != len(firsts):
             return False
-        stored = self._writer.reader.uids(self._folder.id, self._uidvalidity)[::-1]
+        stored = listings.uids(self._writer.reader, self._folder.id, self._uidvalidity)[::-1]
         edges = [0, *(bisect_left(stored, uid) for uid in probed[1:]), len(stored)]
         gone: list[int] = []
         for first, start, end in zip(firsts, edges, edges[1:], strict=False):
@@ -141,10 +141,10 @@ class Survey:
         # Positions are in the order of UIDs, so each window answers for a range of those.
         for last in range(exists, 0, -window):
             present = self._list(max(1, last - window + 1), last)
-            gone.update(places.uids_between(self._writer.reader, *where, min(present), top))
+            gone.update(listings.uids_between(self._writer.reader, *where, min(present), top))
             gone -= present
             self._listed_to, top = max(self._listed_to, *present), min(top, min(present) - 1)
-        gone.update(places.uids_between(self._writer.reader, *where, 0, top))
+        gone.update(listings.uids_between(self._writer.reader, *where, 0, top))
         return places.remove(self._writer, *where, gone)
 
     def _list(self, first: int, last: int) -> set[int]:
@@ -156,7 +156,7 @@ class Survey:
         return uids
 
     def _count(self) -> int:
-        return places.count(self._writer.reader, self._folder.id, self._uidvalidity)
+        return listings.count(self._writer.reader, self._folder.id, self._uidvalidity)
 
     def _note(self, listing: Sequence[Listed]) -> None:
         places.note_listing(

@@ -14,7 +14,15 @@ from helper.operations import plans, starting
 from helper.operations.accounts import account_plans, describing, discovering, importing, removing, setting_up
 from helper.operations.context import Context
 from helper.operations.organising import changing, folders, triage
-from helper.operations.outgoing import drafting, letter_saving, letter_starting, redrafting, saving, sending
+from helper.operations.outgoing import (
+    addressing,
+    drafting,
+    letter_saving,
+    letter_starting,
+    redrafting,
+    saving,
+    sending,
+)
 from helper.operations.reads import (
     attachments,
     codes,
@@ -71,8 +79,8 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     page_reading.get_inline_picture,
     page_outbox.list_outbox,
     letter_starting.start_letter,
-    letter_starting.list_senders,
-    letter_starting.suggest_recipients,
+    addressing.list_senders,
+    addressing.suggest_recipients,
 )
 
 # Writes. Asking for one prepares it.

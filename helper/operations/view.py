@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Final
 
-from helper.api.errors import MailError
 from helper.api.flags import Flag, Role
 from helper.api.ids import Kind
 from helper.api.reads import AccountRow, AccountState, Gap
@@ -141,29 +140,3 @@ class View:
 
 def gaps(views: Sequence[View]) -> list[Gap]:
     return [gap for view in views if (gap := view.gap())]
-
-
-def find_mail(views: Sequence[View], email_id: str) -> tuple[View, StoredMail]:
-    account_id, number = Kind.EMAIL.read(email_id)
-    for view in views:
-        if view.account.id == account_id and (key := view.reader.key_of(number)) is not None:
-            return view, view.reader.mails([key])[0]
-    raise not_found(views, Kind.EMAIL, email_id)
-
-
-def find_folder(views: Sequence[View], folder_id: str) -> tuple[View, Folder]:
-    account_id, number = Kind.FOLDER.read(folder_id)
-    for view in views:
-        for folder in view.folders if view.account.id == account_id else ():
-            if folder.id == number:
-                return view, folder
-    raise not_found(views, Kind.FOLDER, folder_id)
-
-
-def not_found(views: Sequence[View], kind: Kind, text: str) -> MailError:
-    """A copy that is behind may lack what is still there."""
-    account_id, _ = kind.read(text)
-    for view in views:
-        if view.account.id == account_id and (reason := view.why_behind):
-            return MailError(f"{kind.unknown(text)} Its account's copy is incomplete: {reason}")
-    return kind.unknown(text)

@@ -6,7 +6,7 @@ from helper.api.errors import MailError, quoted
 from helper.api.limits import LIMITS, MIB
 from helper.message.model import ParsedMail
 from helper.operations.context import Context
-from helper.operations.view import find_mail
+from helper.operations.finding import find_mail
 from helper.store.copy import Copy
 from helper.store.records import StoredMail, Trait
 from helper.sync.orders import FetchWhole

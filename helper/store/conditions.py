@@ -7,7 +7,7 @@ from helper.api.flags import Flag, Role
 from helper.api.limits import LIMITS
 from helper.search import tree
 from helper.search.tree import And, Node, Not, Or, leaves
-from helper.store.database import Parameters, each
+from helper.store.binding import Parameters, each
 from helper.store.folder_names import folders_called, junk_asked_for
 from helper.store.matching import match_for
 from helper.store.records import COUNTER_BITS, END_OF_TIME, Folder, Trait, Visibility

@@ -2,18 +2,15 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Final
 
-import msgspec
 from sqlite_utils import Database, Migrations
 
 from helper.store.faults import Damaged, Fault, diagnose, lacks_room
 
-# Binds a whole list to one parameter: f"WHERE key IN {EACH}", [each(keys)].
-EACH: Final = "(SELECT value FROM json_each(?))"
 PAGE_BYTES: Final = 16_384  # Mail packs better than in the default 4 KiB.
 STEPS_BETWEEN_CANCEL_CHECKS: Final = 200_000
 
@@ -32,19 +29,6 @@ class Connection(sqlite3.Connection):
 
     def is_to_blame(self) -> bool:
         return not self.frozen and getattr(_thread, "last_used", None) == id(self)
-
-
-class Parameters(dict[str, object]):
-    """The named values of a statement that is built in pieces."""
-
-    def bind(self, value: object) -> str:
-        name = f"p{len(self)}"
-        self[name] = value
-        return f":{name}"
-
-
-def each(values: Iterable[object]) -> str:
-    return msgspec.json.encode(list(values)).decode()
 
 
 def connect(file: Path, *, durable: bool) -> Connection:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from helper.accounts.account import Account
 from helper.api.flags import Role
 from helper.store import places
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.records import FolderSpec
 from helper.store.showing import show
 from helper.store.writer import Writer

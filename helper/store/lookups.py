@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.reader import Reader
 from helper.store.records import END_OF_TIME, StoredMail
 

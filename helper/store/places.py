@@ -3,17 +3,14 @@
 from collections.abc import Collection, Sequence
 from typing import Final
 
-import msgspec
-
 from helper.api.flags import Flag
-from helper.store.database import EACH, each
-from helper.store.reader import Reader
-from helper.store.records import ABOVE_EVERY_UID, Listed, Place
+from helper.store import listings
+from helper.store.binding import EACH, each
+from helper.store.records import Listed, Place
 from helper.store.showing import show
 from helper.store.writer import Writer
 
 _DELETED: Final = Flag.DELETED.value
-_OUTDATED: Final = "folder = ?1 AND (uidvalidity < ?2 OR uidvalidity > ?2)"
 
 
 def note_listing(
@@ -56,39 +53,6 @@ def note_listing(
         show(writer, writer.reader.column(sql, (folder, uidvalidity, uids)))
 
 
-def count(reader: Reader, folder: int, uidvalidity: int) -> int:
-    sql = "SELECT count(*) FROM places WHERE folder = ? AND uidvalidity = ?"
-    return reader.column(sql, (folder, uidvalidity))[0]
-
-
-def uid_below_newest(reader: Reader, folder: int, uidvalidity: int, newest: int) -> int:
-    """0 if the folder has no more than those."""
-    sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? ORDER BY uid DESC LIMIT 1 OFFSET ?"
-    return sum(reader.column(sql, (folder, uidvalidity, newest)))
-
-
-def uids_between(reader: Reader, folder: int, uidvalidity: int, first: int, last: int) -> list[int]:
-    sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? AND uid BETWEEN ? AND ?"
-    return reader.column(sql, (folder, uidvalidity, first, last))
-
-
-def shares_server_id(reader: Reader, keys: Collection[int], folder: int) -> bool:
-    """Whether the server takes any of these mails for one that is in the folder."""
-    sql = f"""SELECT 1 FROM places AS ours CROSS JOIN places AS theirs USING (server_id)
-        WHERE ours.key IN {EACH} AND +theirs.folder = ?"""
-    return bool(reader.column(sql, (each(keys), folder)))
-
-
-def uids_by_flags(reader: Reader, folder: int, uidvalidity: int) -> dict[tuple[int, str], list[int]]:
-    """By flag bits and keywords."""
-    rows = reader.connection.execute(
-        """SELECT flags, keywords, json_group_array(uid) FROM places
-        WHERE folder = ? AND uidvalidity = ? GROUP BY flags, keywords""",
-        (folder, uidvalidity),
-    )
-    return {(flags, keywords): msgspec.json.decode(uids) for flags, keywords, uids in rows}
-
-
 def replace(writer: Writer, old: Sequence[Place], new: Sequence[tuple[Place, int, Listed]]) -> None:
     """Within a transaction. For places that Maho itself has changed, whose mail needs no download."""
     connection = writer.reader.connection
@@ -122,18 +86,14 @@ def remove_all(writer: Writer, folder: int) -> None:
     _remove_places(writer, "folder = ?", [folder])
 
 
-def has_outdated(reader: Reader, folder: int, uidvalidity: int) -> bool:
-    return bool(reader.column(f"SELECT 1 FROM places WHERE {_OUTDATED} LIMIT 1", (folder, uidvalidity)))
-
-
 def drop_outdated(writer: Writer, folder: int) -> None:
     """Places from before a change of UIDVALIDITY keep their mail on show until the new ones are filled."""
     if not (listed := writer.reader.folder(folder)) or listed.uidvalidity is None:
         return
-    if has_outdated(writer.reader, folder, listed.uidvalidity):
+    if listings.has_outdated(writer.reader, folder, listed.uidvalidity):
         with writer.transaction():
-            if not writer.reader.missing(folder, listed.uidvalidity, above=0, below=ABOVE_EVERY_UID, limit=1):
-                _remove_places(writer, _OUTDATED, (folder, listed.uidvalidity))
+            if not listings.missing(writer.reader, folder, listed.uidvalidity, limit=1):
+                _remove_places(writer, listings.OUTDATED, (folder, listed.uidvalidity))
 
 
 def _remove_places(writer: Writer, where: str, parameters: Sequence[object]) -> None:

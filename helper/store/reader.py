@@ -7,16 +7,17 @@ from typing import Final
 import msgspec
 import zstandard
 
-from helper.api.flags import Flag, Role
+from helper.api.flags import Role
 from helper.extraction.model import Extract
 from helper.message.model import ParsedMail
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.packing import mail_in, source_in
-from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait, Visibility
+from helper.store.records import Folder, Listed, Place, StoredMail, Summary, SyncState, Trait
 
 _summary: Final = msgspec.msgpack.Decoder(Summary).decode
 _extracts: Final = msgspec.msgpack.Decoder(dict[str, Extract]).decode
 
+_FOLDERS: Final = f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders"
 # The order in which folders are listed and synced, and in which one is chosen to stand for a mail.
 _ROLE_ORDER: Final = (Role.INBOX, Role.SENT, Role.DRAFTS, None, Role.ARCHIVE, Role.SPAM, Role.TRASH)
 
@@ -38,14 +39,14 @@ class Reader:
         return SyncState(*row)
 
     def folders(self) -> list[Folder]:
-        rows = self.connection.execute(f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders")
+        rows = self.connection.execute(_FOLDERS)
         return sorted(
             (Folder(*row) for row in rows), key=lambda f: (f.junk, f.kind, _ROLE_ORDER.index(f.role), f.path)
         )
 
     def folder(self, folder: int) -> Folder | None:
-        sql = f"SELECT {', '.join(Folder.__struct_fields__)} FROM folders WHERE id = ?"
-        return next((Folder(*row) for row in self.connection.execute(sql, [folder])), None)
+        row = self.connection.execute(f"{_FOLDERS} WHERE id = ?", [folder]).fetchone()
+        return Folder(*row) if row else None
 
     def newest_in(self, folder: int, *, unread: bool, before: int, limit: int) -> list[int]:
         return self.keys(
@@ -113,65 +114,9 @@ class Reader:
             [link],
         )
 
-    def arrivals(self, *, since: int, sender: str, skip_folders: Iterable[int], limit: int) -> list[int]:
-        """The latest to arrive first, outside Spam and Trash. `sender` is an address, a domain or empty."""
-        source = "mails_by_sender WHERE" if sender else "mails_by_arrival WHERE"
-        if "@" in sender:
-            source += " sender_backwards = :end AND"
-        elif sender:
-            # '.' starts the range and '@' ends it.
-            source += """ sender_backwards >= :end || '.' AND sender_backwards < :end || 'A'
-                AND substr(sender_backwards, length(:end) + 1, 1) IN ('.', '@') AND"""
-        rows = self.connection.execute(
-            f"""SELECT key FROM (
-                SELECT key FROM mails INDEXED BY {source} received >= :since
-                ORDER BY received DESC, key DESC LIMIT -1
-            ) CROSS JOIN mails USING (key)
-            WHERE visibility = {Visibility.NORMAL} AND folder NOT IN (SELECT value FROM json_each(:skip))
-            LIMIT :limit""",
-            {"end": sender[::-1], "since": since, "skip": each(skip_folders), "limit": limit},
-        )
-        return [key for (key,) in rows]
-
     def downloads(self) -> int:
         """The number of the last mail to be stored. It never goes down."""
         return self.column("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contents'", ())[0]
-
-    def downloaded_after(
-        self, number: int, *, received_since: int, skip_folders: Iterable[int]
-    ) -> dict[int, int]:
-        """Each mail's number, by its key. Drafts are left out."""
-        if number >= self.downloads():
-            return {}
-        return dict(
-            self.connection.execute(
-                f"""SELECT key, content FROM mails WHERE received >= ? AND content > ?
-                AND NOT flags & {Flag.DRAFT.value} AND folder NOT IN {EACH}""",
-                (received_since, number, each(skip_folders)),
-            )
-        )
-
-    def missing(self, folder: int, uidvalidity: int, *, above: int, below: int, limit: int) -> list[Listed]:
-        """Listed but not yet downloaded, newest first."""
-        rows = self.connection.execute(
-            """SELECT uid, flags, keywords, size FROM places INDEXED BY places_by_key
-            WHERE key IS NULL AND folder = ? AND uidvalidity = ? AND uid > ? AND uid < ?
-            ORDER BY uid DESC LIMIT ?""",
-            (folder, uidvalidity, above, below, limit),
-        )
-        return [Listed(*row) for row in rows]
-
-    def uids(self, folder: int, uidvalidity: int) -> list[int]:
-        """Newest first."""
-        sql = "SELECT uid FROM places WHERE folder = ? AND uidvalidity = ? ORDER BY uid DESC"
-        return self.column(sql, (folder, uidvalidity))
-
-    def ids_at(self, folder: int, uidvalidity: int, uids: Iterable[int]) -> list[int]:
-        return self.column(
-            f"""SELECT id FROM places CROSS JOIN mails USING (key)
-            WHERE places.folder = ? AND uidvalidity = ? AND uid IN {EACH}""",
-            (folder, uidvalidity, each(uids)),
-        )
 
     def placed(self, keys: Iterable[int]) -> list[tuple[Place, int, Listed]]:
         """Each place of these mails, with the mail's key and what the server says of it there."""

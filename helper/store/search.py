@@ -8,8 +8,8 @@ from typing import Any, Final
 from helper.api.reads import Grouping
 from helper.search import tree
 from helper.search.tree import And, Node, Not, Or, conjuncts
+from helper.store.binding import Parameters, each
 from helper.store.conditions import BITS, GROUP_KEYS, Conditions, first_key
-from helper.store.database import Parameters, each
 from helper.store.matching import match_for
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, END_OF_TIME, Folder

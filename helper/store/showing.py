@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from helper.api.flags import Flag, Role
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.records import Folder, FolderKind, Visibility
 from helper.store.work import journal
 from helper.store.work.tasks import Change, Expunge, MakeFolder, Task, Upload

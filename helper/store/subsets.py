@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 from helper.api.limits import LIMITS
 from helper.search import tree
 from helper.search.tree import Node
+from helper.store.binding import Parameters
 from helper.store.conditions import BITS, FEW
-from helper.store.database import Parameters
 from helper.store.folder_names import folders_called
 from helper.store.reader import Reader
 from helper.store.records import Folder

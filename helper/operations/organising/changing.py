@@ -7,17 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Final
 
-from msgspec.structs import replace
-
 from helper.api.errors import MailError
 from helper.api.ids import Kind
 from helper.api.limits import LIMITS
 from helper.api.writes import Changed, Commit, OutcomeOf, Problem, Undo
 from helper.operations.context import Context
 from helper.operations.journalled import apply
+from helper.operations.organising.inverses import taking_back, with_inverse
 from helper.operations.paging import room_for_rows, rows_that_fit
 from helper.store.copy import Copy
-from helper.store.reader import Reader
 from helper.store.work import journal
 from helper.store.work.journal import Row
 from helper.store.work.tasks import Change
@@ -53,18 +51,10 @@ def undo(context: Context, request: Undo) -> Changed:
         if journal.batch_rows(copy.work, batch):
             raise MailError("That has been undone already.")
         if rows := journal.batch_rows(copy.work, request.plan):
-            inverses[copy.account.id] = list(filter(None, map(_taking_back, rows)))
+            inverses[copy.account.id] = list(filter(None, map(taking_back, rows)))
     if not inverses:
         raise MailError("There is nothing to undo: it never ran, it is too old, or its account is gone.")
     return _run(context, batch, inverses, [], 0)
-
-
-def _taking_back(row: Row) -> Change | None:
-    inverse = row.task.inverse if isinstance(row.task, Change) else None
-    if inverse and row.outcome == "failed":
-        # Its flags may have been set before its move failed.
-        return replace(inverse.flags_alone, mail=inverse.mail) if inverse.alters_flags else None
-    return inverse
 
 
 def outcome(context: Context, request: OutcomeOf) -> Changed:
@@ -114,7 +104,7 @@ def _run(
         copy, tasks = context.copy(account_id), []
         with copy.reading() as reader:
             for change in changes[account_id]:
-                if task := _with_inverse(reader, change):
+                if task := with_inverse(reader, change):
                     tasks.append(task)
                 else:
                     note(change.mail, MOVED_MEANWHILE)
@@ -134,28 +124,3 @@ def _run(
     with ThreadPoolExecutor() as threads:
         rows = [row for rows in threads.map(in_account, changes) for row in rows]
     return tally(rows, problems, skipped=skipped)
-
-
-def _with_inverse(reader: Reader, change: Change) -> Change | None:
-    """None if the mail isn't where it was shown to be."""
-    key = reader.key_of(change.mail)
-    folders = [] if key is None else reader.folders_of(key)
-    if key is None or not folders or change.source not in (None, *folders):
-        return None
-    flags = reader.mails([key])[0].flags
-    labels = {label.lower() for label in reader.labels_of(key)}
-    taken = [label for label in change.remove_labels if label.lower() in labels]
-    if (destination := reader.folder(change.destination or 0)) and destination.junk:
-        # There, a mail loses the labels that are folders.
-        taken += [home.label for home in map(reader.folder, folders) if home and home.label]
-    inverse = Change(
-        change.mail,
-        set_flags=change.clear_flags & flags,
-        clear_flags=change.set_flags & ~flags,
-        add_labels=tuple(dict.fromkeys(taken)),
-        remove_labels=tuple(label for label in change.add_labels if label.lower() not in labels),
-        source=change.destination,
-        destination=change.source,
-        keeps_source=change.destination in folders,
-    )
-    return replace(change, inverse=None if inverse == Change(change.mail) else inverse)

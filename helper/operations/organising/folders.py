@@ -7,9 +7,9 @@ from helper.api.ids import Kind
 from helper.api.previews import FolderPreview
 from helper.api.writes import Commit, CreateFolder, FolderMade
 from helper.operations.context import Context
+from helper.operations.finding import find_folder
 from helper.operations.journalled import apply, top_level
 from helper.operations.plans import Plan
-from helper.operations.view import find_folder
 from helper.store.folders import folder_number, remove_folder
 from helper.store.work import journal
 from helper.store.work.tasks import MakeFolder

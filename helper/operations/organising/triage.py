@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Final
 
-from msgspec import UNSET, structs
+from msgspec import structs
 
 from helper.api.errors import MailError, quoted
-from helper.api.flags import Flag, Role
+from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.api.previews import Action, AffectedMail, ChangesPreview
 from helper.api.writes import FlagMail, MoveMail, Problem, Triage, TriageAction
 from helper.operations.context import Context
+from helper.operations.finding import find_folder, find_mail
+from helper.operations.organising.actions import describe, flagging
 from helper.operations.organising.changing import MOVED_MEANWHILE, Step, carry_out, tally
 from helper.operations.organising.routes import has_fixed_sent, moving
 from helper.operations.organising.triage_checks import (
@@ -22,11 +25,12 @@ from helper.operations.organising.triage_checks import (
 )
 from helper.operations.plans import Plan, Settled
 from helper.operations.queries import read_query, searches_for
-from helper.operations.view import View, find_folder, find_mail
+from helper.operations.view import View
 from helper.store.folder_names import folders_asked_for
 from helper.store.records import Folder, StoredMail
 from helper.store.work.reflecting import awaited_folders
-from helper.store.work.tasks import Change
+
+_MOVED_EARLIER: Final = "An earlier action moves it elsewhere, so a later one leaves it out."
 
 
 def plan_flags(context: Context, request: FlagMail) -> Plan | Settled:
@@ -78,45 +82,44 @@ class _Planner:
     def add(self, action: TriageAction) -> Iterator[Action]:
         """One shown action for each account, as each has folders of its own."""
         for view, mails in self._chosen(action).items():
-            rows = [view.row(mail) for mail in mails]
             try:
                 destination = self._destination(view, action)
                 if not _has_label_folders(view):
                     check_keywords(action)
             except MailError as error:
-                self.problems += [Problem(row["id"], str(error)) for row in rows]
+                self.problems += [Problem(view.row(mail)["id"], str(error)) for mail in mails]
                 continue
-            folders = {folder.id: folder for folder in view.folders}
-            rank = {folder: position for position, folder in enumerate(folders)}
-            named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
-            fixed_sent = has_fixed_sent(view.folders)
-            affected = []
-            for mail, row in zip(mails, rows, strict=True):
-                if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
-                    self.problems.append(
-                        Problem(
-                            row["id"], "An earlier action moves it elsewhere, so a later one leaves it out."
-                        )
-                    )
-                    continue
-                # Of a mail that is in several folders, the copy to move is the one that the query names.
-                homes = [
-                    folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)
-                ]
-                if not homes:
-                    self.problems.append(Problem(row["id"], MOVED_MEANWHILE))
-                    continue
-                source = next((folder for folder in named if folder in homes), homes[0])
-                change = _flagging(action, mail.id)
-                if destination:
-                    change = moving(change, homes, source, destination, fixed_sent=fixed_sent)
-                self.steps.append(Step(view.account.id, change))
-                where = (view.account.name, folders[change.source or source.id].path)
-                affected.append(AffectedMail(row["sender"], row["subject"], row["date"], *where))
+            affected = list(self._add_steps(view, mails, action, destination))
             check_count(len(self.steps))
             if affected:
                 to_trash = bool(destination and _in_trash(view, destination))
-                yield Action(_describe(action, destination), action.reason, action.query, to_trash, affected)
+                yield Action(describe(action, destination), action.reason, action.query, to_trash, affected)
+
+    def _add_steps(
+        self, view: View, mails: list[StoredMail], action: TriageAction, destination: Folder | None
+    ) -> Iterator[AffectedMail]:
+        """Yields each step's row of the preview."""
+        folders = {folder.id: folder for folder in view.folders}
+        rank = {folder: position for position, folder in enumerate(folders)}
+        named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
+        fixed_sent = has_fixed_sent(view.folders)
+        for mail in mails:
+            row = view.row(mail)
+            if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
+                self.problems.append(Problem(row["id"], _MOVED_EARLIER))
+                continue
+            homes = [folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)]
+            if not homes:
+                self.problems.append(Problem(row["id"], MOVED_MEANWHILE))
+                continue
+            # Of a mail that is in several folders, the copy to move is the one that the query names.
+            source = next((folder for folder in named if folder in homes), homes[0])
+            change = flagging(action, mail.id)
+            if destination:
+                change = moving(change, homes, source, destination, fixed_sent=fixed_sent)
+            self.steps.append(Step(view.account.id, change))
+            where = (view.account.name, folders[change.source or source.id].path)
+            yield AffectedMail(row["sender"], row["subject"], row["date"], *where)
 
     def _chosen(self, action: TriageAction) -> dict[View, list[StoredMail]]:
         chosen: dict[View, list[StoredMail]] = {}
@@ -158,29 +161,3 @@ def _in_trash(view: View, folder: Folder) -> bool:
 
 def _has_label_folders(view: View) -> bool:
     return any(folder.kind for folder in view.folders)
-
-
-def _flagging(action: TriageAction, mail_id: int) -> Change:
-    wanted = {
-        Flag.UNREAD.value: action.read if action.read is UNSET else not action.read,
-        Flag.STARRED.value: action.starred,
-    }
-    return Change(
-        mail_id,
-        set_flags=sum(bit for bit, value in wanted.items() if value is True),
-        clear_flags=sum(bit for bit, value in wanted.items() if value is False),
-        add_labels=tuple(action.add_labels),
-        remove_labels=tuple(action.remove_labels),
-    )
-
-
-def _describe(action: TriageAction, destination: Folder | None) -> str:
-    phrases = [
-        destination and f"move to {destination.path}",
-        action.read is not UNSET and f"mark as {'read' if action.read else 'unread'}",
-        action.starred is not UNSET and ("star" if action.starred else "remove the star"),
-        action.add_labels and f"label {', '.join(action.add_labels)}",
-        action.remove_labels and f"remove the label {', '.join(action.remove_labels)}",
-    ]
-    text = ", ".join(phrase for phrase in phrases if isinstance(phrase, str))
-    return text[0].upper() + text[1:]

@@ -15,8 +15,8 @@ from helper.extraction.model import OTHER_TYPE, Extract
 from helper.message.files import File, attached_files
 from helper.message.model import Attachment, ParsedMail
 from helper.operations.context import Context
+from helper.operations.finding import find_mail
 from helper.operations.paging import LEAST_TEXT_CHARS, budget, check_offset, room_for_rows, text_that_fits
-from helper.operations.view import find_mail
 from helper.operations.whole_mail import whole_mail
 
 _SAVE_IT: Final = "mail_save_attachment can save it for the person to open."

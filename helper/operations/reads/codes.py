@@ -10,7 +10,9 @@ from helper.api.reads import ExtractOtp, Otp
 from helper.message.codes import find_code
 from helper.message.hosts import is_within
 from helper.operations.context import Context
-from helper.operations.view import View, find_mail, gaps
+from helper.operations.finding import find_mail
+from helper.operations.view import View, gaps
+from helper.store import arrivals
 from helper.store.records import StoredMail
 
 
@@ -59,11 +61,8 @@ def newest_arrivals(views: list[View], senders: Collection[str], since: int) -> 
         for view in views
         for sender in senders
         for mail in view.reader.mails(
-            view.reader.arrivals(
-                since=since,
-                sender=sender,
-                skip_folders=view.own_folders,
-                limit=LIMITS.otp_mails,
+            arrivals.latest(
+                view.reader, since=since, sender=sender, skip_folders=view.own_folders, limit=LIMITS.otp_mails
             )
         )
         if not sender or _is_from(mail.sender, sender)

@@ -16,6 +16,7 @@ from helper.api.reads import (
     ListFolders,
 )
 from helper.operations.context import Context
+from helper.operations.finding import find_folder
 from helper.operations.paging import (
     Position,
     budget,
@@ -24,7 +25,7 @@ from helper.operations.paging import (
     room_for_rows,
     rows_that_fit,
 )
-from helper.operations.view import View, find_folder, gaps
+from helper.operations.view import View, gaps
 from helper.store.records import Folder, StoredMail
 
 

@@ -11,6 +11,7 @@ from helper.message.impostors import sender_warnings
 from helper.message.model import ParsedMail
 from helper.message.parse import html_body
 from helper.operations.context import Context
+from helper.operations.finding import find_mail
 from helper.operations.paging import (
     LEAST_TEXT_CHARS,
     budget,
@@ -18,7 +19,7 @@ from helper.operations.paging import (
     check_offset,
     text_that_fits,
 )
-from helper.operations.view import View, find_mail
+from helper.operations.view import View
 from helper.operations.whole_mail import await_whole
 from helper.store.intake.entries import spell_address
 from helper.store.records import StoredMail, Trait

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from helper.api.limits import LIMITS
 from helper.api.reads import Gap, Matches, SearchEmails
 from helper.operations.context import Context
+from helper.operations.finding import find_folder
 from helper.operations.paging import Position, budget, offset_cursor, read_offset, room_for_rows
 from helper.operations.queries import check_names, read_query, searches_for
 from helper.operations.reads import deep
 from helper.operations.reads.listing import cursor_after, rows_at
-from helper.operations.view import View, find_folder, gaps
+from helper.operations.view import View, gaps
 from helper.search import tree
 from helper.search.snippet import Highlighter
 from helper.store.records import Folder, StoredMail

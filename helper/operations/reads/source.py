@@ -6,8 +6,8 @@ from helper.api.errors import MailError
 from helper.api.limits import LIMITS, MIB
 from helper.api.reads import GetRawEmail, RawEmail
 from helper.operations.context import Context
+from helper.operations.finding import find_mail
 from helper.operations.paging import budget, check_offset, room_for_rows
-from helper.operations.view import find_mail
 from helper.operations.whole_mail import await_whole
 from helper.store.records import Trait
 

@@ -7,9 +7,10 @@ from helper.api.ids import Kind
 from helper.api.reads import ListThread, Thread, ThreadEmail
 from helper.message.quotes import QuoteRemover
 from helper.operations.context import Context
+from helper.operations.finding import find_mail, not_found
 from helper.operations.paging import LEAST_TEXT_CHARS, Position, budget, chars, room_for_rows, text_that_fits
 from helper.operations.reads.reading import warnings_about
-from helper.operations.view import View, find_mail, gaps, not_found
+from helper.operations.view import View, gaps
 
 # How many mails before a page are looked at for the text that it quotes.
 _QUOTE_REACH: Final = 50

@@ -23,6 +23,7 @@ from helper.operations.reads.listing import rows_at
 from helper.operations.view import View, gaps
 from helper.search import tree
 from helper.search.tree import leaves
+from helper.store import arrivals
 
 # How far behind a server's clock may be. With nothing left to download, there is little old mail to mistake.
 _LEEWAY_IN_STEP_S: Final = 24 * 3600
@@ -137,7 +138,7 @@ def _arrivals(
 def _after(mark: _Mark, view: View) -> dict[int, int]:
     """The number of each mail that the mark hasn't passed, by its key."""
     first, pending = min((mark.seen + 1, *mark.pending)), set(mark.pending)
-    mails = view.reader.downloaded_after(
-        first - 1, received_since=mark.received_since, skip_folders=view.own_folders
+    mails = arrivals.downloaded_after(
+        view.reader, first - 1, received_since=mark.received_since, skip_folders=view.own_folders
     )
     return {key: number for key, number in mails.items() if number > mark.seen or number in pending}

@@ -21,9 +21,10 @@ from helper.api.mail_page import (
 )
 from helper.api.reads import SearchEmails
 from helper.operations.context import Context
+from helper.operations.finding import find_folder, find_mail
 from helper.operations.queries import read_query
 from helper.operations.reads import searching
-from helper.operations.view import View, find_folder, find_mail, gaps
+from helper.operations.view import View, gaps
 from helper.search.snippet import Highlighter
 from helper.store import lookups
 from helper.store.records import StoredMail

@@ -8,8 +8,8 @@ from helper.message.files import leaves
 from helper.message.html.display import html_to_display
 from helper.message.mime import read_tree
 from helper.operations.context import Context
+from helper.operations.finding import find_mail
 from helper.operations.reads.reading import get_email
-from helper.operations.view import find_mail
 
 
 def show_mail(context: Context, request: ShowMail) -> ShownMail:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from helper.api.errors import MailError
 from helper.api.presence import Subjects, SubjectsOf
 from helper.operations.context import Context
-from helper.operations.view import find_mail
+from helper.operations.finding import find_mail
 
 
 def subjects_of(context: Context, request: SubjectsOf) -> Subjects:

@@ -8,7 +8,7 @@ import zstandard
 
 from helper.extraction.model import Extract
 from helper.message.model import VERSION
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.intake.entries import Entry, indexed_words
 from helper.store.intake.mails import index, replace_content, unindex
 from helper.store.intake.threads import assign_threads

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, TypeVar
 
 from helper.message.model import VERSION
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.intake.entries import Entry, indexed_words
 from helper.store.intake.threads import assign_threads
 from helper.store.lookups import mails_with_ids

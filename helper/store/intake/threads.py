@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 
 
 def assign_threads(connection: sqlite3.Connection, links_of_mails: Sequence[Sequence[int]]) -> list[int]:

@@ -7,8 +7,8 @@ from typing import Final
 import msgspec
 
 from helper.api.writes import Sent
+from helper.store.binding import EACH, each
 from helper.store.copy import Copy
-from helper.store.database import EACH, each
 from helper.store.folders import folder_number
 from helper.store.reader import Reader
 from helper.store.upkeep import aside

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from helper.message.compose.model import Recipe
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 
 
 class Record(msgspec.Struct, frozen=True):

@@ -8,7 +8,7 @@ from typing import Final, Literal
 import msgspec
 
 from helper.api.limits import LIMITS
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.work import Work
 from helper.store.work.tasks import MakeFolder, Task, Upload
 

@@ -10,7 +10,7 @@ from typing import Final
 import msgspec
 
 from helper.api.writes import Sent
-from helper.store.database import EACH, each
+from helper.store.binding import EACH, each
 from helper.store.work import Work
 
 # Tells a send that is under way from one whose process died.
