@@ -16,7 +16,7 @@ from tests.support.dovecot import Dovecot
 _ONLY_WHEN_NAMED = {"huge"}
 
 
-def main():
+def main() -> None:
     options = _options()
     kept = {} if options.trial else results.load()
     run = {"machine": machine.describe(), "seed": options.seed}
@@ -48,7 +48,7 @@ def main():
     sys.exit(f"Not measured: {', '.join(faults)}" if faults else 0)
 
 
-def _options():
+def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}. Default: all but huge")
     parser.add_argument("--sizes", type=_sizes, default="10000,100000", help="messages. Default: %(default)s")
@@ -63,7 +63,7 @@ def _options():
     return options
 
 
-def _sizes(text):
+def _sizes(text: str) -> list[int]:
     sizes = [int(size) for size in text.split(",")]
     if min(sizes) < LEAST_MESSAGES:
         raise argparse.ArgumentTypeError(f"the least is {LEAST_MESSAGES}")

@@ -1,10 +1,13 @@
 """The peers' medians as bars."""
 
+from pathlib import Path
+
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from benchmarks.parts.peers import WORKS
 from benchmarks.tables import figure
+from benchmarks.timing import Timings
 
 # Maho first. The rest differ in lightness too.
 _COLOURS = ["#0b7a5c", "#3d4f66", "#8494a8", "#b5793b", "#dcc09b"]
@@ -12,7 +15,7 @@ _GAP = 1.2
 _LEAST_MS = 0.1
 
 
-def draw(file, messages, timings):
+def draw(file: Path, messages: int, timings: dict[str, Timings]) -> None:
     # Text stays text, and the same figures give the same file.
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "maho", "font.size": 9}):
         chart = Figure(figsize=(8, 5.2), layout="constrained")

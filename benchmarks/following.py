@@ -2,47 +2,41 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
 from benchmarks import corpus
-from benchmarks.client import Bridge, expect
+from benchmarks.client import Bridge
+from benchmarks.expecting import expect, until
+from benchmarks.stage import Stage
+from tests.support.dovecot import Dovecot, Mailbox
+from tests.support.maho import Maho
 from tests.support.mails import mail
 from tests.support.proxy import Proxy
 
 FOLDERS = 300
 MAILS_A_FOLDER = 10
-_PATIENCE_S = 300
 _DELIVERIES = 15
 
 
-def until(holds, every_s=0.01):
-    """The moment at which it was first seen to hold."""
-    deadline = time.perf_counter() + _PATIENCE_S
-    while not holds():
-        expect(time.perf_counter() < deadline, f"nothing came in {_PATIENCE_S} s")
-        time.sleep(every_s)
-    return time.perf_counter()
-
-
-def until_ok(maho, every_s=0.01):
-    with Bridge(maho.profile.name) as bridge:
-        return until(lambda: _is_ok(bridge), every_s)
-
-
-def restart_seconds(maho, *, window):
+def restart_seconds(maho: Maho, *, window: bool) -> float:
     maho.stop()
     started = time.perf_counter()
     maho.start(*["--profile", maho.profile.name] if window else [], QT_QPA_PLATFORM="offscreen")
-    return until_ok(maho) - started
+    with Bridge(maho) as bridge:
+        return bridge.until_synced() - started
 
 
-def idle_percent(maho, seconds):
+def idle_percent(maho: Maho, seconds: float) -> float:
     """Of one core, by all of its processes."""
 
-    def used():
-        total = 0
-        for process in (maho.browser, *maho.browser.children(recursive=True)):
+    browser = maho.browser
+    assert browser
+
+    def used() -> float:
+        total = 0.0
+        for process in (browser, *browser.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
                 times = process.cpu_times()
                 total += times.user + times.system + times.children_user + times.children_system
@@ -53,31 +47,31 @@ def idle_percent(maho, seconds):
     return (used() - before) / seconds * 100
 
 
-def arrival_seconds(maho, mailbox):
+def arrival_seconds(maho: Maho, mailbox: Mailbox) -> list[float]:
     """From the start of each delivery to the inbox until a search finds it."""
     timings = []
-    with Bridge(maho.profile.name) as bridge, mailbox.client() as client:
+    with Bridge(maho) as bridge, mailbox.client() as client:
         for number in range(_DELIVERIES):
             word = f"zqarrival{number}"
             time.sleep(1)
             started = time.perf_counter()
             client.append("INBOX", mail(body=word))
-            timings.append(until(lambda word=word: _found(bridge, word)) - started)
+            timings.append(until(partial(_found, bridge, word)) - started)
     return timings
 
 
-def with_large_folder(stage, name, server, messages):
+def with_large_folder(stage: Stage, name: str, server: Dovecot, messages: int) -> tuple[Maho, Mailbox]:
     mailbox = server.new_mailbox()
     mailbox.deliver_many(corpus.mails(messages), "Lists")
     mailbox.deliver_many([mail("zqflagged"), mail("zqdeleted")], "Lists")
     return stage.new_maho(name, mailbox), mailbox
 
 
-def change_seconds(maho, mailbox):
+def change_seconds(maho: Maho, mailbox: Mailbox) -> dict[str, float]:
     """The changes come just after a pass, which is the worst moment."""
     maho.start()
-    until_ok(maho, 0.1)
-    with Bridge(maho.profile.name) as bridge, mailbox.client() as client:
+    with Bridge(maho) as bridge, mailbox.client() as client:
+        bridge.until_synced(0.1)
         client.select_folder("Lists")
         *_, flagged, deleted = client.search()
         expect(_found(bridge, "zqdeleted"), "the mail to delete is missing")
@@ -87,9 +81,9 @@ def change_seconds(maho, mailbox):
         client.expunge()
         client.append("Lists", mail("zqnew"))
         shown = {"new mail": ("zqnew", 1), "flag": ("zqflagged is:starred", 1), "deletion": ("zqdeleted", 0)}
-        seconds = {}
+        seconds: dict[str, float] = {}
 
-        def all_shown():
+        def all_shown() -> bool:
             for change, (query, count) in shown.items():
                 if _found(bridge, query) == count:
                     seconds.setdefault(change, time.perf_counter() - started)
@@ -100,7 +94,7 @@ def change_seconds(maho, mailbox):
     return seconds
 
 
-def with_many_folders(server):
+def with_many_folders(server: Dovecot) -> Mailbox:
     mailbox = server.new_mailbox()
     mails = corpus.mails(FOLDERS * MAILS_A_FOLDER)
     for number in range(FOLDERS):
@@ -113,7 +107,7 @@ def with_many_folders(server):
     return mailbox
 
 
-def folder_seconds(stage, name, mailbox, round_trip_s):
+def folder_seconds(stage: Stage, name: str, mailbox: Mailbox, round_trip_s: float) -> dict[str, float]:
     """A first sync, and the pass after a restart. Each is timed from its first connection."""
     seconds = {}
     with Proxy(mailbox.server.port, round_trip_s) as proxy:
@@ -121,18 +115,14 @@ def folder_seconds(stage, name, mailbox, round_trip_s):
         for step in ("first sync", "pass"):
             before = proxy.connections
             maho.start()
-            with Bridge(maho.profile.name) as bridge:
-                connected = until(lambda before=before: proxy.connections > before)
-                seconds[step] = until(lambda: _is_ok(bridge), 0.05) - connected
+            with Bridge(maho) as bridge:
+                connected = until(lambda: proxy.connections > before)  # noqa: B023
+                seconds[step] = bridge.until_synced(0.05) - connected
                 messages = bridge.account()["messages"]
             expect(messages == FOLDERS * MAILS_A_FOLDER, f"{messages} mails were synced")
             maho.stop()
     return seconds
 
 
-def _is_ok(bridge):
-    return bridge.account()["state"] == "ok"
-
-
-def _found(bridge, query):
-    return bridge.call("mail_search_emails", query=query)["total"]
+def _found(bridge: Bridge, query: str) -> int:
+    return int(bridge.call("mail_search_emails", query=query)["total"])

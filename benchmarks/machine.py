@@ -33,7 +33,7 @@ _VERSION_COMMANDS: dict[str, list[str | Path]] = {
 }
 
 
-def describe():
+def describe() -> str:
     """A sentence."""
     versions = {"Maho": __version__, "Python": platform.python_version(), "SQLite": sqlite3.sqlite_version}
     for name, command in ({"Dovecot": [find_dovecot(), "--version"]} | _VERSION_COMMANDS).items():
@@ -45,14 +45,14 @@ def describe():
     )
 
 
-def _processor():
+def _processor() -> str:
     if psutil.MACOS:
         return subprocess.check_output(["sysctl", "-n", "machdep.cpu.brand_string"], text=True).strip()
     named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return named[1] if named else platform.machine()
 
 
-def _system():
+def _system() -> str:
     return (
         f"macOS {platform.mac_ver()[0]}" if psutil.MACOS else platform.freedesktop_os_release()["PRETTY_NAME"]
     )

@@ -4,11 +4,12 @@ import itertools
 import os
 
 from benchmarks import corpus
+from tests.support.dovecot import Mailbox
 
 
-def fill_maildir(mailbox, messages):
+def fill_maildir(mailbox: Mailbox, messages: int) -> int:
     """Returns the mail's size in bytes."""
-    sizes = []
+    sizes: list[int] = []
     for flags, run in itertools.groupby(enumerate(corpus.mails(messages)), lambda mail: _flags(mail[0])):
         raws = [raw for _, raw in run]
         sizes += map(len, raws)
@@ -17,7 +18,7 @@ def fill_maildir(mailbox, messages):
     return sum(sizes)
 
 
-def fill_mbox(mailbox, messages):
+def fill_mbox(mailbox: Mailbox, messages: int) -> int:
     """One file, where a million would take minutes to write and to remove. Returns the mail's size."""
     size = 0
     with mailbox.use_mbox().open("wb") as file:
@@ -37,11 +38,11 @@ def fill_mbox(mailbox, messages):
     return size
 
 
-def _flags(position):
+def _flags(position: int) -> str:
     return "F" * corpus.is_starred(position) + "S" * (not corpus.is_unread(position))
 
 
-def _warm_up(mailbox, messages):
+def _warm_up(mailbox: Mailbox, messages: int) -> None:
     """Dovecot indexes a new folder for its first client. Nobody who is timed should pay for that."""
     with mailbox.client() as client:
         client.socket().settimeout(None)

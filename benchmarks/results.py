@@ -6,6 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.parts import PARTS, peers, sync
+from benchmarks.tables import BySize
+from bridge.protocol import Json
 
 ROOT = Path(__file__).resolve().parents[1]
 FILE = ROOT / "benchmarks" / "results.json"
@@ -15,12 +17,12 @@ PAGES = [ROOT / "README.md", ROOT / "docs" / "performance.md"]
 _SECTION = re.compile(r"(<!-- bench (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def load():
+def load() -> Json:
     """{part: {"machine": ..., "seed": ..., "sizes": {messages: what it measured}}}"""
-    return json.loads(FILE.read_text()) if FILE.exists() else {}
+    return dict(json.loads(FILE.read_text())) if FILE.exists() else {}
 
 
-def publish(results):
+def publish(results: Json) -> None:
     from benchmarks import chart  # Only the bench extra has matplotlib.
 
     FILE.write_text(json.dumps(results, indent=1) + "\n")
@@ -32,7 +34,7 @@ def publish(results):
         chart.draw(CHART, messages, result["timings"])
 
 
-def sections(results):
+def sections(results: Json) -> dict[str, str]:
     written = {name: PARTS[name].module.report(_by_size(run)) for name, run in results.items()}
     if "peers" in results:
         messages, result = _by_size(results["peers"]).popitem()
@@ -48,10 +50,10 @@ def sections(results):
     return written
 
 
-def with_sections(text, written):
+def with_sections(text: str, written: dict[str, str]) -> str:
     """A section that wasn't measured stays as it is."""
     return _SECTION.sub(lambda m: f"{m[1]}\n{written[m[2]]}\n\n{m[3]}" if m[2] in written else m[0], text)
 
 
-def _by_size(run):
+def _by_size(run: Json) -> BySize:
     return dict(sorted((int(size), result) for size, result in run["sizes"].items()))

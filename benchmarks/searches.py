@@ -1,59 +1,62 @@
 """Queries of every shape, each with the mail that it should find."""
 
+from collections.abc import Callable
+
 from benchmarks import corpus
-from benchmarks.truth import EVERY, UNKNOWN, exactly, holding, sent_by, with_attachment
+from benchmarks.truth import EVERY, UNKNOWN, Match, Truth, exactly, holding, sent_by, with_attachment
 
 COMMON_WORDS = ["the", "to", "and", "of", "is", "in", "that", "it", "for", "you"]
 _UNREAD, _STARRED = exactly(corpus.is_unread), exactly(corpus.is_starred)
 
+Query = tuple[str, Match]
+Draw = Callable[[], Query]
 
-def queries(truth):
-    """{name: a function that draws a query and its Match}"""
 
-    def word():
+def queries(truth: Truth) -> dict[str, Draw]:
+    def word() -> Query:
         text = truth.words()
         return text, holding(text)
 
-    def common():
+    def common() -> Query:
         text = truth.random.choice(COMMON_WORDS)
         return text, holding(text)
 
-    def phrase():
+    def phrase() -> Query:
         text = truth.words(2)
         return f'"{text}"', holding(text)
 
-    def prefix():
+    def prefix() -> Query:
         text = truth.words()[:4]
         return f"{text}*", holding(text, prefix=True)
 
-    def sender():
+    def sender() -> Query:
         address = truth.sender()
         return f"from:{address}", sent_by(address)
 
-    def before():
+    def before() -> Query:
         day = corpus.date_of(truth.position()).replace(hour=0, minute=0)
         end = corpus.position_of(day)
         return f"before:{day:%Y-%m-%d}", exactly(lambda position: position < end)
 
-    def either():
+    def either() -> Query:
         (first, one), (second, other) = word(), word()
         return f"{first} OR {second}", one | other
 
-    def both(draw_first, draw_second):
-        def draw():
+    def both(draw_first: Draw, draw_second: Draw) -> Draw:
+        def draw() -> Query:
             (first, one), (second, other) = draw_first(), draw_second()
             return f"{first} {second}", one & other
 
         return draw
 
-    def without(draw_term):
-        def draw():
+    def without(draw_term: Draw) -> Draw:
+        def draw() -> Query:
             text, match = draw_term()
             return f"-{text}", ~match
 
         return draw
 
-    def fixed(text, match):
+    def fixed(text: str, match: Match) -> Draw:
         return lambda: (text, match)
 
     return {

@@ -3,16 +3,20 @@
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
 
 from benchmarks import corpus, mailboxes, memory
-from benchmarks.client import Bridge, expect
+from benchmarks.client import Bridge
+from benchmarks.expecting import expect
 from benchmarks.peers.local import Mu, mbsync
 from benchmarks.questions import dates_of
 from benchmarks.timing import Call, measure_all
 from benchmarks.truth import Truth, holding
+from bridge.protocol import Json
+from tests.support.dovecot import Dovecot, Mailbox
 from tests.support.maho import Maho
 from tests.support.smtp import SmtpServer
 
@@ -20,7 +24,7 @@ from tests.support.smtp import SmtpServer
 HUGE = 250_000
 
 
-def isolate(home):
+def isolate(home: str) -> None:
     """From the person's own profiles and keyring. Queries name days, and the corpus's are in UTC."""
     os.environ.update(
         MAHO_HOME=f"{home}/maho", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", TZ="UTC"
@@ -28,51 +32,54 @@ def isolate(home):
 
 
 class Stage(ExitStack):
-    def __init__(self, dovecot, messages, seed):
+    def __init__(self, dovecot: Dovecot, messages: int, seed: int) -> None:
         super().__init__()
         self.dovecot, self.messages, self.seed = dovecot, messages, seed
         self.scratch = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="maho-bench-")))
 
-    def truth(self):
+    def truth(self) -> Truth:
         """A fresh one, which draws the same questions again."""
         return Truth(self.messages, self.seed)
 
     @cached_property
-    def mailbox(self):
+    def mailbox(self) -> Mailbox:
         mailbox = self.dovecot.new_mailbox()
         fill = mailboxes.fill_mbox if self.messages >= HUGE else mailboxes.fill_maildir
         self.raw_bytes = fill(mailbox, self.messages)
         return mailbox
 
-    def new_maho(self, name, mailbox, *options, url=None):
+    def new_maho(self, name: str, mailbox: Mailbox, *options: str, url: str | None = None) -> Maho:
         """A profile with its gates open and this account added, not yet started."""
-        maho = self.enter_context(Maho(f"{name}-{self.messages}"))
+        maho: Maho = self.enter_context(Maho(f"{name}-{self.messages}"))
         maho.open_gates()
         maho.add(mailbox, *options, url=url)
         return maho
 
-    @cached_property
-    def maho(self):
+    @property
+    def maho(self) -> Maho:
         """Running, with every mail searchable."""
-        smtp = self.enter_context(SmtpServer(self.mailbox))
-        maho = self.new_maho("main", self.mailbox, "--smtp", smtp.url)
-        self._first_sync = self.sync(maho)
-        return maho
+        return self._synced[0]
 
     @property
-    def first_sync(self):
-        return self.maho and self._first_sync
+    def first_sync(self) -> Json:
+        return self._synced[1]
 
-    def bridge(self):
-        return Bridge(self.maho.profile.name)
+    @cached_property
+    def _synced(self) -> tuple[Maho, Json]:
+        smtp = self.enter_context(SmtpServer(self.mailbox))
+        maho = self.new_maho("main", self.mailbox, "--smtp", smtp.url)
+        return maho, self.sync(maho)
 
-    def sync(self, maho):
+    def bridge(self) -> Bridge:
+        return Bridge(self.maho)
+
+    def sync(self, maho: Maho) -> Json:
         """Starts it and waits for its first sync, reading all the while."""
         truth = Truth(self.messages, self.seed + 1)  # Or Maho alone would have met the timed words before.
         truth.words()  # Reads the corpus, before the clock starts.
         started = time.perf_counter()
         maho.start()
-        with Bridge(maho.profile.name) as bridge, memory.peaks(maho) as megabytes:
+        with Bridge(maho) as bridge, memory.peaks(maho) as megabytes:
             moments = _while_syncing(bridge)
             reads = measure_all(call for _ in moments for call in _reads_while_syncing(bridge, truth.words()))
             list(moments)  # A failed read doesn't end the sync.
@@ -89,17 +96,17 @@ class Stage(ExitStack):
         }
 
     @cached_property
-    def download_s(self):
+    def download_s(self) -> float:
         """By mbsync without fsync, into the Maildir that mu indexes."""
         return mbsync(self.mailbox, self.scratch / "maildir", self.messages, fsync=False)
 
     @cached_property
-    def mu(self):
+    def mu(self) -> Mu:
         _ = self.download_s
         return Mu(self.scratch, self.scratch / "maildir")
 
 
-def _while_syncing(bridge):
+def _while_syncing(bridge: Bridge) -> Iterator[None]:
     """Yields ten times a second, once there is mail."""
     while (account := bridge.account())["state"] == "syncing":
         if account["messages"]:
@@ -107,11 +114,11 @@ def _while_syncing(bridge):
         time.sleep(0.1)
 
 
-def _reads_while_syncing(bridge, word):
+def _reads_while_syncing(bridge: Bridge, word: str) -> Iterator[Call]:
     """Which mail has come so far isn't known, so only what is returned is checked."""
     match = holding(word)
 
-    def check_matches(page):
+    def check_matches(page: Json) -> None:
         expect(all(match.may(corpus.position_of(d)) for d in dates_of(page)), "a mail that doesn't match")
 
     yield Call(partial(bridge.call, "mail_list_emails"), lambda page: expect(page["emails"], "no mail"))

@@ -1,35 +1,20 @@
-"""What the mailbox holds, worked out without Maho, so that every program's answers can be checked."""
+"""Drawing questions from the mailbox, and checking any program's answers to them."""
 
-import email
-import html
 import random
 import re
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from email.header import decode_header
-from email.utils import parseaddr
+from datetime import datetime
 from functools import cache
 from itertools import islice
-from typing import NamedTuple, cast
 
 from benchmarks import corpus
-from benchmarks.client import expect
+from benchmarks.expecting import expect
+from benchmarks.facts import Facts, facts_at, originals
 
 PAGE = 20
 # More than one pass of the corpus, which then repeats.
 _REACH = 5_000
-
-
-class _Facts(NamedTuple):
-    sender: str
-    sender_header: str
-    # The body of a plain mail, with single spaces round its words. Every program indexes these.
-    prose: str
-    # All of the mail, as sent and as decoded. No program finds a word that isn't here.
-    everything: str
-    has_named_attachment: bool
-    is_text_alone: bool
 
 
 @dataclass(frozen=True)
@@ -39,17 +24,17 @@ class Match:
     must: Callable[[int], bool]
     may: Callable[[int], bool]
 
-    def __and__(self, other):
+    def __and__(self, other: "Match") -> "Match":
         return Match(lambda p: self.must(p) and other.must(p), lambda p: self.may(p) and other.may(p))
 
-    def __or__(self, other):
+    def __or__(self, other: "Match") -> "Match":
         return ~(~self & ~other)
 
-    def __invert__(self):
+    def __invert__(self) -> "Match":
         return Match(lambda p: not self.may(p), lambda p: not self.must(p))
 
 
-def exactly(holds):
+def exactly(holds: Callable[[int], bool]) -> Match:
     return Match(holds, holds)
 
 
@@ -57,44 +42,46 @@ EVERY = exactly(lambda _: True)
 UNKNOWN = Match(lambda _: False, lambda _: True)
 
 
-def holding(words, *, prefix=False):
+def holding(words: str, *, prefix: bool = False) -> Match:
     spaced = f" {words}" if prefix else f" {words} "
     return _by_content(
         lambda mail: spaced in mail.prose, lambda mail: all(w in mail.everything for w in words.split())
     )
 
 
-def sent_by(address):
+def sent_by(address: str) -> Match:
     return _by_content(lambda mail: mail.sender == address, lambda mail: address in mail.sender_header)
 
 
-def with_attachment():
+def with_attachment() -> Match:
     return _by_content(lambda mail: mail.has_named_attachment, lambda mail: not mail.is_text_alone)
 
 
 class Truth:
     """A mail is known by its position, the oldest being 0. The same seed draws the same questions."""
 
-    def __init__(self, messages, seed):
+    def __init__(self, messages: int, seed: int) -> None:
         self.messages = messages
         self.random = random.Random(seed)
 
-    def position(self):
+    def position(self) -> int:
         return self.random.randrange(self.messages)
 
-    def words(self, count=1):
+    def words(self, count: int = 1) -> str:
         """Neighbours in some mail. A word is drawn as often as it is written."""
         pattern = " " + "([a-z]{4,}) " * count
-        while not (found := [m[0].strip() for m in re.finditer(pattern, _facts(self.position()).prose)]):
+        while not (found := [m[0].strip() for m in re.finditer(pattern, facts_at(self.position()).prose)]):
             pass
         return self.random.choice(found)
 
-    def sender(self):
-        while not re.fullmatch(r"\w[\w.]*@\w[\w.]+", address := _facts(self.position()).sender):
+    def sender(self) -> str:
+        while not re.fullmatch(r"\w[\w.]*@\w[\w.]+", address := facts_at(self.position()).sender):
             pass
         return address
 
-    def check_page(self, dates, match, *, threads=False, newest_first=True):
+    def check_page(
+        self, dates: list[datetime], match: Match, *, threads: bool = False, newest_first: bool = True
+    ) -> None:
         """The newest 20 matches. A program that lists threads gives each one's newest match."""
         found = [corpus.position_of(date) for date in dates]
         owed = list(islice(filter(match.must, self._around(found)), 1 if threads else PAGE))
@@ -107,11 +94,11 @@ class Truth:
             shown = [p for p in owed if p <= found[0]] if threads else found
             expect(all(p in shown for p in owed if p > reached), "a match is missing")
 
-    def check_total(self, total, match):
+    def check_total(self, total: int, match: Match) -> None:
         least, most = (sum(map(holds, range(self.messages))) for holds in (match.must, match.may))
         expect(least <= total <= most, f"a total of {total}, not {least} to {most}")
 
-    def _around(self, found):
+    def _around(self, found: list[int]) -> Iterator[int]:
         """Where a missing match is looked for, newest first: at the top, and round the first row."""
         top = self.messages - 1
         first = min(found[0], top) if found else top
@@ -120,63 +107,16 @@ class Truth:
         yield from range(min(middle, first + _REACH), max(first - _REACH, -1), -1)
 
 
-def check_mail(position, date, body):
+def check_mail(position: int, date: datetime, body: str) -> None:
     expect(corpus.position_of(date) == position, "another mail")
     # Programs join wrapped lines in their own ways, so one word stands for the text.
-    word = re.search(" [a-z]{4,} ", _facts(position).prose[:2_000])
+    word = re.search(" [a-z]{4,} ", facts_at(position).prose[:2_000])
     expect(not word or word[0].strip() in body.lower(), "another body")
 
 
-def _by_content(must, may):
-    def remembered(holds):
-        of_original = cache(lambda number: holds(_originals()[number]))
-        return lambda position: of_original(position % len(_originals()))
+def _by_content(must: Callable[[Facts], bool], may: Callable[[Facts], bool]) -> Match:
+    def remembered(holds: Callable[[Facts], bool]) -> Callable[[int], bool]:
+        of_original = cache(lambda number: holds(originals()[number]))
+        return lambda position: of_original(position % len(originals()))
 
     return Match(remembered(must), remembered(may))
-
-
-def _facts(position):
-    return _originals()[position % len(_originals())]
-
-
-@cache
-def _originals():
-    return [_read(raw) for raw in corpus.one_pass()]
-
-
-def _read(raw):
-    message = email.message_from_bytes(raw)
-    payloads = [cast(bytes, part.get_payload(decode=True) or b"") for part in message.walk()]
-    # An inline tag can stand within a word.
-    untagged = [
-        html.unescape(re.sub(rb"<[^<>]*>", b"", part).decode("latin-1")).encode()
-        for part in payloads
-        if b"</" in part
-    ]
-    headers = [
-        b"".join(piece for piece, _ in decode_header(value))
-        for value in message.values()
-        if isinstance(value, str) and re.search(r"=\?.*\?[bqBQ]\?.*\?=", value)
-    ]
-    plain = message.get_content_type() == "text/plain" and not untagged and payloads[0].isascii()
-    header = str(message["From"]).lower()
-    return _Facts(
-        sender=parseaddr(header)[1],
-        sender_header=header,
-        prose=f" {' '.join(payloads[0].decode().lower().split())} " if plain else "",
-        everything=" ".join(map(_unaccented, [raw, *headers, *payloads, *untagged])),
-        has_named_attachment=any(
-            part.get_content_disposition() == "attachment" and part.get_filename() for part in message.walk()
-        ),
-        is_text_alone=message.get_content_maintype() == "text" and not message.get_filename(),
-    )
-
-
-def _unaccented(data):
-    """As both of the corpus's usual charsets would have it."""
-    if data.isascii():
-        return data.decode().lower()
-    text = unicodedata.normalize(
-        "NFKD", f"{data.decode('latin-1')} {data.decode(errors='ignore')}".casefold()
-    )
-    return text.encode("ascii", "ignore").decode()

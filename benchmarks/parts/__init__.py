@@ -4,6 +4,7 @@ A part is a module with `measure(stage)`, whose result is kept as JSON, and `rep
 goes between `<!-- bench NAME -->` and `<!-- end -->` in docs/performance.md.
 """
 
+from argparse import Namespace
 from collections.abc import Callable
 from types import ModuleType
 from typing import NamedTuple
@@ -29,14 +30,14 @@ LEAST_MESSAGES = 2_000
 class Part(NamedTuple):
     module: ModuleType
     # The sizes of mailbox that it runs at, given the options.
-    sizes: Callable[..., list[int]] = lambda options: [max(options.sizes)]
+    sizes: Callable[[Namespace], list[int]] = lambda options: [max(options.sizes)]
 
 
-def _each(options):
-    return options.sizes
+def _each(options: Namespace) -> list[int]:
+    return list(options.sizes)
 
 
-def _least(_):
+def _least(_: Namespace) -> list[int]:
     return [LEAST_MESSAGES]
 
 

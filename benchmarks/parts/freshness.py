@@ -6,23 +6,25 @@ from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks import following
 from benchmarks.following import FOLDERS
-from benchmarks.tables import number, table, verdict
+from benchmarks.parts.link import ROUND_TRIP_S
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, Row, number, table, verdict
+from bridge.protocol import Json
 from tests.support.dovecot import Dovecot
 
 TARGET_ARRIVAL_S = 1
 TARGET_CHANGE_S = 60
 TARGET_RESTART_S = 2
 TARGET_IDLE_PERCENT = 0.5
-ROUND_TRIP_S = 0.05
 CHANGED_FOLDER_MAILS = 10_000
 # Long enough for the window to finish opening, and then for two passes.
 _OPENING_S, _IDLE_S = 10, 100
 _RESTARTS = 3
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     maho, folder_mails = stage.maho, min(stage.messages, CHANGED_FOLDER_MAILS)
-    result = {"folder mails": folder_mails}
+    result: Json = {"folder mails": folder_mails}
     with Dovecot("IMAP4rev1 IDLE") as plain:
         servers = {"with": stage.dovecot, "without": plain}
         many = {kind: following.with_many_folders(server) for kind, server in servers.items()}
@@ -52,11 +54,11 @@ def measure(stage):
     return result
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     size = max(by_size)
     result = by_size[size]
 
-    def row(name, value, target=None, unit=" s"):
+    def row(name: str, value: float, target: float = 0, unit: str = " s") -> Row:
         return [name, f"{number(value)}{unit}", verdict(f"{target}{unit}", value <= target) if target else ""]
 
     rows = [
@@ -67,7 +69,7 @@ def report(by_size):
         row("Idle, with the window: share of a core", result["idle percent"], TARGET_IDLE_PERCENT, "%"),
     ]
 
-    def pair(name, figures, step, target=None):
+    def pair(name: str, figures: Json, step: str, target: float = 0) -> Row:
         values = [figures[kind][step] for kind in ("with", "without")]
         met = verdict(f"{target} s", max(values) <= target) if target else ""
         return [name, *(f"{number(value)} s" for value in values), met]

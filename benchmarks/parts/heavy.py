@@ -1,13 +1,17 @@
 """Mail that the corpus lacks: a long thread, heavy HTML and attachments."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.client import Bridge, expect, wait_until_synced
+from benchmarks.client import Bridge
 from benchmarks.corpus import DATA
-from benchmarks.parts.tools import time_all
-from benchmarks.tables import spread, table
-from benchmarks.timing import Call
+from benchmarks.expecting import expect
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, spread, table
+from benchmarks.timing import Call, Question, time_all
+from benchmarks.truth import Truth
+from bridge.protocol import Json
 from tests.support import documents
 from tests.support.mails import mail
 
@@ -15,29 +19,30 @@ REPLIES = 300
 QUOTED_REPLIES = 20
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     mailbox = stage.dovecot.new_mailbox()
-    mailbox.deliver_many([*_thread(stage.truth()), *_newsletters(), _with_attachments(), _with_code()])
+    code = mail("Sign in", "Your verification code is 482913.", sender="login@shop.example")
+    mailbox.deliver_many([*_thread(stage.truth()), *_newsletters(), _with_attachments(), code])
     with stage.new_maho("heavy", mailbox) as maho:
         maho.start()
-        wait_until_synced(maho.profile)
-        with Bridge(maho.profile.name) as bridge:
+        with Bridge(maho) as bridge:
+            bridge.until_synced()
             return time_all(_questions(bridge))
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     return table(["Through the bridge", "ms"], [[n, spread(t)] for n, t in by_size[max(by_size)].items()])
 
 
-def _questions(bridge):
-    def question(tool, wanted, **arguments):
+def _questions(bridge: Bridge) -> dict[str, Question]:
+    def question(tool: str, wanted: str, **arguments: object) -> Question:
         ask = partial(bridge.call, tool, **arguments)
         return partial(Call, ask, lambda answer: expect(wanted in str(answer), f"no {wanted!r}"))
 
-    def id_of(subject):
-        return bridge.call("mail_search_emails", query=f"subject:{subject}")["emails"][0]["id"]
+    def id_of(subject: str) -> str:
+        return str(bridge.call("mail_search_emails", query=f"subject:{subject}")["emails"][0]["id"])
 
-    def deep_search():
+    def deep_search() -> Call:
         # The same query again would be answered from the last one's job.
         query = f"colophon -zq{next(searches)}"
         return question("mail_search_emails", newsletter, query=query, deep=True)()
@@ -68,9 +73,9 @@ def _questions(bridge):
     }
 
 
-def _thread(truth):
+def _thread(truth: Truth) -> Iterator[bytes]:
     """Each reply quotes those before it."""
-    texts = []
+    texts: list[str] = []
     for number in range(REPLIES):
         quotes = [f"{'>' * depth} {text}" for depth, text in enumerate(texts[: -QUOTED_REPLIES - 1 : -1], 1)]
         texts.append(f"Reply {number}. {' '.join(truth.words(2) for _ in range(20))}")
@@ -82,21 +87,17 @@ def _thread(truth):
         )
 
 
-def _newsletters():
+def _newsletters() -> list[bytes]:
     """Each is every public template in a row, about 250 KB."""
     html = "".join(file.read_text() for file in sorted((DATA / "html").glob("*.html")))
     return [mail("Newsletter", "", html=f"<p>Issue {n}</p>{html}<p>Colophon</p>") for n in range(20)]
 
 
-def _with_attachments():
+def _with_attachments() -> bytes:
     entries = [f"Entry {number}" for number in range(2_000)]
     files = {
         "a 50-page.pdf": documents.pdf(*map(documents.line, entries[:50])),
         "a 2000-line.docx": documents.word("\n".join(entries)),
         "a 2000-row.xlsx": documents.workbook(*([entry, 1.5] for entry in entries)),
     }
-    return mail("Files", attachments=files.items())
-
-
-def _with_code():
-    return mail("Sign in", "Your verification code is 482913.", sender="login@shop.example")
+    return bytes(mail("Files", attachments=files.items()))

@@ -1,27 +1,30 @@
 """A million messages: speed, memory and size."""
 
 from benchmarks import memory
-from benchmarks.parts.tools import lists_and_searches, other_reads, time_all
-from benchmarks.tables import number, spread, table, verdict
+from benchmarks.parts.tools import lists_and_searches, other_reads
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, Row, number, spread, table, verdict
+from benchmarks.timing import time_all
+from bridge.protocol import Json
 
 TARGET_MS = 25
 TARGET_MEGABYTES = 400
 TARGET_STORE = 1.3
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     with stage.bridge() as bridge, memory.peaks(stage.maho) as megabytes:
         judged = time_all(lists_and_searches(bridge, stage.truth()))
         others = time_all(other_reads(bridge, stage.truth()))
     return {"sync": stage.first_sync, "megabytes": megabytes, "lists and searches": judged, "others": others}
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     messages = max(by_size)
     result = by_size[messages]
     sync = result["sync"]
 
-    def memory_row(name, which, *, judged=True):
+    def memory_row(name: str, which: str, *, judged: bool = True) -> Row:
         syncing, reading = sync["megabytes"][which], result["megabytes"][which]
         met = max(syncing, reading) < TARGET_MEGABYTES
         judgement = verdict(f"under {TARGET_MEGABYTES}", met) if judged else ""

@@ -2,17 +2,22 @@
 
 import json
 import subprocess
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import cycle, islice
+from typing import Any
 
 from benchmarks import searches
-from benchmarks.client import Http, Rest, wait_until_synced
-from benchmarks.parts.tools import listing, search, time_all
-from benchmarks.tables import timings_by_size
-from benchmarks.timing import summary
-from tests.support.maho import MAHO, free_port, is_listening, wait_for
+from benchmarks.client import Bridge, Caller, Client, Http, Rest
+from benchmarks.parts.tools import listing, search
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, timings_by_size
+from benchmarks.timing import Timing, Timings, summary, time_all
+from benchmarks.truth import Truth
+from bridge.protocol import Json
+from tests.support.maho import MAHO, Maho, free_port, is_listening, wait_for
 
 CLIENTS = 20
 CALLS_EACH = 20
@@ -21,22 +26,24 @@ CALLS_EACH = 20
 class Shell:
     """`maho mail`, a whole process for each call."""
 
-    def __init__(self, maho):
+    def __init__(self, maho: Maho) -> None:
         self._command = [*MAHO, "mail", "--profile", maho.profile.name]
 
-    def call(self, tool, limit, query=None, **_):
-        verb = ["search", query] if tool == "mail_search_emails" else ["list"]
-        return json.loads(subprocess.check_output([*self._command, *verb, "--json", f"--limit={limit}"]))
+    def call(self, tool: str, **arguments: Any) -> Json:
+        verb = ["search", arguments["query"]] if tool == "mail_search_emails" else ["list"]
+        printed = subprocess.check_output([*self._command, *verb, "--json", f"--limit={arguments['limit']}"])
+        page: Json = json.loads(printed)
+        return page
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     port, token = _open_http(stage.maho)
-    ways = {
+    ways: dict[str, Callable[[], Client]] = {
         "the bridge": stage.bridge,
         "HTTP": partial(Http, port, token),
         "REST": partial(Rest, port, token),
     }
-    timings = {}
+    timings: Timings = {}
     for name, connect in ways.items():
         with connect() as client:
             timings |= _reads(client, stage.truth(), name)
@@ -45,11 +52,11 @@ def measure(stage):
     return timings
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     return timings_by_size("Each way in, ms", by_size)
 
 
-def _open_http(maho):
+def _open_http(maho: Maho) -> tuple[int, str]:
     """Scripts can change settings only while the profile is closed."""
     port = free_port()
     maho.stop()
@@ -58,11 +65,12 @@ def _open_http(maho):
     token = maho.run("token", "create", "--scopes", "mail:read").stdout.strip()
     maho.start()
     wait_for(partial(is_listening, port), "HTTP")
-    wait_until_synced(maho.profile)
+    with Bridge(maho) as bridge:
+        bridge.until_synced()
     return port, token
 
 
-def _reads(client, truth, way):
+def _reads(client: Caller, truth: Truth, way: str) -> Timings:
     word = searches.queries(truth)["a word"]
     return time_all(
         {
@@ -72,7 +80,7 @@ def _reads(client, truth, way):
     )
 
 
-def _together(ways, truth):
+def _together(ways: Iterable[Callable[[], Client]], truth: Truth) -> Timing:
     """Each client calls again as soon as it has an answer. The answers are checked afterwards."""
     word = searches.queries(truth)["a word"]
     with ExitStack() as stack, ThreadPoolExecutor(CLIENTS) as threads:

@@ -1,11 +1,16 @@
 """Everyday reads, beside other mail servers and indexers."""
 
+from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 
 from benchmarks.peers.local import Mu, Notmuch
 from benchmarks.peers.servers import EmailMcp, McpEmailServer
 from benchmarks.questions import BODIES, FOLDERS, NEWEST, READ, SENDER, START, MahoServer
-from benchmarks.tables import figure, number, table, verdict
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, Row, figure, number, table, verdict
+from benchmarks.timing import Timings
+from bridge.protocol import Json
 
 SERVERS = (EmailMcp.name, McpEmailServer.name)
 INDEXERS = (Mu.name, Notmuch.name)
@@ -25,24 +30,24 @@ TARGET_TOOL_LIST = 0.4
 WORKS = list(dict.fromkeys(work for work, *_ in TARGETS))
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     timings, tool_lists = {}, {}
-    for start in (lambda: MahoServer(stage.maho), lambda: EmailMcp(stage), lambda: McpEmailServer(stage)):
+    for start in (partial(MahoServer, stage.maho), partial(EmailMcp, stage), partial(McpEmailServer, stage)):
         with closing(start()) as server:
-            timings[server.name] = server.timings(stage)
+            timings[server.name] = server.timings(stage.truth)
             tool_lists[server.name] = server.tool_list_chars()
-    for indexer in (stage.mu, Notmuch(stage)):
-        timings[indexer.name] = indexer.timings(stage)
+    for indexer in (stage.mu, Notmuch(stage.scratch, stage.mailbox.maildir, stage.messages)):
+        timings[indexer.name] = indexer.timings(stage.truth)
     return {"timings": timings, "tool lists": tool_lists}
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     largest = max(by_size)
     medians = [medians_table(f"{size:,} messages", by_size[size]["timings"]) for size in reversed(by_size)]
     return "\n\n".join([targets_table(largest, by_size[largest]), *medians])
 
 
-def medians_table(title, timings):
+def medians_table(title: str, timings: dict[str, Timings]) -> str:
     rows = [
         [work, *(figure(program.get(work)) for program in timings.values())]
         for work in WORKS
@@ -51,7 +56,7 @@ def medians_table(title, timings):
     return table([f"{title}, median ms", *timings], rows)
 
 
-def targets_table(messages, result, *more_rows):
+def targets_table(messages: int, result: Json, *more_rows: Row) -> str:
     rows = [_race(result["timings"], *target, judged=messages >= TARGET_MESSAGES) for target in TARGETS]
     ours, theirs = (result["tool lists"][name] for name in (MahoServer.name, EmailMcp.name))
     share = ours["chars"] / theirs["chars"]
@@ -69,7 +74,7 @@ def targets_table(messages, result, *more_rows):
     )
 
 
-def _race(timings, work, peers, target, *, judged):
+def _race(timings: dict[str, Timings], work: str, peers: Iterable[str], target: int, *, judged: bool) -> Row:
     ours = timings[MahoServer.name][work]
     finishers = [(timings[peer][work]["median"], peer) for peer in peers if "median" in timings[peer][work]]
     if "failed" in ours or not finishers:

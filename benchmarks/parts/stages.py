@@ -2,12 +2,15 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
 import psutil
 
-from benchmarks.tables import number, table
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, number, table
+from bridge.protocol import Json
 from helper.accounts.account import Account, Server
 from helper.api.setup import Secret
 from helper.imap.commands import uid_set
@@ -15,6 +18,7 @@ from helper.imap.connection import Connection
 from helper.imap.survey import Survey
 from helper.message.content import shown_parts
 from helper.message.mime import read_tree
+from helper.message.model import ParsedMail
 from helper.message.parse import parse
 from helper.store import listings
 from helper.store.copy import Copy
@@ -22,6 +26,7 @@ from helper.store.folders import save_folders
 from helper.store.intake.entries import EntryMaker
 from helper.store.intake.mails import add_mails, in_batches
 from helper.store.records import Place
+from helper.store.writer import Writer
 
 
 @dataclass
@@ -29,13 +34,13 @@ class Clock:
     seconds: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     @contextmanager
-    def stage(self, name, now=time.thread_time):
+    def stage(self, name: str, now: Callable[[], float] = time.thread_time) -> Iterator[None]:
         started = now()
         yield
         self.seconds[name] += now() - started
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     mailbox, clock = stage.mailbox, Clock()
     account = Account(
         id="stages",
@@ -57,14 +62,14 @@ def measure(stage):
     return {name: round(seconds * 1e6 / stage.messages) for name, seconds in clock.seconds.items()}
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     names = next(iter(by_size.values()))
     rows = [[name, *(number(result[name]) for result in by_size.values())] for name in names]
     rows.append(["All of these", *(number(sum(result.values())) for result in by_size.values())])
     return table(["Processor µs a mail", *(f"{size:,}" for size in by_size)], rows)
 
 
-def _sync(connection, writer, clock):
+def _sync(connection: Connection, writer: Writer, clock: Clock) -> None:
     save_folders(writer, connection.folders.list_all())
     inbox, maker = writer.reader.folders()[0], EntryMaker(writer.account)
     with clock.stage("List the folder"):
@@ -76,31 +81,31 @@ def _sync(connection, writer, clock):
         with clock.stage("Download: TLS and imaplib"):
             uids = uid_set([mail.uid for mail in batch])
             connection.link.command("UID", "FETCH", uids, "(UID INTERNALDATE BODY.PEEK[])")
-            fetched = connection.link.fetched()
-        parsed = {}
+            fetched = [(mail.uid, mail.body or b"", mail.received or 0) for mail in connection.link.fetched()]
+        parsed: dict[int, ParsedMail] = {}
         for name, is_html in (("Parse plain mail", False), ("Parse HTML mail", True)):
-            alike = [mail for mail in fetched if _is_html(mail.body) == is_html]
+            alike = [(uid, raw) for uid, raw, _ in fetched if _is_html(raw) == is_html]
             with clock.stage(name):
-                parsed |= {mail.uid: parse(mail.body) for mail in alike}
+                parsed |= {uid: parse(raw) for uid, raw in alike}
         with clock.stage("Hash, compress, fold words and write the row"):
             entries = [
-                (Place(*where, m.uid), maker.entry(m.body, parsed[m.uid], m.received, identity=m.body))
-                for m in fetched
+                (Place(*where, uid), maker.entry(raw, parsed[uid], received, identity=raw))
+                for uid, raw, received in fetched
             ]
         with clock.stage("Store mail, threads and counts"):
             add_mails(writer, entries)
         writer.settle()
 
 
-def _is_html(raw):
+def _is_html(raw: bytes) -> bool:
     return any(part.type == "text/html" for part in shown_parts(read_tree(raw, [])))
 
 
-def _other_threads_time():
+def _other_threads_time() -> float:
     return time.process_time() - time.thread_time()
 
 
-def _dovecot_time():
+def _dovecot_time() -> float:
     seconds = 0.0
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):

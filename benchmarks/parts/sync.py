@@ -1,33 +1,40 @@
 """A first sync, beside mbsync and mu."""
 
 import shutil
+from collections.abc import Callable
 
 from benchmarks.peers.local import mbsync
-from benchmarks.tables import number, spread, table, verdict
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, Row, number, spread, table, verdict
+from bridge.protocol import Json
 
 TARGET_RATIO = 7
 TARGET_READ_MS = 25
 
 
-def measure(stage):
-    result = {"maho": stage.first_sync, "mbsync, no fsync": stage.download_s, "mu index": stage.mu.index_s}
+def measure(stage: Stage) -> Json:
+    result: Json = {
+        "maho": stage.first_sync,
+        "mbsync, no fsync": stage.download_s,
+        "mu index": stage.mu.index_s,
+    }
     result["mbsync"] = mbsync(stage.mailbox, stage.scratch / "fsynced", stage.messages, fsync=True)
     shutil.rmtree(stage.scratch / "fsynced")
     return result
 
 
-def report(by_size):
-    def row(name, cell, target=""):
+def report(by_size: BySize) -> str:
+    def row(name: str, cell: Callable[[Json], str], target: str = "") -> Row:
         return [name, *map(cell, by_size.values()), target]
 
-    def beside(name, *steps, target=""):
-        def cell(result):
+    def beside(name: str, *steps: str, target: int = 0) -> Row:
+        def cell(result: Json) -> str:
             return f"{number(sum(result[step] for step in steps))} s ({ratio(result, *steps):.2f}x)"
 
-        return row(name, cell, target and verdict(f"{target}x", ratio(largest, *steps) >= target))
+        return row(name, cell, verdict(f"{target}x", ratio(largest, *steps) >= target) if target else "")
 
     largest = by_size[max(by_size)]
-    reads = largest["maho"]["reads"] or {}
+    reads = largest["maho"]["reads"]
     rows = [
         row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho']['seconds'])} s"),
         beside("mbsync", "mbsync"),
@@ -47,7 +54,7 @@ def report(by_size):
     return table(["First sync", *(f"{size:,}" for size in by_size), f"Target at {max(by_size):,}"], rows)
 
 
-def headline(result):
+def headline(result: Json) -> Row:
     """A row for the table of leads over peers."""
     lead = ratio(result, "mbsync", "mu index")
     return [
@@ -59,5 +66,5 @@ def headline(result):
     ]
 
 
-def ratio(result, *steps):
-    return sum(result[step] for step in steps) / result["maho"]["seconds"]
+def ratio(result: Json, *steps: str) -> float:
+    return float(sum(result[step] for step in steps) / result["maho"]["seconds"])

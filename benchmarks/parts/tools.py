@@ -1,31 +1,31 @@
 """Every read tool, through the bridge."""
 
 import base64
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
-from benchmarks import corpus, searches, timing
-from benchmarks.client import expect
-from benchmarks.questions import dates_of, forever, row_at
-from benchmarks.tables import timings_by_size
-from benchmarks.timing import Call
-from benchmarks.truth import EVERY, PAGE, check_mail, exactly, holding
+from benchmarks import corpus, searches
+from benchmarks.client import Caller
+from benchmarks.expecting import expect
+from benchmarks.questions import dates_of, row_at
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, timings_by_size
+from benchmarks.timing import Call, Question, time_all
+from benchmarks.truth import EVERY, PAGE, Match, Truth, check_mail, exactly, holding
+from bridge.protocol import Json
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     with stage.bridge() as bridge:
         return time_all(lists_and_searches(bridge, stage.truth()) | other_reads(bridge, stage.truth()))
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     return timings_by_size("Through the bridge, ms", by_size)
 
 
-def time_all(questions):
-    return {name: timing.measure(forever(question)) for name, question in questions.items()}
-
-
-def search(client, truth, draw, sort="newest"):
+def search(client: Caller, truth: Truth, draw: searches.Draw, sort: str = "newest") -> Call:
     query, match = draw()
     return Call(
         partial(client.call, "mail_search_emails", query=query, sort=sort, limit=PAGE),
@@ -33,27 +33,26 @@ def search(client, truth, draw, sort="newest"):
     )
 
 
-def listing(client, truth, match=EVERY, **arguments):
+def listing(client: Caller, truth: Truth, match: Match = EVERY, **arguments: object) -> Call:
     ask = partial(client.call, "mail_list_emails", limit=PAGE, **arguments)
     return Call(ask, lambda page: truth.check_page(dates_of(page), match))
 
 
-def lists_and_searches(client, truth):
-    """{name: a function that draws a Call}"""
+def lists_and_searches(client: Caller, truth: Truth) -> dict[str, Question]:
     queries = searches.queries(truth)
 
-    def deep_cursor():
+    def deep_cursor() -> tuple[str, Match]:
         """One from anywhere in the mailbox, and the mail that lies beyond it."""
         day = corpus.date_of(max(truth.position(), truth.messages // 4))
         page = client.call("mail_search_emails", query=f"before:{day:%Y-%m-%d}", limit=1)
         end = corpus.position_of(dates_of(page)[0])
         return page["next_cursor"], exactly(lambda position: position < end)
 
-    def deep_list():
+    def deep_list() -> Call:
         cursor, beyond = deep_cursor()
         return listing(client, truth, beyond, cursor=cursor)
 
-    def deep_search():
+    def deep_search() -> Call:
         (cursor, beyond), (query, match) = deep_cursor(), queries["a word"]()
         ask = partial(client.call, "mail_search_emails", query=query, cursor=cursor, limit=PAGE)
         return Call(ask, lambda page: truth.check_page(dates_of(page), beyond & match))
@@ -69,52 +68,52 @@ def lists_and_searches(client, truth):
     }
 
 
-def other_reads(client, truth):
-    def call(tool, holds, **arguments):
+def other_reads(client: Caller, truth: Truth) -> dict[str, Question]:
+    def call(tool: str, holds: Callable[[Json], object], **arguments: object) -> Call:
         return Call(partial(client.call, tool, **arguments), lambda answer: expect(holds(answer), answer))
 
-    def of_a_mail(question):
+    def of_a_mail(question: Callable[[Json], Call]) -> Question:
         return lambda: question(row_at(client, truth.position()))
 
-    def read(row, **arguments):
+    def read(row: Json, **arguments: object) -> Call:
         position = corpus.position_of(datetime.fromisoformat(row["date"]))
         return Call(
             partial(client.call, "mail_get_email", email_id=row["id"], **arguments),
             lambda mail: check_mail(position, datetime.fromisoformat(mail["date"]), mail["body"]),
         )
 
-    def source(row):
-        def is_mail(page):
+    def source(row: Json) -> Call:
+        def is_mail(page: Json) -> bool:
             return b":" in base64.b64decode(page["base64"])
 
         return call("mail_get_raw_email", is_mail, email_id=row["id"])
 
-    def thread(row):
-        def is_its(page):
+    def thread(row: Json) -> Call:
+        def is_its(page: Json) -> bool:
             return {mail["thread_id"] for mail in page["emails"]} == {row["thread_id"]}
 
         return call("mail_list_thread", is_its, thread_id=row["thread_id"])
 
-    def code(**arguments):
-        def looked(answer):
+    def code(**arguments: object) -> Call:
+        def looked(answer: Json) -> bool:
             return answer["found"] or "No mail has arrived" not in answer["reason"]
 
         return call("mail_extract_otp", looked, max_age_s=10**9, **arguments)
 
-    def count_all(**arguments):
+    def count_all(**arguments: object) -> Call:
         return call("mail_count_emails", lambda counts: counts["total"] == truth.messages, **arguments)
 
-    def count_word():
+    def count_word() -> Call:
         word = truth.words()
 
-        def check(counts):
+        def check(counts: Json) -> None:
             expect(counts["groups"], "no groups")
             truth.check_total(counts["total"], holding(word))
 
         return Call(partial(client.call, "mail_count_emails", query=word, group_by="sender"), check)
 
-    def has_all(rows):
-        return rows[0]["messages"] == truth.messages
+    def has_all(rows: list[Json]) -> bool:
+        return bool(rows[0]["messages"] == truth.messages)
 
     cursor = client.call("mail_wait_for_email", wait_s=0)["next_cursor"]
     return {

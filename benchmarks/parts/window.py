@@ -10,12 +10,15 @@ import sys
 from contextlib import closing
 from functools import partial
 
-from benchmarks.client import expect
-from benchmarks.tables import number, spread, table, verdict
+from benchmarks.expecting import expect
+from benchmarks.stage import Stage
+from benchmarks.tables import BySize, Row, number, spread, table, verdict
 from benchmarks.timing import seconds
+from bridge.protocol import Json
 from maho.browsing.places import words_of
 from maho.browsing.records import Records, SavedTab
 from maho.profile.paths import Profile
+from tests.support.dovecot import Mailbox
 from tests.support.mails import mail
 
 TARGET_START_S = 0.6
@@ -36,7 +39,7 @@ maho.cli.main()
 """
 
 
-def measure(stage):
+def measure(stage: Stage) -> Json:
     browsing = _with_history()
     start = partial(_python, "-c", _UNTIL_PAINTED, "--profile", browsing.name)
     return {
@@ -47,13 +50,13 @@ def measure(stage):
     }
 
 
-def report(by_size):
+def report(by_size: BySize) -> str:
     messages = max(by_size)
     result = by_size[messages]
     start, typing = result["start seconds"], result["typing"]
 
-    def stall_row(name, turn, *, judged=True):
-        judgement = verdict(TARGET_STALL_MS, turn["stall"] <= TARGET_STALL_MS) if judged else ""
+    def stall_row(name: str, turn: Json, *, judged: bool = True) -> Row:
+        judgement = verdict(str(TARGET_STALL_MS), turn["stall"] <= TARGET_STALL_MS) if judged else ""
         return [name, f"{number(turn['stall'])} ({number(turn['busy'])})", judgement]
 
     browser = [
@@ -77,7 +80,7 @@ def report(by_size):
     )
 
 
-def _with_history():
+def _with_history() -> Profile:
     (profile := Profile("history")).create()
     chance, rows = random.Random(1), []
     for page in range(PAGES):
@@ -90,20 +93,20 @@ def _with_history():
     return profile
 
 
-def _with_long_mails(stage):
+def _with_long_mails(stage: Stage) -> Mailbox:
     mailbox = stage.dovecot.new_mailbox()
     mailbox.append(mail("Longtext", _LINE * 28_000))
     mailbox.append(mail("Longhtml", html=f"<p style='color: #333'>{_LINE}</p>" * 30_000))
     return mailbox
 
 
-def _play(scene, profile):
-    figures = json.loads(_python("-m", "benchmarks.window", scene, profile.name))
+def _play(scene: str, profile: Profile) -> Json:
+    figures: Json = json.loads(_python("-m", "benchmarks.window", scene, profile.name))
     shutil.rmtree(profile.mail_directory, ignore_errors=True)  # A second copy of all the mail.
     return figures
 
 
-def _python(*arguments):
+def _python(*arguments: str) -> str:
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     ran = subprocess.run(
         [sys.executable, *arguments], env=environment, capture_output=True, text=True, timeout=_PATIENCE_S

@@ -7,6 +7,6 @@ from pathlib import Path
 PEERS = Path(__file__).resolve().parents[2] / ".venv" / "peers"
 
 
-def environment(home):
+def environment(home: Path) -> dict[str, str]:
     home.mkdir(exist_ok=True)
     return {"HOME": str(home), "PATH": os.environ["PATH"], "TZ": "UTC", "LC_ALL": "C"}

@@ -8,16 +8,18 @@ import shutil
 import subprocess
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 
 from benchmarks import corpus
-from benchmarks.client import expect
+from benchmarks.expecting import expect
 from benchmarks.peers import PEERS, environment
 from benchmarks.questions import Program
 from benchmarks.timing import seconds
 from benchmarks.truth import PAGE
+from tests.support.dovecot import Mailbox
 
 
-def mbsync(mailbox, maildir, messages, *, fsync):
+def mbsync(mailbox: Mailbox, maildir: Path, messages: int, *, fsync: bool) -> float:
     """Seconds to download everything."""
     maildir.mkdir()
     config = maildir.with_suffix(".rc")
@@ -54,24 +56,24 @@ SyncState *
 class Mu(Program):
     name = "mu"
 
-    def __init__(self, scratch, maildir):
+    def __init__(self, scratch: Path, maildir: Path) -> None:
         self._run = partial(_run, environment(scratch / "mu"), "mu")
         self.index_s = seconds(partial(self._index, maildir))
 
-    def _index(self, maildir):
+    def _index(self, maildir: Path) -> None:
         self._run("init", f"--maildir={maildir}")
         self._run("index", "--quiet")
 
-    def newest(self):
+    def newest(self) -> str:
         return self.with_word("")
 
-    def with_word(self, word):
+    def with_word(self, word: str) -> str:
         return self._run("find", "--sortfield=date", "--reverse", f"--maxnum={PAGE}", "--format=json", word)
 
-    def from_sender(self, address):
+    def from_sender(self, address: str) -> str:
         return self.with_word(f"from:{address}")
 
-    def dates(self, answer):
+    def dates(self, answer: str) -> list[datetime]:
         # As Emacs has it: the high and low 16 bits of the seconds.
         halves = re.findall(r'":date":\s*\[(\d+), ?(\d+)', answer)
         return [datetime.fromtimestamp(int(high) << 16 | int(low), UTC) for high, low in halves]
@@ -83,11 +85,11 @@ class Notmuch(Program):
     name = "notmuch"
     lists_threads = True
 
-    def __init__(self, stage):
+    def __init__(self, scratch: Path, maildir: Path, messages: int) -> None:
         digest = hashlib.sha256(b"".join(corpus.one_pass())).hexdigest()[:8]
-        index, home = PEERS / f"notmuch-{stage.messages}-{digest}", stage.scratch / "notmuch"
+        index, home = PEERS / f"notmuch-{messages}-{digest}", scratch / "notmuch"
         self._run = partial(_run, environment(home), "notmuch")
-        settings = f"[database]\npath={index}\nmail_root={stage.mailbox.maildir / 'cur'}\n"
+        settings = f"[database]\npath={index}\nmail_root={maildir / 'cur'}\n"
         (home / ".notmuch-config").write_text(settings)
         if not (index / "complete").exists():
             shutil.rmtree(index, ignore_errors=True)
@@ -96,21 +98,21 @@ class Notmuch(Program):
             (index / "complete").touch()
             os.sync()
 
-    def newest(self):
+    def newest(self) -> str:
         return self._search("*")
 
-    def with_word(self, word):
+    def with_word(self, word: str) -> str:
         return self._search(word.capitalize())  # A capital turns stemming off, as it is in the others.
 
-    def from_sender(self, address):
+    def from_sender(self, address: str) -> str:
         return self._search(f"from:{address}")
 
-    def dates(self, answer):
+    def dates(self, answer: str) -> list[datetime]:
         return [datetime.fromtimestamp(thread["timestamp"], UTC) for thread in json.loads(answer)]
 
-    def _search(self, query):
+    def _search(self, query: str) -> str:
         return self._run("search", f"--limit={PAGE}", "--format=json", query)
 
 
-def _run(variables, *command):
+def _run(variables: dict[str, str], *command: str | Path) -> str:
     return subprocess.run(command, env=variables, check=True, capture_output=True, errors="replace").stdout

@@ -15,7 +15,7 @@ SECTIONS = {
 }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}")
     names = parser.parse_args().sections or list(SECTIONS)

@@ -1,6 +1,7 @@
 """Alarms on honest mail."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from benchmarks.corpus import ham
 from benchmarks.quality.templates import templates
@@ -19,15 +20,15 @@ _ALARMS = {
 }
 
 
-def report():
+def report() -> Iterator[str]:
     in_ham, in_html = _count(ham()), _count(mail(html=html) for html in templates().values())
     yield "| | `ham` | `html` |\n| --- | --- | --- |"
     for name in ("Mails", "With a domain in a link's text", *_ALARMS.values(), "A code", "A sign-in link"):
         yield f"| {name} | {in_ham[name]:,} | {in_html[name]} |"
 
 
-def _count(raws):
-    counts = Counter()
+def _count(raws: Iterable[bytes]) -> Counter[str | None]:
+    counts: Counter[str | None] = Counter()
     for parsed in map(parse, raws):
         finding = find_code(parsed.subject, parsed.body)
         counts.update(_ALARMS.get(warning) for warning in parsed.warnings + sender_warnings(parsed))

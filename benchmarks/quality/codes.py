@@ -3,15 +3,17 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.corpus import DATA
+from bridge.protocol import Json
 from helper.message.codes import Finding, find_code
 from helper.message.parse import parse
 from tests.support.mails import mail
 
 
-def report():
+def report() -> Iterator[str]:
     rows = [json.loads(line) for line in (DATA / "otp.jsonl").read_text().splitlines()]
     found = [(_bare(row["code"] or ""), _bare(find_code("", row["text"]).code)) for row in rows]
     with_code = [code == label for label, code in found if label]
@@ -26,18 +28,18 @@ def report():
         yield f"- {case['subject']}: {finding}"
 
 
-def made_up_mails():
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["mails"]
+def made_up_mails() -> list[Json]:
+    return list(tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["mails"])
 
 
-def find_in(case):
+def find_in(case: Json) -> Finding:
     parsed = parse(mail(case["subject"], case.get("text", ""), html=case.get("html")))
     return find_code(parsed.subject, parsed.body)
 
 
-def expected_of(case):
+def expected_of(case: Json) -> Finding:
     return Finding(case.get("code", ""), case.get("link", ""))
 
 
-def _bare(code):
+def _bare(code: str) -> str:
     return re.sub(r"^G-|[ -]", "", code)

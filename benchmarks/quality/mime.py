@@ -2,14 +2,17 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 
 from benchmarks.corpus import DATA
+from bridge.protocol import Json
+from helper.message.model import ParsedMail
 from helper.message.parse import parse
 
 
-def report():
+def report() -> Iterator[str]:
     files = sorted((DATA / "mime" / "stalwart").glob("*/*.eml"))
-    agreed, differences = Counter(), []
+    agreed, differences = Counter[str](), []
     for file in files:
         ours = _ours(parse(file.read_bytes()))
         theirs = _theirs(json.loads(file.with_suffix(".json").read_bytes()))
@@ -22,7 +25,7 @@ def report():
     yield from differences
 
 
-def _ours(mail):
+def _ours(mail: ParsedMail) -> Json:
     return {
         "subject": mail.subject,
         "sender": (mail.sender.name, mail.sender.address) if mail.sender else None,
@@ -30,7 +33,7 @@ def _ours(mail):
     }
 
 
-def _theirs(message):
+def _theirs(message: Json) -> Json:
     top = message["parts"][0]
     senders = _header(top, "from").get("Address", {}).get("List")
     return {
@@ -40,7 +43,7 @@ def _theirs(message):
     }
 
 
-def _attachment(part):
+def _attachment(part: Json) -> tuple[str, str]:
     kind = _header(part, "content_type").get("ContentType", {})
     disposition = _header(part, "content_disposition").get("ContentType", {})
     parameters = {
@@ -55,10 +58,10 @@ def _attachment(part):
     return name, f"{kind.get('c_type', 'text')}/{kind.get('c_subtype', 'plain')}"
 
 
-def _subject(part):
+def _subject(part: Json) -> str:
     return " ".join(_header(part, "subject").get("Text", "").split())
 
 
-def _header(part, name):
+def _header(part: Json, name: str) -> Json:
     value = next((header["value"] for header in part["headers"] if header["name"] == name), None)
     return value if isinstance(value, dict) else {}

@@ -2,6 +2,7 @@
 
 import time
 import timeit
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
 from helper.message.impostors import sender_warnings
@@ -14,18 +15,18 @@ _ROW = '<tr><td><b>Tea</b> for two</td><td><a href="https://shop.example/tea">sh
 _PART = "--b\nContent-Type: application/pdf; name=a.pdf\nContent-Transfer-Encoding: base64\n\nJVBERg==\n"
 
 
-def _read(source):
+def _read(source: str) -> None:
     mail = parse(source.encode())
     assert not mail.warnings + sender_warnings(mail), "a limit was met"
     fold(mail.body)
 
 
-def _query(text):
+def _query(text: str) -> None:
     parse_query(text, datetime.now(UTC))
 
 
 # What to do, the smaller count, and the input for a count.
-_CASES = {
+_CASES: dict[str, tuple[Callable[[str], None], int, Callable[[int], str]]] = {
     "Plain text, lines": (_read, 4_000, lambda n: "\n" + "We meet at the café, 会议 at noon.\n" * n),
     "HTML, table rows": (_read, 1_000, lambda n: f"{_HTML}<table>{_ROW * n}</table>"),
     "HTML, nested elements": (_read, 200, lambda n: _HTML + "<div>Some words of text" * n),
@@ -37,12 +38,12 @@ _CASES = {
 }
 
 
-def report():
+def report() -> Iterator[str]:
     yield "| Input | Count | ms | ms at ten times the count | Ratio |\n| --- | --- | --- | --- | --- |"
     for name, (action, count, make) in _CASES.items():
         small, large = _milliseconds(action, make(count)), _milliseconds(action, make(10 * count))
         yield f"| {name} | {count:,} | {small:.2f} | {large:.2f} | {large / small:.1f} |"
 
 
-def _milliseconds(action, source):
+def _milliseconds(action: Callable[[str], None], source: str) -> float:
     return 1_000 * min(timeit.repeat(lambda: action(source), timer=time.process_time, repeat=5, number=1))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from benchmarks.corpus import DATA
@@ -11,12 +12,12 @@ from tests.support.mails import mail
 _WORD = re.compile(r"\w+")
 
 
-def templates():
+def templates() -> dict[str, str]:
     return {file.stem: file.read_text() for file in sorted((DATA / "html").glob("*.html"))}
 
 
-def report():
-    totals = Counter()
+def report() -> Iterator[str]:
+    totals = Counter[str]()
     for name, html in templates().items():
         body = parse(mail(html=html)).body
         source = _Source()
@@ -35,22 +36,23 @@ def report():
 class _Source(HTMLParser):
     """A reading that shares no code with Maho's. All that these templates hide is their preheader."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
-        self.links, self.words = [], Counter()
-        self._hidden_until = None
+        self.links: list[str] = []
+        self.words = Counter[str]()
+        self._hidden_until: str | None = None
 
-    def handle_starttag(self, tag, attrs):
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
         if tag == "head" or attributes.get("class") == "preheader":
             self._hidden_until = tag
-        elif tag == "a" and attributes.get("href"):
-            self.links.append(attributes["href"])
+        elif tag == "a" and (link := attributes.get("href")):
+            self.links.append(link)
 
-    def handle_endtag(self, tag):
+    def handle_endtag(self, tag: str) -> None:
         if tag == self._hidden_until:
             self._hidden_until = None
 
-    def handle_data(self, data):
+    def handle_data(self, data: str) -> None:
         if not self._hidden_until:
             self.words.update(_WORD.findall(data))

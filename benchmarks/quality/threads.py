@@ -5,7 +5,9 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.corpus import ham
 from helper.api import reads, setup
@@ -13,7 +15,7 @@ from tests.support.desk import Desk
 from tests.support.mails import write_maildir
 
 
-def report():
+def report() -> Iterator[str]:
     # The header tells which file a stored mail came from.
     numbered = [b"X-Number: %d\n%b" % item for item in enumerate(ham())]
     with tempfile.TemporaryDirectory() as directory:
@@ -26,8 +28,9 @@ def report():
     yield f"Maho has {len(ours):,} threads, and notmuch {len(theirs):,}."
 
 
-def _maho_threads(maildir, scratch):
-    threads, cursor = defaultdict(set), ""
+def _maho_threads(maildir: Path, scratch: Path) -> set[frozenset[int]]:
+    threads = defaultdict(set)
+    cursor: str | None = ""
     with Desk(scratch) as desk:
         desk.ask(setup.ImportMail(str(maildir), "Ham", ""))
         while cursor is not None:
@@ -38,16 +41,16 @@ def _maho_threads(maildir, scratch):
     return set(map(frozenset, threads.values()))
 
 
-def _number(desk, row):
+def _number(desk: Desk, row: reads.EmailRow) -> int:
     email = desk.ask(reads.GetEmail(row.id, headers="raw"))
     return int(re.findall(r"^X-Number: (\d+)", email.raw_headers)[0])
 
 
-def _notmuch_threads(maildir, scratch):
+def _notmuch_threads(maildir: Path, scratch: Path) -> set[frozenset[int]]:
     config = scratch / "notmuch-config"
     config.write_text(f"[database]\npath={maildir}\n")
 
-    def notmuch(*arguments):
+    def notmuch(*arguments: str) -> bytes:
         command = ["notmuch", f"--config={config}", *arguments]
         return subprocess.run(command, check=True, capture_output=True).stdout
 
@@ -56,7 +59,7 @@ def _notmuch_threads(maildir, scratch):
     return {frozenset(_file_numbers(thread)) for thread in threads}
 
 
-def _file_numbers(tree):
+def _file_numbers(tree: list[Any]) -> Iterator[int]:
     for node in tree:
         if isinstance(node, list):
             yield from _file_numbers(node)

@@ -8,6 +8,7 @@ import sys
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import history, mail_page
+from bridge.protocol import Json
 from maho.cli.browse import run_browser
 from maho.profile.lock import open_profile
 from maho.profile.paths import Profile
@@ -20,10 +21,10 @@ SCENES = {
 }
 
 
-def main(scene, profile_name):
-    plays = []
+def main(scene: str, profile_name: str) -> None:
+    plays: list[asyncio.Future[Json]] = []
 
-    def begin():
+    def begin() -> None:
         (window,) = [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Window)]
         plays.append(asyncio.ensure_future(SCENES[scene](window)))
         plays[0].add_done_callback(lambda _: signal.raise_signal(signal.SIGTERM))

@@ -6,15 +6,19 @@ import random
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.client import expect
+from benchmarks.expecting import expect
 from benchmarks.window.stalls import longest_stall, until
+from bridge.protocol import Json
 from helper.api.reads import ListAccounts
 from maho.supervisor.states import State
+from maho.ui.browser.window import Window
+from maho.ui.crossing import CoreLink
+from maho.ui.mail.panes import Panes
 
 TYPED = ("the", "linux kernel", "from:yahoo", "zzzzzz")
 
 
-async def use_mailbox(window):
+async def use_mailbox(window: Window) -> Json:
     await _open_page(window)
     panes = window.mail.page.panes
     return {
@@ -25,7 +29,7 @@ async def use_mailbox(window):
     }
 
 
-async def open_long_mails(window):
+async def open_long_mails(window: Window) -> Json:
     opening = await _open_page(window)
     panes = window.mail.page.panes
     await _scroll_until_synced(window._link, panes)
@@ -40,8 +44,8 @@ async def open_long_mails(window):
     }
 
 
-async def _open_page(window):
-    async def open_and_paint():
+async def _open_page(window: Window) -> Json:
+    async def open_and_paint() -> None:
         window.open_mail()
         await asyncio.sleep(0.2)
 
@@ -49,21 +53,21 @@ async def _open_page(window):
     return await longest_stall(open_and_paint())
 
 
-async def _scroll_until_synced(link, panes):
+async def _scroll_until_synced(link: CoreLink, panes: Panes) -> None:
     while (account := (await link.ask(ListAccounts())).accounts[0]).state == "syncing":
         await _scroll(panes, 3)
         await asyncio.sleep(0.5)
     expect(account.state == "ok", account)
 
 
-async def _scroll(panes, steps):
+async def _scroll(panes: Panes, steps: int) -> None:
     bar = panes.list.verticalScrollBar()
     for step in range(steps):
         bar.setValue(bar.value() + 60 if step % 10 else random.randint(0, bar.maximum()))
         await asyncio.sleep(0.016)
 
 
-async def _search(panes):
+async def _search(panes: Panes) -> None:
     for text in TYPED:
         panes.search_for("")
         for key in text:
@@ -72,7 +76,7 @@ async def _search(panes):
         await _found(panes)
 
 
-async def _select_all(panes):
+async def _select_all(panes: Panes) -> None:
     panes.search_for("")
     await _found(panes)
     QTest.keyClick(panes.list, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
@@ -80,12 +84,12 @@ async def _select_all(panes):
     expect(0 < panes.list.selected_count == len(panes.list.mails.order), "not all selected")
 
 
-async def _found(panes):
+async def _found(panes: Panes) -> None:
     await until(lambda: panes.list.scope == panes.listing.scope)
     await asyncio.sleep(1)
 
 
-async def _open(panes, subject):
+async def _open(panes: Panes, subject: str) -> None:
     panes.search_for(f"subject:{subject}")
     await _found(panes)
     panes.list.choose(0)

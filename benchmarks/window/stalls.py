@@ -2,9 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 
 
-async def longest_stall(work):
+async def longest_stall(work: Awaitable[None]) -> dict[str, float]:
     """In ms. A busy machine stretches a stall, so the most processor time that one took is given too."""
     task, turns = asyncio.ensure_future(work), []
     while not task.done():
@@ -16,6 +17,6 @@ async def longest_stall(work):
     return {"stall": stall, "busy": busy}
 
 
-async def until(condition, every_s=0.02):
+async def until(condition: Callable[[], object], every_s: float = 0.02) -> None:
     while not condition():
         await asyncio.sleep(every_s)

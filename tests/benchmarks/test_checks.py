@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import corpus, results
-from benchmarks.client import Failed, expect
+from benchmarks.expecting import Failed, expect
 from benchmarks.parts import PARTS
 from benchmarks.timing import Call, measure
 from benchmarks.truth import Match, Truth
