@@ -32,7 +32,6 @@ class Mailroom:
         directory.mkdir(exist_ok=True)
         self._directory = directory
         self.profiles_root = directory.parent.parent
-        self.takes_accounts = True
         self._log_file = log_file
         self._registry = Registry(directory)
         # Held while the list of accounts changes. Nothing that waits for one account may hold it.

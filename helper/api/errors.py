@@ -9,11 +9,6 @@ class BadRequest(MailError):
     """The arguments alone are at fault, so it says nothing of anyone's mail or files."""
 
 
-class DemoTakesNoAccount(MailError):
-    def __init__(self) -> None:
-        super().__init__("The demo profile holds made-up mail alone. Use another profile for your own.")
-
-
 def quoted(value: str, most: int = 80) -> str:
     """Untrusted text, made short and inert for a message."""
     return repr(value if len(value) <= most else value[:most] + "…")

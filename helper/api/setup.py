@@ -22,8 +22,6 @@ class StartSync(Request[Done], frozen=True):
 
     # By account id: passwords that no keyring holds.
     passwords: dict[str, Secret]
-    # The demo profile takes none.
-    takes_accounts: bool = True
 
 
 class Health(Request[Done], frozen=True):

@@ -11,7 +11,6 @@ from helper.store.copy import Copy
 
 
 def start_sync(context: Context, request: StartSync) -> Done:
-    context.mailroom.takes_accounts = request.takes_accounts
     context.mailroom.start_sync(request.passwords)
     for copy in context.mailroom.copies.values():
         say_if_awaiting_sign_in(copy)

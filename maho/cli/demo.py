@@ -70,4 +70,4 @@ def fill(profile: Profile) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         maildir = Path(scratch) / "Maildir"
         write_demo_maildir(maildir, datetime.now().astimezone())
-        ask(profile, ImportMail(str(maildir), name="Demo"))
+        ask(profile, ImportMail(str(maildir), name="Demo"), fills_demo=True)

@@ -3,7 +3,6 @@
 import asyncio
 from typing import BinaryIO
 
-from helper.api.errors import DemoTakesNoAccount
 from helper.api.frames import PERSON, Audience, R_co, Request
 from maho.errors import MahoError
 from maho.profile.lock import open_profile
@@ -17,9 +16,11 @@ def ask(
     request: Request[R_co],
     on_progress: OnProgress | None = None,
     audience: Audience = PERSON,
+    *,
+    fills_demo: bool = False,
 ) -> R_co:
     async def exchange() -> R_co:
-        helper = await HelperProcess.spawn(profile)
+        helper = await HelperProcess.spawn(profile, fills_demo=fills_demo)
         try:
             return await helper.ask(request, audience, on_progress)
         finally:
@@ -32,7 +33,4 @@ def ask(
 
 
 def open_for_accounts(profile: Profile) -> BinaryIO:
-    """A command's own helper can't refuse for the demo, which is filled through one."""
-    if profile.is_demo:
-        raise DemoTakesNoAccount
     return open_profile(profile, instead=MAIL_ENABLED.place)

@@ -25,11 +25,14 @@ from helper.api.frames import (
 )
 from helper.api.limits import LIMITS
 from helper.api.processes import module_command
+from helper.api.setup import AddAccount, DiscoverServers, ImportMail
+from helper.api.writes import ProposeAccount
 from maho.profile.paths import Profile
 
 OnProgress = Callable[[int, int], None]
 
 _GRACE_S: Final = 3
+_NEW_ACCOUNTS: Final = (AddAccount, DiscoverServers, ImportMail, ProposeAccount)
 _decode: Final = msgspec.json.Decoder(FromHelper).decode
 
 
@@ -39,22 +42,24 @@ class HelperGone(MailError):
 
 
 class HelperProcess:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, *, takes_accounts: bool) -> None:
         assert process.stdin
         assert process.stdout
         self._process = process
+        self._takes_accounts = takes_accounts
         self._stdin = process.stdin
         self._ids = itertools.count()
         self._pending: dict[int, tuple[asyncio.Future[bytes], OnProgress | None]] = {}
         self._reading = asyncio.create_task(self._read(process.stdout))
 
     @classmethod
-    async def spawn(cls, profile: Profile) -> Self:
+    async def spawn(cls, profile: Profile, *, fills_demo: bool = False) -> Self:
         command = module_command("helper", profile.mail_directory, profile.log_file)
         pipe = asyncio.subprocess.PIPE
-        return cls(
-            await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=LIMITS.reply_bytes)
+        run = await asyncio.create_subprocess_exec(
+            *command, stdin=pipe, stdout=pipe, limit=LIMITS.reply_bytes
         )
+        return cls(run, takes_accounts=fills_demo or not profile.is_demo)
 
     def submit(
         self, request: Request[Any], audience: Audience, on_progress: OnProgress | None = None
@@ -62,6 +67,8 @@ class HelperProcess:
         """The result, as JSON. Ending the future from outside stops the work too."""
         if self._reading.done() or self._stdin.is_closing():
             raise HelperGone
+        if not self._takes_accounts and isinstance(request, _NEW_ACCOUNTS):
+            raise MailError("The demo profile holds made-up mail alone. Use another profile for your own.")
         call_id = next(self._ids)
         self._send(Call(call_id, type(request).__name__, msgspec.Raw(msgspec.json.encode(request)), audience))
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()

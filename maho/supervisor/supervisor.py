@@ -107,9 +107,7 @@ class Supervisor:
             await asyncio.wait_for(process.ask(request), LIMITS.helper_silence_s)
 
         try:
-            await expect_answer(
-                StartSync(self._memory_only_passwords, takes_accounts=not self._profile.is_demo)
-            )
+            await expect_answer(StartSync(self._memory_only_passwords))
             self.problem = None
             self._move(Event.ANSWERED)
             while True:

@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from helper.accounts.account import Account, Server
+from helper.accounts.account import Account, Server, checked_email
 from helper.accounts.discovery.finding import known_servers
 from helper.api.errors import BadRequest, MailError
 from helper.api.previews import AccountPreview
@@ -20,7 +20,7 @@ _SETTLE_S: Final = 5
 
 def plan_adding(context: Context, request: ProposeAccount) -> Plan:
     try:
-        email = setting_up.new_address(context, request.email)
+        email = checked_email(request.email)
         adding = _adding(request, None if request.imap.strip() else known_servers(email))
         imap = str(Server.parse(adding.imap, "imap")) if adding.imap else ""
         smtp = str(Server.parse(adding.smtp, "smtp")) if adding.smtp else ""

@@ -1,5 +1,6 @@
 """What comes before an account: finding its servers, and getting a grant. Their libraries load on use."""
 
+from helper.accounts.account import checked_email
 from helper.accounts.discovery.finding import known_servers
 from helper.api.oauth import BeginOAuth, FinishOAuth, Granted, Invitation
 from helper.api.setup import Discovered, DiscoverServers, Servers
@@ -8,7 +9,7 @@ from helper.operations.context import Context
 
 
 def discover_servers(context: Context, request: DiscoverServers) -> Discovered:
-    email = setting_up.new_address(context, request.email)
+    email = checked_email(request.email)
     setting_up.refuse_twin(context, email)
     return Discovered(known_servers(email) or look_up(email))
 

@@ -12,7 +12,7 @@ from helper.accounts.credentials import Credentials
 from helper.accounts.grants import Grant
 from helper.accounts.refusals import Refusals
 from helper.accounts.tls import refuse_stranger, trusting
-from helper.api.errors import DemoTakesNoAccount, MailError, quoted
+from helper.api.errors import MailError, quoted
 from helper.api.files import full_path
 from helper.api.frames import Done
 from helper.api.oauth import issuer_for
@@ -52,14 +52,8 @@ def add_account(context: Context, request: AddAccount) -> SignedIn:
     return signed_in
 
 
-def new_address(context: Context, text: str) -> str:
-    if not context.mailroom.takes_accounts:
-        raise DemoTakesNoAccount
-    return checked_email(text)
-
-
 def _described(context: Context, request: AddAccount) -> Account:
-    email = new_address(context, request.email)
+    email = checked_email(request.email)
     if not request.imap.strip():
         raise MailError(
             "Give the IMAP server, such as imaps://imap.example.com. The provider's help names it."

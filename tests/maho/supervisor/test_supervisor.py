@@ -4,8 +4,12 @@ from contextlib import suppress
 
 import pytest
 
+from helper.api.errors import MailError
 from helper.api.reads import ListAccounts
-from maho.profile.paths import Profile
+from helper.api.setup import AddAccount, DiscoverServers, ImportMail
+from helper.api.writes import ProposeAccount
+from maho.profile.paths import DEMO, Profile
+from maho.supervisor.process import HelperProcess
 from maho.supervisor.states import State
 from maho.supervisor.supervisor import Supervisor
 from tests.support.maho import eventually
@@ -48,3 +52,20 @@ async def test_after_any_orders_and_kills_the_helper_runs_just_when_wanted(seed)
     supervisor.close()
     await running
     assert all(process.ended.done() for process in processes - {None})
+
+
+@pytest.mark.anyio
+async def test_the_demo_takes_no_account(tmp_path):
+    (profile := Profile(DEMO)).create()
+    helper = await HelperProcess.spawn(profile)
+    email, imap = "me@gmail.com", "imaps://localhost:1"
+    for request in (
+        AddAccount(email, imap),
+        ProposeAccount(email, imap),
+        DiscoverServers(email),
+        ImportMail(str(tmp_path)),
+    ):
+        with pytest.raises(MailError, match="made-up mail"):
+            await helper.ask(request)
+    assert (await helper.ask(ListAccounts())).accounts == []
+    await helper.close()

@@ -46,8 +46,3 @@ def test_deleting_refuses_an_import_and_unsent_work(desk, dovecot, mailbox):
     assert desk.write(FlagMail([desk.one("new").id], read=True)).queued == 1
     assert "hasn't got" in desk.error(Commit(prepared.plan), AGENT)
     assert "hasn't got" in desk.error(DeleteAccount(account_id), AGENT)
-
-
-def test_the_demo_takes_no_account(desk, mailbox):
-    desk.ask(setup.StartSync({}, takes_accounts=False))
-    assert "demo" in desk.error(ProposeAccount(mailbox.email, mailbox.url), AGENT)
