@@ -28,10 +28,10 @@ def run(
     connect: Callable[[], socket.socket],
     offline: Callable[[], Offline],
     *,
+    max_line_bytes: int,
     preamble: bytes = b"",
     away: str = AWAY,
     wait_for_start_s: float = 0,
-    max_line_bytes: int = 4 * 1024 * 1024,
 ) -> int:
     """Serve the client on stdio until it leaves, and return the exit status.
 

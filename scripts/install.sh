@@ -33,7 +33,7 @@ fi
 ensure_packages run
 ensure_environment "$environment"
 say "Installing Maho into $environment. The first time takes a minute or two."
-"$environment/bin/python" -m pip install --quiet --disable-pip-version-check .
+pip_install "$environment" .
 mkdir -p "$prefix/bin"
 ln -sf "$environment/bin/maho" "$link"
 say "Installed $link."

@@ -4,7 +4,6 @@ Usage: python -m scripts.screenshots FOLDER
 """
 
 import asyncio
-import json
 import os
 import signal
 import sys
@@ -15,14 +14,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from mcp import Client, MCPError, StdioServerParameters, types
+from mcp import MCPError
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from maho.agents.client_config import client_config
 from maho.cli.demo import fill
+from maho.cli.demo_exchange import configured_client
 from maho.profile.lock import open_profile
 from maho.profile.paths import DEMO, Profile
 from maho.ui import app
@@ -44,9 +43,7 @@ TRIAGE = [
 
 
 async def act_as_agent(profile: Profile) -> None:
-    (server,) = json.loads(client_config(profile))["mcpServers"].values()
-    name = types.Implementation(name="Inbox assistant", version="1")
-    async with Client(StdioServerParameters(**server), client_info=name) as client:
+    async with configured_client(profile, "Inbox assistant") as client:
         await client.list_tools()
         with suppress(MCPError):  # The prompt is rejected once its picture is taken.
             await client.call_tool("mail_triage", {"actions": TRIAGE})

@@ -15,6 +15,6 @@ ensure_environment .venv
 installed=.venv/installed-${extra:-base}.toml
 if ! cmp -s pyproject.toml "$installed"; then
     say "Installing Python packages into .venv. The first time takes a minute or two."
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check --editable ".${extra:+[$extra]}"
+    pip_install .venv --editable ".${extra:+[$extra]}"
     cp pyproject.toml "$installed"
 fi

@@ -114,3 +114,15 @@ ensure_environment() {
     fi
     "$python" -m venv --clear "$1"
 }
+
+# Takes an environment's folder, and then what to install there.
+pip_install() {
+    python=$1/bin/python
+    shift
+    "$python" -m pip install --quiet --disable-pip-version-check "$@"
+}
+
+require_node() {
+    node -e "process.exit(parseInt(process.versions.node) < $1 ? 1 : 0)" 2>/dev/null ||
+        fail "This needs Node $1 or later on PATH."
+}

@@ -57,11 +57,10 @@ class Tokens:
         self._file = file
         self._listeners: list[Callable[[], None]] = []
         self._lock = threading.Lock()
-        # Replaced, never changed, so that a request never waits for the disk.
-        self._by_hash: dict[str, Token] = {}
         self._uses: dict[str, int] = {}
         # Why the file can't be read. No token works meanwhile.
         self.problem: str | None = None
+        # Replaced, never changed, so that a request never waits for the disk.
         self._by_hash = self._read()
 
     def create(

@@ -1,7 +1,6 @@
 """`maho account`: accounts, for scripts."""
 
 import argparse
-import sys
 
 import msgspec
 
@@ -9,7 +8,7 @@ from helper.api.reads import Accounts, ListAccounts
 from helper.api.setup import RemoveAccount
 from maho.cli import account_add
 from maho.cli.offline import ask, open_for_accounts
-from maho.cli.terminal import print_table
+from maho.cli.terminal import note, print_table
 from maho.profile.paths import Profile
 
 
@@ -58,7 +57,7 @@ def _list(profile: Profile, options: argparse.Namespace) -> None:
             ],
         )
     else:
-        print("No accounts yet. Add one with `maho account add` or `maho import`.", file=sys.stderr)
+        note("No accounts yet. Add one with `maho account add` or `maho import`.")
 
 
 def _remove(profile: Profile, options: argparse.Namespace) -> None:

@@ -14,7 +14,7 @@ from helper.api.frames import R_co, Request
 from helper.api.oauth import issuer_for
 from helper.api.setup import AddAccount, Advice, DiscoverServers, Secret, Servers
 from maho.cli.offline import ask, open_for_accounts
-from maho.cli.terminal import inert
+from maho.cli.terminal import note
 from maho.errors import MahoError
 from maho.profile.oauth_clients import client_for
 from maho.profile.paths import Profile
@@ -68,9 +68,10 @@ def _add(profile: Profile, options: argparse.Namespace) -> None:
             request = replace(
                 request, imap=found.imap, smtp=request.smtp or found.smtp, user=request.user or found.user
             )
-            _say(f"Found in {found.source}: IMAP {request.imap}, SMTP {request.smtp or 'none'}")
+            note(f"Found in {found.source}: IMAP {request.imap}, SMTP {request.smtp or 'none'}")
             if not by_oauth:  # A token goes only to its issuer's hosts, whatever DNS says.
-                _say(f"{advice.text} {advice.url}".strip())
+                if hint := f"{advice.text} {advice.url}".strip():
+                    note(hint)
                 _confirm_doubtful_hosts(found, request)
         if by_oauth:
             request = replace(request, password=_grant(profile, request))
@@ -81,7 +82,7 @@ def _add(profile: Profile, options: argparse.Namespace) -> None:
     if added.memory_only:
         what = "sign-in" if by_oauth else "password"
         remedy = "set up a keyring" if by_oauth else "add the account with --password-command"
-        _say(
+        note(
             f"There is no system keyring, so the {what} was not saved. Sign in under {MAIL_ENABLED.place}"
             f" each time Maho starts, or {remedy}."
         )
@@ -126,15 +127,11 @@ def _grant(profile: Profile, request: AddAccount) -> Secret:
 
 
 def _open(url: str) -> None:
-    _say(f"Sign in at this address, in a browser on this computer:\n{url}")
+    note("Sign in at this address, in a browser on this computer:")
+    note(url)
     # Some browsers return only when they are closed.
     threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 def _read_password(name: str) -> Secret:
     return Secret(getpass.getpass(f"{name}: ") if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n"))
-
-
-def _say(text: str) -> None:
-    if text:
-        print(inert(text), file=sys.stderr, flush=True)

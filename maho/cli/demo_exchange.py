@@ -19,18 +19,20 @@ _console = Console(highlight=False, markup=False, soft_wrap=True)
 
 
 def show_exchange(profile: Profile) -> None:
-    config = client_config(profile)
-    (server,) = json.loads(config)["mcpServers"].values()
     _console.print("An agent connects through `maho mcp` and reads made-up mail.", style="bold")
-    asyncio.run(_converse(StdioServerParameters(**server)))
+    asyncio.run(_converse(profile))
     _console.print("\nTo try it with your own agent, add this to its MCP config:", style="bold")
-    print(config, flush=True)
+    print(client_config(profile), flush=True)
 
 
-async def _converse(server: StdioServerParameters) -> None:
-    async with Client(
-        server, client_info=types.Implementation(name=DEMO_CLIENT, version=__version__)
-    ) as client:
+def configured_client(profile: Profile, name: str) -> Client:
+    (server,) = json.loads(client_config(profile))["mcpServers"].values()
+    identity = types.Implementation(name=name, version=__version__)
+    return Client(StdioServerParameters(**server), client_info=identity)
+
+
+async def _converse(profile: Profile) -> None:
+    async with configured_client(profile, DEMO_CLIENT) as client:
         await client.list_tools()
 
         found = await _call(client, "mail_search_emails", query="lisbon -from:me")

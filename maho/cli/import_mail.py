@@ -1,14 +1,13 @@
 """`maho import`: a local account from an archive."""
 
 import argparse
-import sys
 
 from rich.console import Console
 from rich.progress import Progress
 
 from helper.api.setup import ImportMail
 from maho.cli.offline import ask, open_for_accounts
-from maho.cli.terminal import inert
+from maho.cli.terminal import inert, note
 from maho.profile.paths import Profile
 
 
@@ -31,7 +30,7 @@ def run(profile: Profile, options: argparse.Namespace) -> int:
             lambda done, total: bar.update(task, completed=done, total=total),
         )
     for reason in result.skipped:
-        print(f"Skipped {inert(reason)}", file=sys.stderr)
+        note(f"Skipped {reason}")
     account = f"{inert(result.name)} ({result.account_id})"
     print(f"{account}: {result.added:,} added, {result.already_there:,} already there.")
     return 0

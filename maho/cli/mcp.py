@@ -9,7 +9,7 @@ from helper.api.limits import LIMITS
 from maho.agents import identity
 from maho.agents.preamble import LAUNCH_WAIT_S, preamble
 from maho.agents.scopes import Scope
-from maho.cli import lists
+from maho.cli import option_types
 from maho.errors import UsageError
 from maho.profile.login import Login, chosen_login
 from maho.profile.paths import Profile
@@ -18,10 +18,13 @@ from maho.profile.sockets import connect, is_served
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--scopes", type=lists.scopes, metavar="A,B", help=f"only these of {', '.join(Scope)}"
+        "--scopes", type=option_types.scopes, metavar="A,B", help=f"only these of {', '.join(Scope)}"
     )
     parser.add_argument(
-        "--accounts", type=lists.names, metavar="A,B", help="only these accounts: ids, addresses or names"
+        "--accounts",
+        type=option_types.names,
+        metavar="A,B",
+        help="only these accounts: ids, addresses or names",
     )
     parser.add_argument("--launch", action="store_true", help="start the browser if it isn't running")
 

@@ -1,5 +1,6 @@
 """Showing untrusted text in a terminal."""
 
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,12 @@ def inert(text: str) -> str:
 def one_line(text: str) -> str:
     """Inert, and unable to pass for another row or field."""
     return " ".join(inert(text).expandtabs(1).splitlines())
+
+
+def note(text: str) -> None:
+    """A remark, which stays out of a pipe."""
+    sys.stdout.flush()
+    print(one_line(text), file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

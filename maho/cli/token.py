@@ -1,10 +1,10 @@
 """`maho token`: tokens for HTTP, for scripts."""
 
 import argparse
-import sys
 import time
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Final
 
 import msgspec
@@ -14,9 +14,9 @@ from helper.api.frames import Audience
 from helper.api.reads import ListAccounts
 from maho.agents.scopes import Scope
 from maho.agents.tokens import PLACE, Tokens
-from maho.cli import lists
+from maho.cli import option_types
 from maho.cli.offline import ask
-from maho.cli.terminal import print_table
+from maho.cli.terminal import note, print_table
 from maho.errors import MahoError, UsageError
 from maho.profile.lock import open_profile
 from maho.profile.paths import Profile
@@ -31,12 +31,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     verbs = parser.add_subparsers(required=True)
     create = verbs.add_parser("create", help="print a new token, while the profile is closed")
     create.set_defaults(verb=_create)
-    create.add_argument("--scopes", required=True, type=lists.scopes, metavar="A,B", help=", ".join(Scope))
+    create.add_argument(
+        "--scopes", required=True, type=option_types.scopes, metavar="A,B", help=", ".join(Scope)
+    )
     create.add_argument("--name", default="Unnamed token", help="what prompts and Activity call it")
     create.add_argument(
-        "--accounts", type=lists.names, metavar="A,B", help="ids, addresses or names (default: all)"
+        "--accounts", type=option_types.names, metavar="A,B", help="ids, addresses or names (default: all)"
     )
-    create.add_argument("--days", type=_days, help="how long it lasts (default: until it is revoked)")
+    create.add_argument(
+        "--days",
+        type=partial(option_types.positive, most=_MAX_DAYS),
+        help="how long it lasts (default: until it is revoked)",
+    )
 
     listing = verbs.add_parser("list", help="list the tokens, without their secrets")
     listing.set_defaults(verb=_list)
@@ -59,7 +65,7 @@ def _create(profile: Profile, options: argparse.Namespace) -> None:
         _, secret = _tokens(profile).create(options.name, options.scopes, accounts, expires)
     print(secret)
     if not Settings(profile.settings_file)[HTTP_ENABLED]:
-        print(f"HTTP is off. Turn it on with `maho config set {HTTP_ENABLED.key} true`.", file=sys.stderr)
+        note(f"HTTP is off. Turn it on with `maho config set {HTTP_ENABLED.key} true`.")
 
 
 def _account_ids(profile: Profile, names: list[str]) -> list[str]:
@@ -95,7 +101,7 @@ def _list(profile: Profile, options: argparse.Namespace) -> None:
             ],
         )
     else:
-        print("No tokens yet. Make one with `maho token create`.", file=sys.stderr)
+        note("No tokens yet. Make one with `maho token create`.")
 
 
 def _revoke(profile: Profile, options: argparse.Namespace) -> None:
@@ -125,12 +131,6 @@ def _sync_browser(profile: Profile) -> None:
             link.recv(1)
         except TimeoutError:
             raise MahoError("Maho is running but doesn't answer. Quit it, then try again.") from None
-
-
-def _days(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= _MAX_DAYS:
-        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {_MAX_DAYS}")
-    return int(text)
 
 
 def _when(moment: int | None) -> str:

@@ -18,6 +18,7 @@ from maho.agents.approvals import Prompt
 from maho.agents.scopes import Scope
 from maho.cli.demo_mail import write_demo_maildir
 from maho.core import Core
+from maho.profile import login
 from maho.profile.settings import HTTP_PORT
 from tests.support.maho import MAHO, Maho, wait_for
 from tests.support.transports import SUMMARY, open_gates, running_core, url_of
@@ -41,9 +42,9 @@ class Checks:
         self._tools = tools
         self._core = core
         self._url = url_of(core.settings)
-        self._secret = core.tokens.create("Interop", Scope)[1]
-        self._authorization = f"Authorization: Bearer {self._secret}"
-        self._environment = os.environ | {"BEARER": self._secret}
+        _, secret = core.tokens.create("Interop", Scope)
+        self._headers = {"Authorization": f"Bearer {secret}"}
+        self._environment = os.environ | {"BEARER": secret}
 
     def all(self) -> Iterator[tuple[str, Callable[[], str | None]]]:
         for era in ("legacy", "modern"):
@@ -75,7 +76,7 @@ class Checks:
         if rest:
             server = {"command": first, "args": rest, "env": {"MAHO_HOME": os.environ["MAHO_HOME"]}}
         else:
-            server = {"type": "http", "url": first, "headers": {"Authorization": f"Bearer {self._secret}"}}
+            server = {"type": "http", "url": first, "headers": self._headers}
         Path("inspector.json").write_text(json.dumps({"mcpServers": {"maho": server}}))
         inspector = [str(self._tools / "node_modules/.bin/mcp-inspector"), "--cli", "--protocol-era", era]
         inspector += ["--config", "inspector.json", "--server", "maho", "--stored-auth-only", "--method"]
@@ -92,14 +93,14 @@ class Checks:
         return next(line for line in report.splitlines() if line.startswith("Passed"))
 
     def _schemathesis(self) -> str:
-        headers = {"Authorization": f"Bearer {self._secret}"}
-        row = httpx2.post(f"{self._url}/api/v1/mail_list_emails", headers=headers, trust_env=False).json()
-        row = row["emails"][0]
+        page = httpx2.post(f"{self._url}/api/v1/mail_list_emails", headers=self._headers, trust_env=False)
+        row = page.json()["emails"][0]
         ids = {name: row[name] for name in ("account_id", "folder_id", "thread_id")}
         ids |= dict.fromkeys(["email_id", "in_reply_to", "forward"], row["id"]) | {"email_ids": [row["id"]]}
         report = self._run(
             *(self._tools / "bin/schemathesis", "run", f"{self._url}/api/v1/openapi.json"),
-            *("--header", self._authorization, "--exclude-checks", NOT_FOR_MAHO),
+            *(f"--header={name}: {value}" for name, value in self._headers.items()),
+            *("--exclude-checks", NOT_FOR_MAHO),
             *("--max-examples", "100", "--seed", "1", "--no-color", "--continue-on-failure"),
             SCHEMATHESIS_HOOKS=str(Path(__file__).with_name("fuzz_hooks.py")),
             REAL_IDS=json.dumps(ids),
@@ -133,7 +134,7 @@ def main(tools: Path) -> int:
         # The checkers keep state in the home and working folders.
         os.chdir(scratch)
         os.environ.update(HOME=scratch, MAHO_HOME=f"{scratch}/maho", MAHO_PROFILE="default")
-        for name in ("MAHO_TOKEN", "MAHO_URL"):
+        for name in login.VARIABLES:
             os.environ.pop(name, None)
         maho = Maho()
         write_demo_maildir(Path("Maildir"), datetime.now().astimezone())

@@ -21,4 +21,7 @@ def connect():
 
 
 if __name__ == "__main__":
-    sys.exit(run(connect, lambda: OFFLINE, preamble=b"preamble", wait_for_start_s=float(sys.argv[2])))
+    wait_s = float(sys.argv[2])
+    sys.exit(
+        run(connect, lambda: OFFLINE, max_line_bytes=4 << 20, preamble=b"preamble", wait_for_start_s=wait_s)
+    )

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from bridge.protocol import CANCELLED, Json, member
+from bridge.protocol import CANCELLED, decode, member
 from helper.api.limits import LIMITS
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
@@ -46,7 +46,7 @@ class McpEndpoint:
         request = Request(scope, receive)
         caller = request.state.caller = self._admission.identify(request)
         body = await read_body(request)
-        message = _peek(body)
+        message = decode(body) or {}  # It is for the SDK to say what is wrong with a message.
         params = member(message, "params")
         if message.get("method") == CANCELLED and "id" not in message:
             # Free of charge: an empty bucket must not keep a write alive.
@@ -94,12 +94,3 @@ class _Relay:
 
 def _caller_of(context: Context) -> Caller:
     return cast(Caller, cast(Request, context.request).state.caller)
-
-
-def _peek(body: bytes) -> Json:
-    """It is for the SDK to say what is wrong with a message."""
-    try:
-        message = json.loads(body)
-    except (ValueError, RecursionError):
-        return {}
-    return message if isinstance(message, dict) else {}

@@ -12,7 +12,8 @@ from maho.cli.client import GateClosed, client_for
 from maho.cli.mail import login, verbs
 from maho.cli.mail.pages import whole_result
 from maho.cli.mail.query_words import VerbParser
-from maho.cli.mail.showing import note, show
+from maho.cli.mail.showing import show
+from maho.cli.terminal import note
 from maho.errors import Refused
 from maho.profile.paths import Profile
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from bridge.protocol import Json
 from maho.cli.client import unreachable
-from maho.cli.mail.showing import note
-from maho.cli.terminal import one_line
+from maho.cli.terminal import note, one_line
 from maho.errors import MahoError
 from maho.profile.login import DEFAULT_URL, Login, checked_url, store_login, stored_login
 from maho.profile.paths import Profile

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Final
 
 from bridge.protocol import Json
-from maho.cli.terminal import inert, one_line, print_table
+from maho.cli.terminal import inert, note, one_line, print_table
 
 _SENDER_CHARS: Final = 40
 _MARKS: Final = {"unread": "U", "starred": "*", "answered": "R", "draft": "D", "attachment": "@"}
@@ -49,11 +49,6 @@ def show(result: Json) -> None:
         _show_fields(result, [key for key in result if key != "incomplete"])
     for gap in result.get("incomplete", ()):
         note(f"Incomplete: {gap['account_id']}: {gap['reason']}")
-
-
-def note(text: str) -> None:
-    sys.stdout.flush()
-    print(one_line(text), file=sys.stderr)
 
 
 def note_cursor(cursor: str) -> None:

@@ -12,6 +12,7 @@ from helper.api.ids import Kind
 from helper.api.limits import LIMITS
 from maho.agents.arguments import input_schema
 from maho.agents.catalogue import Tool
+from maho.cli.option_types import positive
 from maho.errors import UsageError
 
 C = TypeVar("C", Json, list[Any])
@@ -62,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser, tool: Tool) -> None:
     if _has_row_pages(tool):
         bound = parser.add_mutually_exclusive_group()
         summary = f"at most this many (default: {TABLE_ROWS}, or {JSON_ROWS} with --json)"
-        bound.add_argument("--limit", dest="rows", type=_positive, metavar="N", help=summary)
+        bound.add_argument("--limit", dest="rows", type=positive, metavar="N", help=summary)
         bound.add_argument("--all", dest="rows", action="store_const", const=sys.maxsize, help="no limit")
 
 
@@ -142,9 +143,3 @@ def _is_list_of(schema: Json, kind: str) -> bool:
 
 def _or_stdin(text: str) -> str:
     return sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
-    return int(text)
