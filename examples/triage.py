@@ -104,12 +104,13 @@ async def main(token: str) -> str:
 if __name__ == "__main__":
     try:
         summary = asyncio.run(main(os.getenv("MAHO_TOKEN") or sys.exit(__doc__)))
-    except* (RuntimeError, MCPError, httpx2.TransportError) as failures:
-        error: Exception = failures
-        while isinstance(error, ExceptionGroup):
+    except Exception as error:
+        while isinstance(error, ExceptionGroup):  # The client's tasks wrap what they raise.
             error = error.exceptions[0]
         if isinstance(error, httpx2.TransportError):
             sys.exit(f"No answer from {error.request.url}. Is it running?")
-        sys.exit(str(error))
+        if isinstance(error, RuntimeError | MCPError):
+            sys.exit(str(error))
+        raise
     # What the model wrote may come from a mail, so it gets no control of the terminal.
     print("".join(character for character in summary if character.isprintable() or character == "\n"))

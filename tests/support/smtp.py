@@ -6,6 +6,7 @@ import re
 import ssl
 import threading
 from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass
 
 from aiosmtpd.smtp import SMTP, AuthResult
@@ -85,7 +86,8 @@ class SmtpServer:
         for listener in listeners:
             listener.close()
         for transport in self._transports:
-            transport.abort()
+            with suppress(AttributeError):  # Python 3.11.2, for a TLS transport that was closed twice.
+                transport.abort()
         await asyncio.sleep(0)
 
     async def handle_EHLO(self, _server, session, _envelope, hostname, responses):
