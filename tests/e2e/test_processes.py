@@ -17,14 +17,13 @@ async def test_killing_the_helper_during_sync_and_during_a_call_loses_nothing(ma
     count = 3_500
     template = mail("Number NNN", "filler " * 300)
     mailbox.deliver_many(template.replace(b"NNN", b"%d" % number) for number in range(count))
-    # The delay leaves time between one batch and the next.
-    with Proxy(dovecot.port, delay_s=0.3) as proxy:
+    with Proxy(dovecot.port) as proxy:
+        proxy.stall_after(count * len(template) // 2)
         maho.open_gates()
         maho.add(mailbox, "--no-check", url=f"imaps://localhost:{proxy.port}")
         maho.start()
         async with maho.agent() as agent:
             await agent.accounts_once(lambda account: account["messages"])
-            proxy.stall()
             before = await agent("mail_list_emails")
             assert before["total"] < count
             assert "Sync is running" in before["incomplete"][0]["reason"]

@@ -104,6 +104,7 @@ def test_a_draft_is_sent_by_a_later_run_without_read_consent(maho, mailbox, tmp_
             approvals = core.approvals
             approvals.can_show = True
             approvals.listeners.append(lambda: [approvals.approve(p, p.word) for p in approvals.queue])
+            wait_for(lambda: core.supervisor.state == "ready", "the helper")
             wait_for(lambda: data(maho, "accounts", "--launch")["accounts"][0]["state"] == "ok", "the sync")
             assert data(maho, "search", "minutes", "--deep")["status"] == "done"
             assert "To: cy@example.org" in maho.run("mail", "draft", "cy@example.org", "--body", "Hi").stdout
@@ -161,7 +162,13 @@ def test_an_empty_token_is_a_usage_error(command, monkeypatch):
     assert "MAHO_TOKEN is empty" in Maho().run(*command, status=2).stderr
 
 
-@pytest.mark.usefixtures("archive")
+@pytest.fixture
+def patient(hurried, monkeypatch):
+    """A busy machine may take longer to start a browser than `--launch` waits."""
+    monkeypatch.setenv("TEST_LAUNCH_WAIT_S", "60")
+
+
+@pytest.mark.usefixtures("patient", "archive")
 def test_doctor_names_each_broken_link_and_launch_mends_one(maho):
     report = maho.run("doctor", status=1).stdout
     assert [line.split()[1] for line in report.splitlines() if "BROKEN" in line] == [

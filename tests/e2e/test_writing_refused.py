@@ -1,6 +1,7 @@
 """Each way in which a write ends without the person's word leaves the servers as they were."""
 
 import json
+import re
 
 import pytest
 
@@ -184,7 +185,6 @@ def test_without_read_consent_no_write_reveals_the_mail(office, draft_id):
     ]
     assert len(office.smtp.received) == 1
     told = json.dumps(results).lower()
-    assert [
-        secret for secret in ("lease", "ann", "friday", "example") if f" {secret}" in told.replace('"', " ")
-    ] == []
+    # Whole words, as a random id may start with one.
+    assert not {"lease", "ann", "friday", "example"} & set(re.findall(r"\w+", told))
     assert "@" not in told

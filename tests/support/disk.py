@@ -4,6 +4,7 @@ import resource
 import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from helper.store.database import PAGE_BYTES
 
@@ -43,7 +44,8 @@ def contents_of(directory):
 def traces(directory, *marks):
     """Which of these bytes are in which files."""
     found = set()
-    for file in directory.rglob("*"):
+    # Each log before its database, or a checkpoint between the two would hide what it moves.
+    for file in sorted(filter(Path.is_file, directory.rglob("*")), reverse=True):
         # In another process, as closing a database's file here would drop this one's locks on it.
         content = subprocess.run(["cat", file], capture_output=True, check=False).stdout
         found.update((file.name, mark) for mark in marks if mark in content)

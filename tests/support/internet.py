@@ -29,7 +29,9 @@ class Internet:
         self.records = {}
         # "HOST/PATH" to bytes, a Response, or an Event that the answer waits for.
         self.pages = {}
-        self.schemes = set()
+        # A search leaves lookups running, which must not count as the next test's.
+        self.schemes = schemes = set()
+        self.network = Network(self._resolver, lambda: httpx2.Client(transport=_ToLoopback(self, schemes)))
 
     def __enter__(self):
         authority, certificate = trustme.CA(), self._directory / "site.pem"
@@ -42,7 +44,6 @@ class Internet:
             threading.Thread(target=self._dns.serve_forever, args=[0.05], daemon=True).start()
             stack.callback(self._dns.shutdown)
             self._cleanup = stack.pop_all()
-        self.network = Network(self._resolver, lambda: httpx2.Client(transport=_ToLoopback(self)))
         return self
 
     def __exit__(self, *_):
@@ -75,12 +76,13 @@ class Internet:
 class _ToLoopback(httpx2.HTTPTransport):
     """The certificate is still checked against the name that was asked for."""
 
-    def __init__(self, internet):
+    def __init__(self, internet, schemes):
         super().__init__(verify=internet._tls)
         self._internet = internet
+        self._schemes = schemes
 
     def handle_request(self, request):
-        self._internet.schemes.add(request.url.scheme)
+        self._schemes.add(request.url.scheme)
         url = request.url.copy_with(host="127.0.0.1", port=self._internet._https_port)
         extensions = request.extensions | {"sni_hostname": request.url.host}
         return super().handle_request(

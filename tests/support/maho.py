@@ -1,7 +1,9 @@
 """The installed product, driven from outside: its commands, its processes and an MCP client."""
 
+import itertools
 import json
 import os
+import random
 import shlex
 import socket
 import subprocess
@@ -16,6 +18,7 @@ from mcp import Client, StdioServerParameters
 from maho.profile.paths import Profile
 from maho.profile.settings import MAIL_ENABLED, READ_ALLOWED, Settings
 from maho.profile.sockets import is_served
+from tests.support.disk import traces
 
 PATIENCE_S = 90
 MAHO = [sys.executable, "-P", "-m", "maho"]
@@ -37,9 +40,21 @@ async def eventually(attempt, what="a condition"):
     return value
 
 
+def _own_ports():
+    """Above those that Chromium refuses, below those that the system hands out, and no other worker's."""
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(10_100 + worker, 32_768, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    return itertools.cycle(random.sample(ports, len(ports)))
+
+
+_PORTS = _own_ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """It stays free, for a test to listen on later or to find nobody at."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_PORTS))) as server:
+            return server.getsockname()[1]
 
 
 def is_listening(port):
@@ -187,5 +202,4 @@ class Maho:
             yield Agent(client)
 
     def files_holding(self, text):
-        files = (file for file in self.profile.custom_home.rglob("*") if file.is_file())
-        return [file for file in files if text.encode() in file.read_bytes()]
+        return [name for name, _ in traces(self.profile.custom_home, text.encode())]

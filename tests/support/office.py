@@ -81,5 +81,7 @@ class Office(ExitStack):
                         *sorted(set(map(bytes.decode, mail[b"FLAGS"])) - {"\\Recent"}),
                     )
                     for mail in mails
+                    # A mail that leaves between the search and the fetch has no subject.
+                    if mail[b"ENVELOPE"].subject
                 )
         return state

@@ -50,7 +50,9 @@ class Post:
 def mails_in(mailbox, folder):
     with mailbox.client() as client:
         client.select_folder(folder, readonly=True)
-        return [read(row[b"BODY[]"]) for row in client.fetch(client.search(), ["BODY.PEEK[]"]).values()]
+        rows = client.fetch(client.search(), ["BODY.PEEK[]"]).values()
+    # A mail that leaves between the search and the fetch has no body.
+    return [read(raw) for row in rows if (raw := row.get(b"BODY[]"))]
 
 
 def read(raw):

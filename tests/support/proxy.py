@@ -1,5 +1,6 @@
 """A TCP relay on loopback that plays a slow, silent or breaking network."""
 
+import math
 import select
 import socket
 import threading
@@ -8,6 +9,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
+
+from tests.support.maho import free_port
 
 CHUNK_BYTES = 256 * 1024
 # macOS reports a peer's close as POLLHUP.
@@ -28,6 +31,7 @@ class Proxy:
         self.round_trips = 0
         self._target_port = target_port
         self._bytes_until_cut: int | None = None
+        self._bytes_until_stall = math.inf
         self._links: set[_Link] = set()
         self._lock = threading.Lock()
         self._fuse: _Fuse | None = None
@@ -36,8 +40,9 @@ class Proxy:
         self._flowing.set()
 
     def __enter__(self) -> Self:
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self.port: int = self._listener.getsockname()[1]
+        # Once closed, it plays a server that is away, so nothing else may come to listen there.
+        self.port: int = free_port()
+        self._listener = socket.create_server(("127.0.0.1", self.port))
         self.url = f"imaps://localhost:{self.port}"
         self._stop_asked, self._ask_stop = socket.socketpair()
         self._acceptor = _start(self._accept)
@@ -81,8 +86,14 @@ class Proxy:
         """Keep links open but pass nothing, not even a close, until `resume`."""
         self._flowing.clear()
 
+    def stall_after(self, n_bytes_from_server: int) -> None:
+        """Stall once the server has sent this many more bytes."""
+        self._bytes_until_stall = n_bytes_from_server
+
     def resume(self) -> None:
-        self._flowing.set()
+        with self._lock:
+            self._bytes_until_stall = math.inf
+            self._flowing.set()
 
     def _accept(self) -> None:
         while self._stop_asked not in select.select([self._listener, self._stop_asked], [], [])[0]:
@@ -125,6 +136,7 @@ class Proxy:
         with suppress(OSError):
             while data := self._receive(link.server):
                 link.clients_turn = True
+                self._count_towards_stall(len(data))
                 last_bytes = self._burn_fuse(link, len(data)) or self._count_towards_cut(len(data))
                 link.client.sendall(data[:last_bytes])
                 if last_bytes is not None:
@@ -148,6 +160,12 @@ class Proxy:
                 return None
             self._fuse = None
             return size // 2 if fuse.action() else None
+
+    def _count_towards_stall(self, size: int) -> None:
+        with self._lock:
+            self._bytes_until_stall -= size
+            if self._bytes_until_stall <= 0:
+                self.stall()
 
     def _count_towards_cut(self, size: int) -> int | None:
         """How many of these bytes come before the cut, or None if it doesn't fall here."""

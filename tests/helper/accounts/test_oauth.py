@@ -24,6 +24,7 @@ from helper.imap.connector import Connector
 from helper.outbox import smtp
 from maho.errors import MahoError
 from tests.support import folder_keyring
+from tests.support.disk import traces
 from tests.support.mails import mail
 from tests.support.oidc import visit
 from tests.support.proxy import Proxy
@@ -91,8 +92,7 @@ def test_an_agent_added_account_signs_in_syncs_and_leaves_no_token_in_files(oidc
     desk.synced()
     assert (desk.subjects(), oidc.refreshes) == (["Through"], 1)
     assert desk.ask(setup.DescribeAccounts()).accounts[0].uses_oauth
-    written = b"".join(file.read_bytes() for file in desk.directory.rglob("*") if file.is_file())
-    assert [token for token in oidc.tokens if token.encode() in written] == []
+    assert not traces(desk.directory, *map(str.encode, oidc.tokens))
 
 
 def test_reconnecting_tests_smtp_with_the_token(desk, mailbox, outgoing, grant):

@@ -84,10 +84,10 @@ def test_a_server_that_counts_mail_but_gives_none_is_an_error_and_the_copy_stays
 def test_a_server_that_hangs_up_in_idle_is_reconnected_to_once(desk, dovecot, mailbox):
     with Tripwire(dovecot) as wire, Proxy(wire.port) as proxy:
         wire.arm(b"IDLE", lambda: None, after=False)
-        desk.add(mailbox, imap=proxy.url, check=False)
-        wait_for(wire.sprung.is_set, "IDLE")
         idling = []
         wire.reply_edits = {rb"\+ idling": lambda found: idling.append(True) or found[0]}
+        desk.add(mailbox, imap=proxy.url, check=False)
+        wait_for(wire.sprung.is_set, "IDLE")
         wait_for(lambda: idling, "IDLE on a new connection")
         proxy.cut()
         mailbox.append(mail("afterwards"))

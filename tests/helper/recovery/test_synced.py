@@ -1,4 +1,5 @@
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -28,6 +29,12 @@ def post(desk, mailbox, proxy):
 
 def copy_of(post):
     return post.desk.mailroom.copies[post.account_id]
+
+
+def inode_of(file):
+    """None at the moment when a repair has taken it away."""
+    with suppress(FileNotFoundError):
+        return file.stat().st_ino
 
 
 def without_sync(post, *requests):
@@ -68,11 +75,11 @@ def test_damage_that_a_read_sync_or_the_indexer_meets_is_mended(post, desk, mail
 
     def rebuilt_after(harm, meet):
         desk.__exit__()
-        inode = file.stat().st_ino
+        inode = inode_of(file)
         harm()
         desk.restart()
         meet()
-        wait_for(lambda: file.exists() and file.stat().st_ino != inode)
+        wait_for(lambda: inode_of(file) not in (None, inode))
         desk.synced()
         assert desk.one("first") == first
 

@@ -41,6 +41,7 @@ def store(directory, facts):
     """A mail's number is its UID, and its second."""
     with Desk(directory) as desk:
         account_id = desk.load({"INBOX": [mail()]})
+        desk.mailroom.stop_sync()  # A scrub would merge the index while its cost is counted.
         copy = desk.mailroom.copies[account_id]
         with copy.writing() as writer:
             for folder in writer.reader.folders():

@@ -7,6 +7,7 @@ from tests.support.mails import mail
 
 def test_an_import_gives_back_its_log(desk):
     desk.load({"INBOX": [mail()]})
+    desk.mailroom.stop_sync()  # Indexing the attachment would write to the log again.
     (copy,) = desk.mailroom.copies.values()
     with copy.writing() as writer:  # The last connection to close would remove the log anyway.
         desk.load({"INBOX": [mail(attachments=[("a.bin", os.urandom(2 * MIB))])]})

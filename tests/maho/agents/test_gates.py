@@ -9,6 +9,7 @@ from functools import partial
 import anyio
 import pytest
 
+from helper.api.limits import LIMITS
 from maho.agents.callers import Caller
 from maho.agents.catalogue import TOOLS
 from maho.agents.gates import Conditions, closed_gate
@@ -75,9 +76,11 @@ def test_the_gate_function_follows_the_table(tool):
 
 
 @pytest.mark.parametrize("helper", ["ready", "starting", "failed"])
-async def test_discovery_and_calls_follow_the_table(maho, core, connect_with, helper):
+async def test_discovery_and_calls_follow_the_table(maho, core, connect_with, helper, monkeypatch):
     if helper == "starting":
         os.mkfifo(maho.profile.log_file)  # The helper blocks on opening its log.
+        # Or it would be replaced halfway through the table.
+        monkeypatch.setattr("maho.supervisor.supervisor.LIMITS", LIMITS._replace(helper_silence_s=600))
     if helper == "failed":
         maho.profile.mail_directory.mkdir()
         (maho.profile.mail_directory / "accounts.db").write_text("not a database " * 100)

@@ -1,6 +1,7 @@
 """Divides the pauses of the sync code: between passes and polls, in IDLE, and before retries.
 
-The network's time-out stays, unless TEST_NETWORK_TIMEOUT_S gives another.
+The network's time-out and the wait for a launch stay, unless TEST_NETWORK_TIMEOUT_S or TEST_LAUNCH_WAIT_S
+gives another.
 """
 
 import os
@@ -35,3 +36,8 @@ if timeout_s := os.environ.get("TEST_NETWORK_TIMEOUT_S"):
     from helper.api import limits
 
     limits.LIMITS = limits.LIMITS._replace(network_timeout_s=int(timeout_s))
+
+if wait_s := os.environ.get("TEST_LAUNCH_WAIT_S"):
+    from maho.agents import preamble
+
+    preamble.LAUNCH_WAIT_S = int(wait_s)

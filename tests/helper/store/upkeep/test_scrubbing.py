@@ -28,7 +28,9 @@ def empty(mailbox, *folders):
             client.expunge()
 
 
-def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox):
+def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox, monkeypatch):
+    # A scrub that a restart cut short is finished first, and only the next covers what was deleted since.
+    monkeypatch.setattr(scrubbing, "pause_s", lambda _: 0)
     # Each starts unlike any other word, as the index leaves out what a word shares with the one before.
     marks = [b"0subject", b"1body", b"2sender", b"3label", b"4folder", b"5file", b"6draft", b"7recipient"]
     mailbox.deliver_many([mail("kept") for _ in range(30)])
@@ -44,8 +46,7 @@ def test_deleted_mail_leaves_no_text_in_any_file(desk, mailbox):
     with copy.reading() as reader:
         sql = "SELECT parsed FROM contents JOIN mails ON content = number WHERE sender LIKE '2sender%'"
         marks.append(reader.column(sql, ())[0][-24:])
-    # The attachment's text is indexed after sync, by another process.
-    wait_for(lambda: desk.subjects("5file"))
+    # Sending deleted a draft, so a scrub may be rewriting the files.
     wait_for(lambda: {mark for _, mark in traces(copy.directory, *marks)} == set(marks))
 
     desk.__exit__()
