@@ -12,7 +12,7 @@ NUMBER: Final = "[0-9a-f]{1,15}"
 
 
 class Kind(Enum):
-    EMAIL = "m", "List or search mail for its id; it may have been deleted."
+    EMAIL = "m", "It may have been deleted. List or search mail again."
     THREAD = "t", "Take thread_id from a listed mail."
     FOLDER = "f", "List the folders for their ids."
 

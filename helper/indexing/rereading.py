@@ -26,7 +26,7 @@ _BATCH_MAILS: Final = 200
 _BATCH_S: Final = 0.5
 _IDS_NAMED: Final = 10
 
-_LEFT_OUT: Final = "This mail's files are too many or too long. mail_get_attachment may still read them."
+_LEFT_OUT: Final = "This mail's files are too many or too long. Each may still be read by itself."
 _FAULT: Final = "Search doesn't cover all of this mail: reading it hit a fault of Maho's own."
 
 

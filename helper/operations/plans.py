@@ -66,7 +66,7 @@ def impossible(reason: str) -> Plan:
 def commit(context: Context, request: Commit) -> Struct:
     plan = _waiting.pop(request.plan, None)
     if plan is None:
-        raise MailError("The mail helper restarted after this was prepared, so nothing was done. Call again.")
+        raise MailError("The mail helper restarted after this was prepared, so nothing was done. Try again.")
     for account_id in plan.account_ids:
         context.copy(account_id)
     try:

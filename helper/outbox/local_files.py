@@ -42,7 +42,7 @@ def read_files(paths: Sequence[str], profiles_root: Path) -> list[tuple[File, st
         try:
             path = Path(os.path.realpath(full_path(given), strict=True))
             if any(part.startswith(".") for part in (*path.parts, *full_path(given).parts) if part != ".."):
-                raise _Refused("hidden files and folders are out of reach. The person can copy it elsewhere.")
+                raise _Refused("hidden files and folders are out of reach. Its owner can copy it elsewhere.")
             content = _read(path, profiles, room)
         except OSError as error:
             raise MailError(f"Can't attach {quoted(given, 200)}: {error.strerror}. Check the path.") from None

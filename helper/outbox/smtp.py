@@ -25,9 +25,7 @@ def server_of(account: Account) -> Server:
     if not account.imap:
         raise MailError("Imported mail has no server, so it can't send. Save the draft in another account.")
     if not account.smtp:
-        raise MailError(
-            "This account has no SMTP server. The person can add one in Settings > Features > Mail."
-        )
+        raise MailError("This account has no SMTP server. One can be added in Settings > Features > Mail.")
     return account.smtp
 
 

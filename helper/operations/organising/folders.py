@@ -25,7 +25,7 @@ def plan_folder(context: Context, request: CreateFolder) -> Plan:
     if not is_folder_name(name):
         raise BadRequest(
             f"{quoted(name)} can't be a folder's name."
-            " Use up to 100 characters, none of / % *, and parent_id to nest."
+            " Use up to 100 characters, none of / % *. To nest it, give it a parent."
         )
     copies = context.copies(request.account_id) if request.parent_id else [context.copy(request.account_id)]
     with context.views(copies) as views:
@@ -38,7 +38,8 @@ def plan_folder(context: Context, request: CreateFolder) -> Plan:
         account, path = view.account, "/".join(parts)
         for folder in view.folders:
             if folder.path.casefold() == path.casefold():
-                raise MailError(f"That folder exists already, as {Kind.FOLDER.spell(account.id, folder.id)}.")
+                known_as = Kind.FOLDER.spell(account.id, folder.id) if context.audience.agent else folder.path
+                raise MailError(f"That folder exists already, as {known_as}.")
 
     def create(context: Context, commit: Commit) -> FolderMade:
         copy, number = context.copy(account.id), folder_number(account, parts)

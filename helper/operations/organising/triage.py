@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import structs
 
-from helper.api.errors import MailError, quoted
+from helper.api.errors import MailError
 from helper.api.flags import Role
 from helper.api.limits import LIMITS
 from helper.api.previews import Action, AffectedMail, ChangesPreview
@@ -148,10 +148,10 @@ class _Planner:
             )
         owner, folder = find_folder(self._views, action.folder_id)
         if owner is not view:
-            raise MailError(f"The folder {quoted(action.folder_id)} is in another account than the mail.")
+            raise MailError("The chosen folder is in another account than the mail.")
         unknown_to_server = view.account.imap and folder.server_name is None
         if unknown_to_server and folder.id not in awaited_folders(self._context.copy(view.account.id)):
-            raise MailError(f"The folder {quoted(action.folder_id)} holds only other folders.")
+            raise MailError("The chosen folder holds only other folders.")
         return folder
 
 

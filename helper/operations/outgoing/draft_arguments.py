@@ -59,7 +59,7 @@ def sender_for(account: Account, given: str, default: str) -> Address:
     address = read_address(given, "from").address if given else default
     if given and not owns(account, address):
         raise MailError(
-            f"{quoted(given)} isn't an address of this account. The person can add it as an alias in"
+            f"{quoted(given)} isn't an address of this account. It can be added as an alias in"
             " Settings > Features > Mail."
         )
     return Address(single_line(account.display_name, []), deliverable(address) or "")

@@ -38,7 +38,7 @@ class Draft:
                 " can be changed or sent."
             )
         if record.replaced:
-            raise MailError(f"The draft {quoted(self.id)} was replaced by an update. Use the newer draft_id.")
+            raise MailError(f"The draft {quoted(self.id)} was replaced by an update. Use the newer draft.")
         return record
 
     def final_result(self, connection: sqlite3.Connection) -> Sent | None:
@@ -72,7 +72,7 @@ class Draft:
                     return folder.id
         raise MailError(
             f"There is no draft {quoted(self.id)} in Drafts, so nothing was done. It may have been changed,"
-            " moved or deleted; list Drafts for the current ids."
+            " moved or deleted; look in Drafts again."
         )
 
     def _predates_lost_sends(self, connection: sqlite3.Connection) -> bool:

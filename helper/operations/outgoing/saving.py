@@ -65,6 +65,6 @@ def _is_wanted(attachment: Attachment, request: SaveAttachment) -> bool:
 def _check_size(files: list[File]) -> None:
     if len(files) > LIMITS.max_page_rows or sum(len(file.content) for file in files) > LIMITS.mail_bytes:
         raise MailError(
-            f"One call saves up to {LIMITS.max_page_rows} files and {LIMITS.mail_bytes // MIB} MiB. Ask for"
-            " fewer at a time."
+            f"Up to {LIMITS.max_page_rows} files and {LIMITS.mail_bytes // MIB} MiB are saved at once."
+            " Choose fewer."
         )

@@ -49,7 +49,7 @@ def _sender(draft: Draft, envelope: ParsedMail) -> str:
     address = deliverable(envelope.sender.address) if envelope.sender else None
     if not address or not owns(draft.copy.account, address):
         raise MailError(
-            f"The draft {quoted(draft.id)} isn't from an address of its account. Update its from."
+            f"The draft {quoted(draft.id)} isn't from an address of its account. Change who it is from."
         )
     return address
 
@@ -58,7 +58,7 @@ def _recipients(draft: Draft, envelope: ParsedMail) -> list[str]:
     addresses = [deliverable(who.address) for who in distinct(envelope.to + envelope.cc + envelope.bcc)]
     if not addresses or not all(addresses):
         fault = "a recipient that is no email address" if addresses else "no recipients"
-        raise MailError(f"The draft {quoted(draft.id)} has {fault}. Update its to, cc or bcc.")
+        raise MailError(f"The draft {quoted(draft.id)} has {fault}. Change its To, Cc or Bcc.")
     return list(filter(None, addresses))
 
 

@@ -19,7 +19,7 @@ from helper.operations.finding import find_mail
 from helper.operations.paging import LEAST_TEXT_CHARS, budget, check_offset, room_for_rows, text_that_fits
 from helper.operations.whole_mail import whole_mail
 
-_SAVE_IT: Final = "mail_save_attachment can save it for the person to open."
+_TOO_LARGE: Final = f"It is larger than {LIMITS.picture_bytes // MIB} MiB."
 # Each may take all the memory that its cap allows.
 _extractions: Final = threading.Semaphore(LIMITS.concurrent_extractions)
 
@@ -35,12 +35,14 @@ def get_attachment(context: Context, request: GetAttachment) -> AttachmentConten
         attachment = _listed(whole.parsed, attachment_id)
         file = attached_files(whole.raw, whole.parsed)[attachment_id]
         if media_type := picture_type(file.content):
+            if len(file.content) > LIMITS.picture_bytes:
+                raise _unreadable(context, attachment, _TOO_LARGE)
             return _picture(attachment, media_type, file.content, incomplete)
         extract = Extract(failure=OTHER_TYPE) if kind_of(file) is Kind.OTHER else _extract_now(context, file)
     else:
         attachment = _listed(parsed, attachment_id)
     if extract.failure:
-        raise MailError(f"Can't read {_name(attachment)}. {extract.failure} {_SAVE_IT}")
+        raise _unreadable(context, attachment, extract.failure)
     return _page(attachment, extract, request, incomplete)
 
 
@@ -69,10 +71,6 @@ def _extract_now(context: Context, file: File) -> Extract:
 def _picture(
     attachment: Attachment, media_type: str, content: bytes, incomplete: list[Gap]
 ) -> AttachmentContent:
-    if len(content) > LIMITS.picture_bytes:
-        raise MailError(
-            f"The picture {_name(attachment)} is larger than {LIMITS.picture_bytes // MIB} MiB. {_SAVE_IT}"
-        )
     result = _described(attachment, incomplete)
     result.image = Picture(media_type, base64.b64encode(content).decode())
     return result
@@ -104,5 +102,10 @@ def _described(attachment: Attachment, incomplete: list[Gap]) -> AttachmentConte
     )
 
 
-def _name(attachment: Attachment) -> str:
-    return f"{quoted(attachment.filename)} ({attachment.type})"
+def _unreadable(context: Context, attachment: Attachment, why: str) -> MailError:
+    advice = (
+        "mail_save_attachment can save it for the person to open."
+        if context.audience.agent
+        else "Save it to look at it."
+    )
+    return MailError(f"Can't read {quoted(attachment.filename)} ({attachment.type}). {why} {advice}")

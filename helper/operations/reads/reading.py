@@ -95,7 +95,8 @@ def _fit_envelope(email: Email, subject: str, most: int) -> None:
         del lists[name][len(lists[name]) * 3 // 4 :]
         cut.add(name)
     if cut:
-        email.warnings.append(f"Cut to fit: {', '.join(sorted(cut))}. Raise max_chars for more.")
+        advice = "Raise max_chars for more." if most < LIMITS.max_result_chars else "Its source has the rest."
+        email.warnings.append(f"Cut to fit: {', '.join(sorted(cut))}. {advice}")
 
 
 def _add_headers(email: Email, raw: bytes, form: str, room: int) -> None:

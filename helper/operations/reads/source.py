@@ -23,7 +23,7 @@ def get_raw_email(context: Context, request: GetRawEmail) -> RawEmail:
         if mail.traits & Trait.OVERSIZED:
             raise MailError(
                 f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho doesn't hold its source."
-                " mail_get_email reads its start."
+                " Read the mail itself for its start."
             )
         raw, incomplete = view.reader.raw(mail), view.staleness()
     check_offset(request.offset, len(raw), "the mail's", "bytes")

@@ -238,7 +238,7 @@ def test_bad_changes_are_refused_before_any_prompt_even_for_a_caller_who_may_not
         (FlagMail(ids, add_labels=["a b)\r\nx LOGOUT"]), "can't be a label"),
         (FlagMail(ids, add_labels=["\\Deleted"]), "can't be a label"),
         (Triage([TriageAction(ids * 6_000, read=True)] * 2), "10,000"),
-        (CreateFolder("a/b"), "parent_id"),
+        (CreateFolder("a/b"), "give it a parent"),
         (CreateFolder("a\r\nb"), "folder's name"),
     ]:
         assert cause in desk.error(request, blind)

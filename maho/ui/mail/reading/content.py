@@ -91,7 +91,7 @@ class Content(QWidget):
 
     def _show_attachment(self, file: AttachmentRow) -> None:
         self._show_aside(
-            one_line(file.filename, 60) or "Attachment", pages.attachment(self._link, self._id, file)
+            one_line(file.filename, 60) or "Attachment", pages.attachment(self._link, self._id, file.id)
         )
 
     def _show_aside(self, title: str, content: pages.Pages) -> None:
@@ -108,7 +108,10 @@ class Content(QWidget):
 
     async def _next_page(self) -> None:
         self._more.setEnabled(False)
-        page, more = await anext(self._pages)
+        try:
+            page, more = await anext(self._pages)
+        except MailError as error:
+            page, more = f"[{error}]", False
         if isinstance(page, str):
             self.body.text.add(page)
         else:

@@ -4,8 +4,8 @@ import base64
 from collections.abc import AsyncIterator
 from typing import Final
 
-from helper.api.limits import LIMITS, MIB
-from helper.api.reads import AttachmentRow, GetAttachment, GetEmail, GetRawEmail, Picture
+from helper.api.limits import LIMITS
+from helper.api.reads import GetAttachment, GetEmail, GetRawEmail, Picture
 from maho.ui.crossing import CoreLink
 
 Pages = AsyncIterator[tuple[str | Picture, bool]]
@@ -27,16 +27,10 @@ async def source(link: CoreLink, email_id: str) -> Pages:
         yield base64.b64decode(page.base64).decode(errors="replace"), offset is not None
 
 
-async def attachment(link: CoreLink, email_id: str, file: AttachmentRow) -> Pages:
-    if file.type.startswith("image/") and file.size > LIMITS.picture_bytes:
-        yield (
-            f"A picture of over {LIMITS.picture_bytes // MIB} MiB isn't shown. Save it to look at it.",
-            False,
-        )
-        return
+async def attachment(link: CoreLink, email_id: str, attachment_id: str) -> Pages:
     offset: int | None = 0
     while offset is not None:
-        page = await link.ask(GetAttachment(email_id, file.id, offset, _CHARS))
+        page = await link.ask(GetAttachment(email_id, attachment_id, offset, _CHARS))
         remarks = [f"[{warning}]\n" for warning in page.warnings if not offset]
         offset = page.next_offset
         text = "".join(remarks) + (page.text or "It holds no text. Save it to look at it.")

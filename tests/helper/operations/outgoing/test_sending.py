@@ -58,7 +58,7 @@ def test_another_programs_draft_goes_out_dated_now_without_its_private_fields(po
 @pytest.mark.parametrize(
     ("fields", "complaint"),
     [
-        ({"sender": "boss@example.org"}, "Update its from"),
+        ({"sender": "boss@example.org"}, "Change who it is from"),
         ({"to": None}, "no recipients"),
         ({"cc": "a@b"}, "no email"),
     ],

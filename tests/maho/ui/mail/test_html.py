@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
-from maho.ui.mail.reading import pages
 from maho.ui.mail.reading.sealed import is_on_the_web
 
 EAGER = """<html><head><base href="{url}/">
@@ -122,12 +121,11 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     assert not site.cookies_sent_to("/ping")
 
 
-def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page, monkeypatch):
-    monkeypatch.setattr(pages, "LIMITS", LIMITS._replace(picture_bytes=2_000))
+def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page):
     message = EmailMessage(SMTP)
     message["Subject"] = "Photos"
     message.set_content("Look.")
-    for padding in (0, 2_000):
+    for padding in (0, LIMITS.picture_bytes):
         message.add_attachment(png_of("#ff0000") + bytes(padding), "image", "png", filename=f"{padding}.png")
     page = open_page(bytes(message))
     browser = page.browser
@@ -139,7 +137,7 @@ def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page, monkeypa
 
     page.keys("Shift+A", "Right")
     browser.click("Show")
-    page.expect_body("isn't shown")
+    page.expect_body("It is larger than 3 MiB. Save it")
     browser.click("Back to the mail")
     page.expect_body("Look.")
 

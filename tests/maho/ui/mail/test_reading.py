@@ -46,6 +46,8 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
     }
     page.keys("Shift+A", "Right", "Return")
     browser.expect("plan (2).bin")
+    browser.click("Show")
+    page.expect_body("text or mail file. Save it to look at it.")
     page.keys("Left")
     browser.click("Show")
     page.expect_body("No pets.")
