@@ -1,22 +1,19 @@
 """Widgets for text of any size, from anyone."""
 
-from collections.abc import Iterator
 from typing import Final
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.filling import Filler
 from maho.ui.widgets.layout import column, row
 from maho.ui.widgets.reveal import excerpt, reveal_line, reveal_text
 from maho.ui.widgets.text import Role, Text, Wrapped
 
 # More than any address that a server accepts.
 ADDRESS_CHARS: Final = 320
-# Qt lays out a paragraph all at once, so a longer one is shown as several.
-_PARAGRAPH_CHARS: Final = 2_000
-_BATCH_CHARS: Final = 20_000
+_REVEALED_AT_ONCE: Final = 20_000
 
 
 class Reader(QPlainTextEdit):
@@ -25,35 +22,13 @@ class Reader(QPlainTextEdit):
     def __init__(self, name: str, text: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setReadOnly(True)
-        self.setUndoRedoEnabled(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
-        self._batches = _batches(text)
-        self._load()
+        starts = range(0, len(text), _REVEALED_AT_ONCE)
+        Filler(self).add(reveal_text(text[start : start + _REVEALED_AT_ONCE]) for start in starts)
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
-
-    def _load(self) -> None:
-        if batch := next(self._batches, ""):
-            end = QTextCursor(self.document())
-            end.movePosition(QTextCursor.MoveOperation.End)
-            top = self.verticalScrollBar().value()
-            end.insertText(batch)
-            self.verticalScrollBar().setValue(top)
-            QTimer.singleShot(1, self, self._load)
-
-
-def _batches(text: str) -> Iterator[str]:
-    for start in range(0, len(text), _BATCH_CHARS):
-        batch = "\n".join(
-            line[at : at + _PARAGRAPH_CHARS]
-            for line in reveal_text(text[start : start + _BATCH_CHARS]).split("\n")
-            for at in range(0, len(line) or 1, _PARAGRAPH_CHARS)
-        )
-        is_mid_paragraph = start + _BATCH_CHARS < len(text) and len(batch.rpartition("\n")[2]) > 1_000
-        yield batch + "\n" * is_mid_paragraph
 
 
 class _Shortened(QWidget):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from maho.ui.theme import colour
 from tests.support.accessibility import barriers
 from tests.support.mails import mail
 
@@ -86,3 +87,26 @@ def test_a_mail_with_its_thread_attachments_headers_and_source(open_page, mailbo
     assert not site.requests
     QTest.mouseClick(text, Qt.MouseButton.LeftButton, pos=link)
     browser.wait(lambda: browser.tab_titles == ["Mail", "terms"])
+
+
+def test_long_text_follows_the_theme_and_keeps_its_place(open_page, qapp):
+    lines = [f"Line {number}" for number in range(300)]
+    page = open_page(mail("Long", "\n".join(["https://example.org/", "> Quoted", *lines])))
+    page.read("Long")
+    page.expect_body("Line 299")
+    view = page.browser.control("Mail text")
+    bar = view.verticalScrollBar()
+    page.browser.wait(lambda: bar.maximum() > 3_000)
+    bar.setValue(3_000)
+
+    def inks():
+        return [view.document().find(word).charFormat().foreground().color() for word in ("https", "Quoted")]
+
+    before = inks()
+    try:
+        qapp.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+        page.browser.wait(lambda: inks() == [colour("accent"), colour("muted")] != before)
+        page.browser.wait(lambda: bar.value() == 3_000)
+        assert page.body.split("\n")[2:302] == lines
+    finally:
+        qapp.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Light)
