@@ -1,4 +1,4 @@
-"""HTTPS, for discovery and for tokens."""
+"""HTTPS, for discovery, tokens and pictures."""
 
 import httpx2
 
@@ -16,11 +16,11 @@ def new_client(ca_file: str = "") -> httpx2.Client:
     )
 
 
-def body_of(streamed: httpx2.Response) -> bytes:
+def body_of(streamed: httpx2.Response, most: int = LIMITS.web_answer_bytes) -> bytes:
     """Empty if it is too long. Nothing is unpacked, so its size is what crosses the network."""
-    body = b""
+    body = bytearray()
     for chunk in streamed.iter_raw():
         body += chunk
-        if len(body) > LIMITS.web_answer_bytes:
+        if len(body) > most:
             return b""
-    return body
+    return bytes(body)

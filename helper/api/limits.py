@@ -40,6 +40,11 @@ class Limits(NamedTuple):
     history_address_chars: int = 2_000
     page_title_chars: int = 200
     closed_tabs: int = 25
+    page_objection_s: float = 2
+    remote_picture_bytes: int = 10 * MIB
+    remote_picture_silence_s: int = 10
+    remote_picture_redirects: int = 8
+    concurrent_remote_pictures: int = 8
 
     # One query
     query_chars: int = 2_000

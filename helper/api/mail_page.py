@@ -107,14 +107,20 @@ class ShowMail(Request[ShownMail], frozen=True):
     remote_pictures: bool = False
 
 
-class InlinePicture(Result):
+class MailPicture(Result):
     type: str
     content: bytes
 
 
-class GetInlinePicture(Request[InlinePicture], frozen=True):
+class GetInlinePicture(Request[MailPicture], frozen=True):
     email_id: str
     content_id: str
+
+
+class GetRemotePicture(Request[MailPicture], frozen=True):
+    """Only from a public address."""
+
+    url: str
 
 
 class UnfinishedSend(Struct):

@@ -77,6 +77,7 @@ _FUNCTIONS: Final[tuple[Operation, ...]] = (
     page_lists.get_standing,
     page_reading.show_mail,
     page_reading.get_inline_picture,
+    page_reading.get_remote_picture,
     page_outbox.list_outbox,
     letter_starting.start_letter,
     addressing.list_senders,

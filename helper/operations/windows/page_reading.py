@@ -2,7 +2,7 @@
 
 from helper.api.errors import MailError
 from helper.api.limits import LIMITS
-from helper.api.mail_page import GetInlinePicture, InlinePicture, ShowMail, ShownMail
+from helper.api.mail_page import GetInlinePicture, GetRemotePicture, MailPicture, ShowMail, ShownMail
 from helper.api.reads import GetEmail
 from helper.message.files import leaves
 from helper.message.html.display import html_to_display
@@ -20,13 +20,26 @@ def show_mail(context: Context, request: ShowMail) -> ShownMail:
     return ShownMail(email, html_to_display(raw, remote_pictures=request.remote_pictures))
 
 
-def get_inline_picture(context: Context, request: GetInlinePicture) -> InlinePicture:
+def get_inline_picture(context: Context, request: GetInlinePicture) -> MailPicture:
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, request.email_id)
         raw = view.reader.raw(mail)
     for part in leaves(read_tree(raw, [])):
         if part.content_id == request.content_id:
-            # The view tells a picture's format from its bytes.
-            media_type = part.type if part.type.startswith("image/") else "image/png"
-            return InlinePicture(media_type, part.content())
+            return _picture(part.type, part.content())
     raise MailError("The mail doesn't hold that picture.")
+
+
+def get_remote_picture(_: Context, request: GetRemotePicture) -> MailPicture:
+    # Imported late, so that the helper's start needn't wait for an HTTP client.
+    from helper.accounts.public_web import fetch_picture
+
+    media_type, content = fetch_picture(request.url)
+    if not content:
+        raise MailError("That picture can't be fetched.")
+    return _picture(media_type, content)
+
+
+def _picture(media_type: str, content: bytes) -> MailPicture:
+    """The view tells any format but SVG from the bytes."""
+    return MailPicture("image/svg+xml" if media_type.startswith("image/svg") else "image/png", content)

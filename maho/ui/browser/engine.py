@@ -23,7 +23,7 @@ DIALOG_SCHEME: Final = "maho-dialog"
 _Attribute = QWebEngineSettings.WebAttribute
 
 # Only the profile that shows a mail answers them.
-MAIL_SCHEMES: Final = (b"maho-mail", b"cid")
+MAIL_SCHEMES: Final = (b"maho-mail", b"maho-picture", b"cid")
 
 
 @cache

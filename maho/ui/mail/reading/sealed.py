@@ -1,7 +1,6 @@
-"""A web profile that holds one mail, runs no script and reaches nothing that the person didn't ask for."""
+"""A web profile that holds one mail, runs no script and reaches no network."""
 
 import asyncio
-import ipaddress
 import itertools
 from typing import Final
 
@@ -17,7 +16,9 @@ from PySide6.QtWebEngineCore import (
 )
 
 from helper.api.errors import MailError
-from helper.api.mail_page import GetInlinePicture
+from helper.api.frames import Request
+from helper.api.limits import LIMITS
+from helper.api.mail_page import GetInlinePicture, GetRemotePicture, MailPicture
 from maho.ui.browser.engine import MAIL_SCHEMES, answer_job, prepare_chromium
 from maho.ui.browser.identity import WEB_SCHEMES
 from maho.ui.crossing import CoreLink
@@ -26,7 +27,7 @@ _POLICY: Final = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src cid: data: {remote}; base-uri 'none';"
     " form-action 'none'"
 )
-_LOCAL_NAMES: Final = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
+_FETCHED: Final = "maho-picture"
 _Attribute = QWebEngineSettings.WebAttribute
 _Resource = QWebEngineUrlRequestInfo.ResourceType
 _OFF: Final = (
@@ -54,9 +55,12 @@ class SealedProfile(QWebEngineUrlSchemeHandler):
         self._link = link
         self._email_id = ""
         self._document = b""
+        # Web addresses, by the names of their stand-ins.
+        self._fetched: dict[str, str] = {}
         self._numbers = itertools.count()
-        # Each picture costs the helper a pass over the mail.
-        self._one_picture = asyncio.Lock()
+        # Each inline picture costs the helper a pass over the mail.
+        self._inline_turns = asyncio.Semaphore()
+        self._remote_turns = asyncio.Semaphore(LIMITS.concurrent_remote_pictures)
         self.profile = QWebEngineProfile(self)
         self.profile.setHttpCacheType(QWebEngineProfile.HttpCacheType.NoCache)
         self.profile.cookieStore().setCookieFilter(lambda _: False)
@@ -73,30 +77,41 @@ class SealedProfile(QWebEngineUrlSchemeHandler):
 
     def hold(self, email_id: str, markup: str, *, remote_pictures: bool) -> QUrl:
         """Returns the one address that can now be loaded."""
-        policy = _POLICY.format(remote="http: https:" * remote_pictures)
+        policy = _POLICY.format(remote=f"http: https: {_FETCHED}:" * remote_pictures)
         head = (
             f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{policy}">'
             '<meta http-equiv="x-dns-prefetch-control" content="off">'
             '<meta name="referrer" content="no-referrer">'
         )
         self._email_id, self._document = email_id, (head + markup).encode()
-        self.remote_pictures = remote_pictures
+        self.remote_pictures, self._fetched = remote_pictures, {}
         self.url = QUrl(f"maho-mail:{next(self._numbers)}")
         return self.url
 
     def requestStarted(self, job: QWebEngineUrlRequestJob) -> None:
-        if job.requestUrl() == self.url:
+        url = job.requestUrl()
+        if url == self.url:
             answer_job(job, "text/html;charset=utf-8", self._document)
-        elif job.requestUrl().scheme() == "cid":
+        elif url.scheme() == "cid":
             self._link.spawn(
-                self._serve_picture(job, GetInlinePicture(self._email_id, job.requestUrl().path()))
+                self._serve(job, GetInlinePicture(self._email_id, url.path()), self._inline_turns)
             )
+        elif url.scheme() == _FETCHED and (address := self._fetched.get(url.path())):
+            self._link.spawn(self._serve(job, GetRemotePicture(address), self._remote_turns))
         else:
             job.fail(QWebEngineUrlRequestJob.Error.UrlNotFound)
 
-    async def _serve_picture(self, job: QWebEngineUrlRequestJob, request: GetInlinePicture) -> None:
+    def stand_in_for(self, url: QUrl) -> QUrl:
+        """An address at which the helper fetches that picture. Chromium can't be kept to public ones."""
+        name = str(next(self._numbers))
+        self._fetched[name] = url.toEncoded().toStdString()
+        return QUrl(f"{_FETCHED}:{name}")
+
+    async def _serve(
+        self, job: QWebEngineUrlRequestJob, request: Request[MailPicture], turns: asyncio.Semaphore
+    ) -> None:
         # Chromium deletes a job once it no longer wants the answer.
-        async with self._one_picture:
+        async with turns:
             try:
                 picture = await self._link.ask(request) if shiboken6.isValid(job) else None
             except MailError:
@@ -116,17 +131,8 @@ class _Guard(QWebEngineUrlRequestInterceptor):
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         url, sealed = info.requestUrl(), self._sealed
-        within_reach = url.scheme() in ("cid", "data") or (sealed.remote_pictures and is_on_the_web(url))
         is_picture = info.resourceType() == _Resource.ResourceTypeImage
-        info.block(not ((is_picture and within_reach) or url == sealed.url))
-
-
-def is_on_the_web(url: QUrl) -> bool:
-    """Going by its spelling. A mail must not send requests to this machine, a router or a printer."""
-    if url.scheme() not in WEB_SCHEMES:
-        return False
-    host = url.host().rstrip(".")
-    try:
-        return ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." in host and not host.endswith(_LOCAL_NAMES)
+        if is_picture and sealed.remote_pictures and url.scheme() in WEB_SCHEMES:
+            info.redirect(sealed.stand_in_for(url))
+        else:
+            info.block(not (url == sealed.url or (is_picture and url.scheme() in ("cid", "data", _FETCHED))))

@@ -2,14 +2,14 @@ from email.message import EmailMessage
 from email.policy import SMTP
 
 import pytest
-from PySide6.QtCore import QBuffer, QPoint, Qt, QUrl
+from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
-from maho.ui.mail.reading.sealed import is_on_the_web
+from tests.support import names
 
 EAGER = """<html><head><base href="{url}/">
 <meta http-equiv="refresh" content="0;url={url}/refresh">
@@ -60,17 +60,29 @@ def redirect_to(address):
     return answer
 
 
+def serving(content):
+    def answer(handler):
+        handler.answer()
+        handler.wfile.write(content)
+
+    return answer
+
+
 def colour_at(view, x, y):
     return view.grab().toImage().pixelColor(x, y).name()
 
 
-def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
+def test_html_makes_no_request_until_asked(open_page, site, connections, monkeypatch):
+    names.use_in_children(monkeypatch)
     # Past the 2 MB that setHtml takes.
     padding = f"<div hidden>{'padding ' * 300_000}</div>"
-    # To the view, this name is on the internet, and the site's others are this machine.
+    # To the helper, this name is on the internet, and the site's others are this machine.
     url, port = f"http://sender.loopback:{site.server_port}", site.server_port
-    nearby = "".join(f'<img src="http://{host}:{port}/near">' for host in ("localhost", "0x7f.1"))
-    site.pages["/picture"] = redirect_to(f"{site.url}/near")
+    nearby = "".join(
+        f'<img src="http://{host}:{port}/near">' for host in ("localhost", "inward.test", "a.loopback")
+    )
+    site.pages["/picture"] = redirect_to(f"http://inward.test:{port}/near")
+    site.pages["/css-picture"] = serving(png_of("#ff00ff"))
     other = f'<img src="cid:dot@example.org" width="300" height="99"><img src="{url}/other">'
     page = open_page(
         with_picture("Other", other, "#0000ff"),
@@ -92,6 +104,8 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, qtbot):
     page.keys("P")
     browser.wait(lambda: len(site.requests) >= 2 and not view.page().isLoading())
     assert sorted(site.requests) == [("/css-picture", None), ("/picture", None)]
+    assert len(connections) == 2
+    browser.wait(lambda: "#ff00ff" in {colour_at(view, 200, y) for y in range(140, 220, 10)})
 
     page.keys("Esc")
     browser.wait(browser.control("Mail list").hasFocus)
@@ -140,19 +154,3 @@ def test_an_attached_picture_is_shown_unless_it_is_too_large(open_page):
     page.expect_body("It is larger than 3 MiB. Save it")
     browser.click("Back to the mail")
     page.expect_body("Look.")
-
-
-def test_pictures_come_from_the_web_alone():
-    """Only the spelling is judged, so nothing is asked of these hosts."""
-    near = [
-        "10.0.0.1",
-        "192.168.1.1",
-        "[::1]",
-        "[::ffff:10.0.0.1]",
-        "router",
-        "a.localhost.",
-        "Printer.LOCAL",
-    ]
-    assert not [host for host in near if is_on_the_web(QUrl(f"http://{host}/a.png"))]
-    assert not is_on_the_web(QUrl("file://example.org/a.png"))
-    assert is_on_the_web(QUrl("https://local.example.org/a.png"))
