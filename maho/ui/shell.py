@@ -33,7 +33,7 @@ class Shell(QObject):
         self._menu.addAction("Open", self._raise_window)
         self._menu.addAction("Settings", self._open_settings)
         self._menu.addSeparator()
-        self._menu.addAction("Quit", on_quit)
+        self._menu.addAction("Quit", self._ask_to_quit)
         self._presenter = Presenter(link, self._notify)
         self.agents = AgentWatch(link, self)
         self.tray = Tray(
@@ -89,6 +89,12 @@ class Shell(QObject):
         self._indicator = Indicator(self.agents, window.commands, self._presenter.bring_forward, window)
         window.toolbar.add(offer)
         window.toolbar.add(self._indicator)
+
+    def _ask_to_quit(self) -> None:
+        if self._window:
+            self._window.ask_to_quit()
+        else:
+            self._quit()
 
     def _open_panel(self) -> None:
         self.window.present()

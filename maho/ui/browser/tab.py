@@ -39,6 +39,14 @@ class Tab(QWidget):
         """What it takes to open it again. Only web pages come back."""
         return None
 
+    @property
+    def may_have_changes(self) -> bool:
+        """That closing it would lose."""
+        return False
+
+    async def has_changes(self) -> bool:
+        return False
+
     def may_close_now(self) -> bool:
         """If not, it finds out whether anything would be lost, and then closes itself or asks."""
         return True

@@ -97,6 +97,7 @@ class Tabs(QObject):
         before, self._front = self._front, self.current
         if self._front and self._front is not before:
             self.stack.setCurrentWidget(self._front)
+            self.stack.setFocusProxy(self._front)
             self.switched.emit()
 
     def _relabel(self) -> None:

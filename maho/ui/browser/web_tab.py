@@ -21,6 +21,7 @@ from maho.ui.browser.web.questions import Questions
 from maho.ui.browser.web.sign_in import SignIn
 from maho.ui.browser.web.snapshots import snapshot
 from maho.ui.browser.web.trouble import CRASHED, Trouble, TroublePage, trouble_with
+from maho.ui.browser.web.unsaved import has_unsaved_changes
 from maho.ui.browser.web.uploads import Uploads
 from maho.ui.browser.web.visits import Visits
 from maho.ui.browser.web.zoom import Zoom
@@ -91,8 +92,18 @@ class WebTab(Tab):
     def act(self, action: WebPage.WebAction) -> None:
         self.leaving.attempt(partial(self.page.triggerAction, action))
 
+    @property
+    def may_have_changes(self) -> bool:
+        # Chromium lets only a page that the person has used object.
+        return self.gestures.was_used and not self._trouble
+
+    async def has_changes(self) -> bool:
+        # A page that waits on its dialog can do nothing else.
+        self.questions.dismiss("dialog")
+        return await has_unsaved_changes(self.page)
+
     def may_close_now(self) -> bool:
-        return bool(self._trouble) or self.leaving.may_close_now()
+        return not self.may_have_changes or self.leaving.may_close_now()
 
     def saved(self) -> SavedTab | None:
         return snapshot(self.page, one_line(self.state.title))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from maho.browsing.records import Records
 from maho.profile.settings import SEARCH_ENGINE
 from maho.ui.browser.address import chosen_engine, destination, is_mailto, search_for
+from maho.ui.browser.closing import Closing
 from maho.ui.browser.commands import Commands
 from maho.ui.browser.demo_bar import DemoBar
 from maho.ui.browser.downloads import Downloads
@@ -48,6 +49,7 @@ class Window(QWidget):
     def __init__(self, link: CoreLink, on_quit: Callable[[], None]) -> None:
         super().__init__()
         self._link = link
+        self._quit = on_quit
         self.records = Records(link.profile.browsing_file)
         self.downloads = Downloads(self)
         self.tabs = tabs = Tabs(self)
@@ -57,7 +59,8 @@ class Window(QWidget):
         frame = group(column(Strip(tabs, self.session, commands), self.toolbar, spacing=0))
         self.full_screen = FullScreen(self, frame, commands.stop)
         demo_bar, records_bar = DemoBar(), RecordsBar(self.records.database)
-        bars = (self.full_screen, demo_bar, records_bar)
+        self._closing = Closing(link, self)
+        bars = (self.full_screen, demo_bar, records_bar, self._closing)
         self.setLayout(column(frame, *bars, tabs.stack, spacing=0, grow=tabs.stack))
         records_bar.refresh()
         if link.profile.is_demo:
@@ -74,7 +77,7 @@ class Window(QWidget):
                 commands.settings: self.open_settings,
                 commands.full_screen: self.full_screen.toggle,
                 commands.close_window: self.close,
-                commands.quit: on_quit,
+                commands.quit: self.ask_to_quit,
                 self.toolbar.permissions: partial(self.open_settings, SEARCH_ENGINE.page),
             }
         )
@@ -145,6 +148,11 @@ class Window(QWidget):
         else:
             self._take_over_new_tab(tab)
 
+    def ask_to_quit(self) -> None:
+        """As the person does. A signal or the desktop asks no page."""
+        if self._closing.may_go_now("Quit", self._quit):
+            self._quit()
+
     def dispose(self) -> None:
         """Deletes the pages, and only then their profile, which writes out its cookies."""
         self.blockSignals(True)
@@ -157,13 +165,20 @@ class Window(QWidget):
         remove_doomed_stores(self._link.profile)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._put_away()
-        self.closed.emit()
+        if self._closing.may_go_now("Close window", self._close_anyway):
+            self._put_away()
+            self.closed.emit()
+        else:
+            event.ignore()
 
     def moveEvent(self, _: QMoveEvent) -> None:
         self.toolbar.address.list.hide()
         # Qt reopens the window for its first web view, and would let the desktop place it anew.
         self.setAttribute(Qt.WidgetAttribute.WA_Moved, self.isVisible())
+
+    def _close_anyway(self) -> None:
+        self._put_away()
+        self.close()
 
     def _put_away(self) -> None:
         self.full_screen.leave()

@@ -48,8 +48,7 @@ class Leaving(QObject):
 
     def may_close_now(self) -> bool:
         """The second time is final, so a page that hangs can't stay open."""
-        # Chromium lets only a page that the person has used object.
-        if self._is_closing or not self._gestures.was_used:
+        if self._is_closing:
             return True
         self.attempt(partial(self._page.triggerAction, WebPage.WebAction.RequestClose))
         self._is_closing = True
