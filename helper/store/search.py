@@ -78,7 +78,7 @@ class Search:
         return self._keys("", only=only, since=min(keys), before=max(keys) + 1)
 
     def counted(self, grouping: Grouping | None) -> list[tuple[str, int, int]]:
-        """Each group's key, its matches, and how many of them are unread."""
+        """A group's key, its matches, and how many of them are unread. A group may come in several parts."""
         group, ending = (GROUP_KEYS[grouping], "GROUP BY 1") if grouping else ("''", "")
         is_plain = not self._within and self._conditions.fit_tallies(self._query)
         if is_plain and grouping != "month":
@@ -86,6 +86,8 @@ class Search:
             return self._rows(f"SELECT {group}, {_sums('m.mails')} FROM tallies AS m WHERE {where} {ending}")
         if is_plain and not self._few:
             return list(self._month_by_month())
+        if grouping in ("sender", "domain"):
+            ending = "GROUP BY m.sender"  # So that the key is worked out for each sender, not each mail.
         without = f"AND +m.key NOT IN ({self._select_unwanted()})" if self._unwanted else ""
         return self._rows(f"{self._select(f'{group}, {_sums()}')} {without} {ending}")
 

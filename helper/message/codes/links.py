@@ -32,7 +32,8 @@ def sign_in_link(text: str) -> str:
         lead = text[max(previous_end, len(subject), match.start() - _LEAD_CHARS) : match.start()]
         link, previous_end = match[0].rstrip(".,;:!?)]'*"), match.end()
         path = "/" + link.split("/", 3)[-1] if link.count("/") > 2 else ""
-        if not _carries_secret(path):
+        in_address = bool(_ACTION_IN_ADDRESS.search(path.lower()))
+        if not ((subject_asks or in_address) and _carries_secret(path)):
             continue
         lead = _folded(lead).rstrip(" \n<([")
         label = lead.rpartition("\n\n")[2] if text[match.start() - 1] == "\n" else lead.rpartition("\n")[2]
@@ -40,7 +41,6 @@ def sign_in_link(text: str) -> str:
             continue
         # Any two of the three: a newsletter's tracked "Log in" link has only the one.
         in_label = bool(words.SIGN_IN_ACTION.search(label))
-        in_address = bool(_ACTION_IN_ADDRESS.search(path.lower()))
         score = subject_asks + in_label + in_address
         if score > best_score:
             best, best_score = link, score

@@ -10,17 +10,19 @@ def _any_of(*groups: str) -> re.Pattern[str]:
 
 # Names that can only mean a one-time code.
 _ONE_TIME = (
-    r"\botp\b|\b2fa\b|\bmtan\b|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
+    r"\b(?:otp|2fa|mtan)\b|one.time (?:pass\w*|pin)|(?:verification|authentication) (?:number|pin)"
     r"|einmal(?:passwort|kennwort)|одноразов\w+ парол|[验驗][证證][码碼]|校[验驗][码碼]|[动動][态態]密?[码碼]"
     r"|認証番号|確認番号|ワンタイムパスワード|인증 ?번호|tek kullanımlık şifre\w*|has[łl]o jednorazowe"
     r"|jednorazowe has[łl]o|mot de passe à usage unique|contraseña de un solo uso|senha de uso único"
     r"|password monouso|eenmalig wachtwoord|engångslösenord"
 )
 
+# Tried at each character of each mail. A branch that starts with no letter is slow to rule out.
 CODE = _any_of(
     _ONE_TIME,
-    r"(?<!\ben)(?<!\bde)(?<!uni)code\b|\bpin\b|\btoken\b|c[oó]digo|\bcodice|\bcod(?:i|ul)?\b|\bclave\b",
-    r"k[oóôò]d(?!ak)\w{0,6}\b|kood|\bmã\b|\bma (?:xac|kich hoat)|код|κωδικ|կոդ|კოდ",
+    r"code(?<!\bencode)(?<!\bdecode)(?<!unicode)\b|c[oó]digo",
+    r"\b(?:(?:pin|token|cod|codi|codul|clave|mã)\b|codice|ma (?:xac|kich hoat))",
+    r"k[oóôò]d(?!ak)\w{0,6}\b|kood|код|κωδικ|կոդ|კოდ",
     r"[码碼]|コード|코드|รหัส|رمز|كود|کد|کوڈ|קוד|कोड|কোড|குறியீடு",
 )
 
