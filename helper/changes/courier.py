@@ -93,11 +93,12 @@ def _upload(session: Session, row: Row, task: Upload) -> None:
     key = writer.reader.key_of(task.mail)
     if (row.tries or task.unless_filed) and is_filed(session, task):
         return
-    if task.unless_filed:
-        if not (row.tries or left_the_last_to_us(session)):
-            time.sleep(_FILING_GRACE_S)
-        if is_filed(session, task) or quirks.files_sent_mail(writer.account):
+    if task.unless_filed and not (row.tries or left_the_last_to_us(session)):
+        time.sleep(_FILING_GRACE_S)
+        if is_filed(session, task):
             return
+    if task.unless_filed and quirks.files_sent_mail(writer.account):
+        return
     raw = journal.raw_of(writer.work, row)
     assert raw
     with session.holding(task.folder):

@@ -1,6 +1,7 @@
 """Connecting to an account's SMTP server, and signing in."""
 
 import smtplib
+import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -90,8 +91,13 @@ def _authenticate(client: smtplib.SMTP, host: str, user: str, secret: Secret) ->
 def _connect(server: Server, tls: ssl.SSLContext) -> smtplib.SMTP:
     where, timeout = (server.host, server.port, _OUR_NAME), LIMITS.network_timeout_s
     if server.starttls:
-        return smtplib.SMTP(*where, timeout=timeout)
-    return smtplib.SMTP_SSL(*where, timeout=timeout, context=tls)
+        client = smtplib.SMTP(*where, timeout=timeout)
+    else:
+        client = smtplib.SMTP_SSL(*where, timeout=timeout, context=tls)
+    assert client.sock
+    # Or the final dot, which goes by itself, waits for the mail before it to be acknowledged.
+    client.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return client
 
 
 def _start_tls(client: smtplib.SMTP, server: Server, tls: ssl.SSLContext) -> None:

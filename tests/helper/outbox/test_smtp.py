@@ -1,4 +1,5 @@
 import traceback
+from base64 import b64encode
 
 import pytest
 from msgspec.structs import replace
@@ -54,6 +55,16 @@ def test_a_wrong_password_is_in_no_error(account, server):
     with pytest.raises(MailError, match="refused the sign-in") as caught:
         send(account)
     assert "marked" not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.parametrize("form", [PASSWORD, b64encode(PASSWORD.encode()).decode()])
+def test_a_password_that_the_server_repeats_later_is_in_no_error(account, server, form):
+    async def repeat(*_):
+        return f"550 Not for {form}".encode()
+
+    server.handle_RCPT = repeat
+    with pytest.raises(MailError, match="'550 Not for …'"):
+        send(account)
 
 
 @pytest.mark.parametrize("url", ["url", "starttls_url"])
