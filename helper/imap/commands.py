@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final
 
-from more_itertools import chunked
+from more_itertools import chunked, consecutive_groups
 
 from helper.api.flags import Flag
 from helper.imap.folder_names import name_of
@@ -18,13 +18,8 @@ STATUS_ITEMS: Final = f"({' '.join(_STATUS_NAMES)})"
 
 
 def uid_set(uids: Sequence[int]) -> str:
-    runs: list[list[int]] = []
-    for uid in sorted(uids):
-        if runs and runs[-1][1] == uid - 1:
-            runs[-1][1] = uid
-        else:
-            runs.append([uid, uid])
-    return ",".join(str(first) if first == last else f"{first}:{last}" for first, last in runs)
+    runs = map(list, consecutive_groups(sorted(uids)))
+    return ",".join(f"{run[0]}:{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def uid_sets(uids: Sequence[int]) -> Iterator[str]:

@@ -44,6 +44,10 @@ class Context:
             raise MailError(f"There is no account {quoted(account)}. List the accounts for their ids.")
         return copies
 
+    def copies_with_journal(self) -> list[Copy]:
+        """One account's fault must not stop the others."""
+        return [copy for copy in self.copies() if not copy.work.door.fault]
+
     def copy(self, account: str) -> Copy:
         """With no name, the only account that there is."""
         copies = self.copies(account)

@@ -118,22 +118,19 @@ class Pass:
                 progress.mark_folder_error(self._writer, folder.id, error)
 
     def _remove_vanished_folders(self, present: set[int]) -> None:
-        def vanished(kept: set[int]) -> list[int]:
-            emptied = (
-                f.id for f in folders if f.server_name is None and (f.messages or f.missing or f.error)
-            )
-            return [*({folder.id for folder in folders} - kept | set(emptied)) - awaited]
-
-        writer = self._writer
-        folders, awaited = writer.reader.folders(), awaited_folders(writer)
-        # The list is as old as the pass, and a folder may have been made since.
-        if vanished(present):
-            present = self._session.list_folders()
-            listed = {folder.id: folder for folder in writer.reader.folders()}
-            folders = [listed[folder.id] for folder in folders]
-            for folder_id in vanished(present):
-                remove_folder(writer, folder_id)
+        if suspects := self._vanished(present):
+            # The list is as old as the pass, and a folder may have been made since.
+            for folder_id in suspects & self._vanished(self._session.list_folders()):
+                remove_folder(self._writer, folder_id)
                 self._session.pass_due.set()
+
+    def _vanished(self, present: set[int]) -> set[int]:
+        """Those that the server doesn't list, or that have come to hold only other folders."""
+        return {
+            f.id
+            for f in self._writer.reader.folders()
+            if f.id not in present or (f.server_name is None and (f.messages or f.missing or f.error))
+        } - awaited_folders(self._writer)
 
     def _notice(self) -> str | None:
         dialect, reader = self._session.connection.dialect, self._writer.reader

@@ -15,7 +15,6 @@ from helper.operations.context import Context
 from helper.operations.journalled import apply
 from helper.operations.organising.inverses import taking_back, with_inverse
 from helper.operations.paging import room_for_rows, rows_that_fit
-from helper.store.copy import Copy
 from helper.store.work import journal
 from helper.store.work.journal import Row
 from helper.store.work.tasks import Change
@@ -47,7 +46,7 @@ def carry_out(
 def undo(context: Context, request: Undo) -> Changed:
     batch = f"undo:{request.plan}"
     inverses: dict[str, list[Change]] = {}
-    for copy in _with_journal(context):
+    for copy in context.copies_with_journal():
         if journal.batch_rows(copy.work, batch):
             raise MailError("That has been undone already.")
         if rows := journal.batch_rows(copy.work, request.plan):
@@ -58,14 +57,11 @@ def undo(context: Context, request: Undo) -> Changed:
 
 
 def outcome(context: Context, request: OutcomeOf) -> Changed:
-    rows = {copy.account.id: journal.batch_rows(copy.work, request.plan) for copy in _with_journal(context)}
+    rows = {
+        copy.account.id: journal.batch_rows(copy.work, request.plan) for copy in context.copies_with_journal()
+    }
     problems = [problem for account_id in rows for problem in _failures(account_id, rows[account_id])]
     return tally([row for some in rows.values() for row in some], problems, skipped=0)
-
-
-def _with_journal(context: Context) -> list[Copy]:
-    """One account's fault must not stop the others."""
-    return [copy for copy in context.copies() if not copy.work.door.fault]
 
 
 def _failures(account_id: str, rows: Sequence[Row]) -> list[Problem]:

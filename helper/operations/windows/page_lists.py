@@ -24,6 +24,7 @@ from helper.operations.context import Context
 from helper.operations.finding import find_folder, find_mail
 from helper.operations.queries import read_query
 from helper.operations.reads import searching
+from helper.operations.reads.listing import inboxes
 from helper.operations.view import View, gaps
 from helper.search.snippet import Highlighter
 from helper.store import lookups
@@ -102,8 +103,7 @@ def _unsearched(views: Sequence[View], scope: Scope, limit: int) -> Iterator[tup
         account_id, link = Kind.THREAD.read(scope.thread_id)
         yield from ((account_id, view.reader.thread(link)) for view in views if view.account.id == account_id)
         return
-    inboxes = [(view, folder) for view in views for folder in view.folders_with(Role.INBOX)[:1]]
-    for view, folder in [find_folder(views, scope.folder_id)] if scope.folder_id else inboxes:
+    for view, folder in [find_folder(views, scope.folder_id)] if scope.folder_id else inboxes(views):
         yield view.account.id, lookups.keys_in(view.reader, folder.id, limit)
 
 

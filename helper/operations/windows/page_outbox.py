@@ -18,7 +18,7 @@ from helper.store.work.tasks import Change, Expunge, MakeFolder, Task
 
 def list_outbox(context: Context, _: ListOutbox) -> Outbox:
     listed = Outbox([], [])
-    copies = context.copies()
+    copies = context.copies_with_journal()
     with context.views(copies) as views:
         for copy, view in zip(copies, views, strict=True):
             with copy.work.reading() as work:
