@@ -23,13 +23,7 @@ def whole_mail(context: Context, email_id: str) -> WholeMail:
     await_whole(context, email_id)
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, email_id)
-        if mail.traits & Trait.OVERSIZED:
-            raise MailError(
-                f"The mail {quoted(email_id)} is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho holds"
-                " only its start. Use another mail program for it."
-            )
-        if mail.traits & Trait.UNFINISHED:
-            raise MailError(f"The large mail {quoted(email_id)} isn't downloaded yet. Try again later.")
+        check_whole(mail, email_id)
         return WholeMail(context.copy(view.account.id), mail, view.reader.parsed(mail), view.reader.raw(mail))
 
 
@@ -41,3 +35,16 @@ def await_whole(context: Context, email_id: str) -> None:
             return
     with context.waiting():
         context.run_errand(view.account, FetchWhole(mail.key), LIMITS.large_mail_wait_s)
+
+
+def check_whole(mail: StoredMail, email_id: str) -> None:
+    if mail.traits & Trait.OVERSIZED:
+        raise MailError(
+            f"The mail {quoted(email_id)} is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho holds"
+            " only its start. Use another mail program for it."
+        )
+    if mail.traits & Trait.UNFINISHED:
+        raise MailError(
+            f"The large mail {quoted(email_id)} has not been downloaded yet. Check its account's state, then"
+            " try again."
+        )

@@ -2,29 +2,18 @@
 
 import base64
 
-from helper.api.errors import MailError
-from helper.api.limits import LIMITS, MIB
 from helper.api.reads import GetRawEmail, RawEmail
 from helper.operations.context import Context
 from helper.operations.finding import find_mail
 from helper.operations.paging import budget, check_offset, room_for_rows
-from helper.operations.whole_mail import await_whole
-from helper.store.records import Trait
+from helper.operations.whole_mail import await_whole, check_whole
 
 
 def get_raw_email(context: Context, request: GetRawEmail) -> RawEmail:
     await_whole(context, request.email_id)
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, request.email_id)
-        if mail.traits & Trait.UNFINISHED:
-            raise MailError(
-                "This large mail has not been downloaded yet. Check its account's state, then try again."
-            )
-        if mail.traits & Trait.OVERSIZED:
-            raise MailError(
-                f"This mail is larger than {LIMITS.mail_bytes // MIB} MiB, so Maho doesn't hold its source."
-                " Read the mail itself for its start."
-            )
+        check_whole(mail, request.email_id)
         raw, incomplete = view.reader.raw(mail), view.staleness()
     check_offset(request.offset, len(raw), "the mail's", "bytes")
     # Whole groups of three bytes need no padding, so the pages join up before decoding as well as after.
