@@ -1,20 +1,18 @@
 """Looks after one account: its files, and its sync and indexing processes. No lock here is shared."""
 
 import logging
-import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
 from helper.accounts.account import Account
 from helper.api.backoff import Backoff
 from helper.api.setup import Secret
-from helper.changes.local import carry_out_locally
 from helper.indexing.indexer import Indexer
 from helper.recovery.repair import open_files, repair
-from helper.store import progress
+from helper.recovery.resuming import resume
 from helper.store.copy import Copy
 from helper.store.faults import Fault, NoRoom, lacks_room
 from helper.store.upkeep import room
@@ -56,7 +54,8 @@ class Keeper:
     def open(self) -> None:
         """Upgrading a large copy takes a while, in which calls are told so."""
         with self._lock:
-            self.copy.door.fault = self.copy.work.door.fault = Fault(_OPENING)
+            for door in self.copy.doors:
+                door.fault = Fault(_OPENING)
             open_files(self.copy)
 
     def start(self) -> None:
@@ -111,11 +110,8 @@ class Keeper:
                 self._restart_processes()
 
     def resume_import(self) -> None:
-        """After a start or a repair: changes may be pending, and an import may have been cut short."""
-        with self._lock, suppress(sqlite3.Error, OSError), self.copy.changing, self.copy.writing() as writer:
-            carry_out_locally(writer)
-            if not writer.reader.state().caught_up:
-                progress.mark_import_cut_short(writer)
+        with self._lock:
+            resume(self.copy)
 
     def _faulted(self, fault: Fault) -> None:
         """From any thread, even one that a process being stopped waits for."""

@@ -1,23 +1,37 @@
 """Imported mail has no server, so its places are the truth and are changed directly."""
 
 from helper.store import places
+from helper.store.copy import Copy
 from helper.store.intake.mails import drop_placeless
 from helper.store.records import Listed, Place
 from helper.store.showing import Shown
+from helper.store.spare.keeping import keep
+from helper.store.spare.originals import count_changes
 from helper.store.work import journal
 from helper.store.work.reflecting import reflect_journal
-from helper.store.work.tasks import MakeFolder
+from helper.store.work.tasks import Change, Expunge, MakeFolder, Upload
 from helper.store.writer import Writer
 
 
-def carry_out_locally(writer: Writer) -> None:
-    reflect_journal(writer)
-    rows = journal.pending(writer.work)
-    if not rows:
-        return
-    tasks = [row.task for row in rows if not isinstance(row.task, MakeFolder)]
+def carry_out_locally(copy: Copy) -> None:
+    with copy.changing, copy.writing() as writer:
+        reflect_journal(writer)
+        rows = journal.pending(copy.work)
+        if not rows:
+            return
+        tasks = [row.task for row in rows if not isinstance(row.task, MakeFolder)]
+        _change_places(writer, tasks)
+        # While the tasks are pending, so that a kill can't leave the spare behind.
+        keep(copy, {task.mail for task in tasks}, expunged={t.mail for t in tasks if isinstance(t, Expunge)})
+        journal.conclude(copy.work, [(row, None) for row in rows])
+        reflect_journal(writer)
+        drop_placeless(writer)  # Drafts that were replaced.
+
+
+def _change_places(writer: Writer, tasks: list[Change | Upload | Expunge]) -> None:
     keys = writer.reader.keys_of(task.mail for task in tasks)
-    with writer.transaction():
+    with writer.transaction() as connection:
+        count_changes(connection)
         before = writer.reader.placed(keys.values())
         after = {key: Shown() for key in keys.values()}
         for place, key, listed in before:
@@ -38,6 +52,3 @@ def carry_out_locally(writer: Writer) -> None:
                 for folder in after[key].folders
             ],
         )
-    journal.conclude(writer.work, [(row, None) for row in rows])
-    reflect_journal(writer)
-    drop_placeless(writer)  # Drafts that were replaced.

@@ -18,7 +18,7 @@ from helper.api.backoff import Backoff
 from helper.api.processes import module_command
 from helper.children.inside import DAMAGED, NO_ROOM
 from helper.store.copy import Copy
-from helper.store.faults import Damaged, Fault, NoRoom
+from helper.store.faults import Fault, NoRoom
 
 log = logging.getLogger(__name__)
 
@@ -101,9 +101,9 @@ class Child:
         if line == NO_ROOM:
             self._copy.door.report(NoRoom())
         elif line.startswith(DAMAGED):
-            for door in (self._copy.door, self._copy.work.door):
+            for door in self._copy.doors:
                 if line == DAMAGED + door.file.name.encode():
-                    door.report(Damaged(door.file.name))
+                    door.report_damage()
         else:
             on_line(line)
 

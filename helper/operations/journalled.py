@@ -27,12 +27,11 @@ _BRIEF_WAIT_S: Final = 2
 def apply(context: Context, copy: Copy, batch: str) -> list[Row]:
     """The batch's rows. One with no outcome is queued."""
     try:
-        with copy.writing() as writer:
-            if copy.account.imap:
+        if copy.account.imap:
+            with copy.writing() as writer:
                 reflect_journal(writer)
-            else:
-                with copy.changing:
-                    carry_out_locally(writer)
+        else:
+            carry_out_locally(copy)
     except (sqlite3.Error, OSError):
         # The work is journalled and will still be done, so it must not be reported as failed.
         log.exception("The journal can't be shown in the copy")

@@ -1,124 +1,103 @@
-"""Imported mail has no other copy, so all that can be read of a damaged one is imported again from it."""
+"""Imported mail is taken in again from its spare. The damaged copy fills any holes in that."""
 
-import time
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
-from helper.api.flags import Role
+import msgspec
+
 from helper.store import progress
 from helper.store.folders import folder_number, save_folders
-from helper.store.intake.entries import Entry, EntryMaker
+from helper.store.intake.entry_processes import make_entries
 from helper.store.intake.imported import Home, add_imported
 from helper.store.intake.mails import in_batches
-from helper.store.reader import Reader
-from helper.store.records import FolderKind, FolderSpec, StoredMail, Summary
-from helper.store.upkeep.salvage import readable, rowids, rows
+from helper.store.records import FolderSpec
+from helper.store.spare.originals import Originals, count_changes
+from helper.store.upkeep import scrubbing
+from helper.store.upkeep.salvage import each_readable, readable
 from helper.store.writer import Writer
 
-# For mail whose folder can't be read.
+# For mail whose folder neither file can name.
 _RECOVERED: Final = FolderSpec(("Recovered",), None, None)
-_INBOX: Final = FolderSpec(("INBOX",), None, Role.INBOX)
 
 
 class _Found(NamedTuple):
-    entry: Entry
+    id: int
+    thread: int
+    received: int
     homes: list[Home]
+    source: bytes
 
 
-def folder_specs(wreck: Reader) -> dict[int, FolderSpec]:
-    def spec_of(row: dict[str, Any]) -> FolderSpec:
-        role = Role(row["role"]) if row["role"] else None
-        return FolderSpec(
-            wreck.folder_parts(row["id"]), row["server_name"], role, FolderKind(row.get("kind", 0))
-        )
+class Refill:
+    """Of an empty copy."""
 
-    specs = {row["id"]: readable(partial(spec_of, row)) for row in rows(wreck.connection, "folders") if row}
-    return {folder: spec for folder, spec in specs.items() if spec and spec.parts}
+    def __init__(self, writer: Writer, total_bytes: int) -> None:
+        self.spare_was_whole = True
+        self._writer = writer
+        self._total_bytes = total_bytes
+        self._folders: set[int] = set()
+        self._taken: set[int] = set()
 
-
-def salvage_mail(wreck: Reader, writer: Writer) -> str:
-    """Returns what was lost, if anything."""
-    salvage = _Salvage(wreck, writer)
-    for batch in in_batches(salvage.mails(), lambda found: found.entry.size):
-        if salvage.strays:
-            save_folders(writer, [_RECOVERED])
-        add_imported(writer, batch)
-    if readable(lambda: wreck.column("SELECT caught_up FROM state", ())) == [0]:
-        progress.mark_import_cut_short(writer)
-    else:
-        progress.mark_caught_up(writer)
-
-    saved = writer.reader.state().messages
-    held = readable(lambda: int(wreck.column("SELECT messages FROM state", ())[0]))
-    losses = []
-    if held is not None and held > saved:
-        losses.append(f"{held - saved} of its {held} mails couldn't be saved.")
-    elif held is None and salvage.met_damage:
-        losses.append(f"Any mails beyond the {saved} saved are lost.")
-    if losses:
-        losses.append("To get them back, import the same archive again under the same name.")
-    if salvage.strays:
-        losses.append(f"Mail whose folder was lost is in {_RECOVERED.parts[0]}.")
-    if salvage.lost_marks:
-        losses.append("Some mails lost their flags or labels.")
-    return " ".join(losses)
-
-
-class _Salvage:
-    def __init__(self, wreck: Reader, writer: Writer) -> None:
-        self.strays = self.lost_marks = self.met_damage = False
-        self._wreck = wreck
-        self._entries = EntryMaker(writer.account)
-        inbox = folder_number(writer.account, _INBOX.parts)
-        specs = {inbox: _INBOX} | folder_specs(wreck)
-        save_folders(writer, specs.values())
-        self._folders = {old: folder_number(writer.account, spec.parts) for old, spec in specs.items()}
-        self._recovered = folder_number(writer.account, _RECOVERED.parts)
-
-    def mails(self) -> Iterator[_Found]:
-        """Each source that can be read, with whatever is still known of it."""
-        connection = self._wreck.connection
-        keys = {row["content"]: row["key"] for row in rows(connection, "mails") if row}
-        numbers = list(rowids(connection, "contents"))
-        self.met_damage = None in numbers
-        for number in sorted({n for n in (*numbers, *keys) if isinstance(n, int)}):
-            if found := readable(partial(self._mail, number, keys.get(number))):
-                yield found
-            else:
-                self.met_damage = True
-
-    def _mail(self, number: int, key: int | None) -> _Found:
-        stored = None if key is None else readable(lambda: self._wreck.mails([key])[0])
-        raw = self._wreck.raw(stored or _known_by(number))
-        entry = self._entries.imported(raw, stored.received if stored else int(time.time()))
-        if stored:
-            entry.id = stored.id
-        homes = None if key is None else readable(partial(self._homes, key))
-        if not homes and stored:
-            homes = readable(partial(self._homes_as_shown, stored))
-        if not homes:
-            self.lost_marks = True
-            homes = [Home(self._folder(stored.folder if stored else None), stored.flags if stored else 0, "")]
-        return _Found(entry, homes)
-
-    def _homes(self, key: int) -> list[Home]:
-        return [
-            Home(self._folder(place.folder), int(listed.flags), str(listed.keywords))
-            for place, _, listed in self._wreck.placed([key])
+    def run(self, spare: Originals, wreck: Originals) -> str:
+        """Returns what was lost, if anything."""
+        writer = self._writer
+        specs = [
+            spec for file in (wreck, spare) for spec in each_readable(file.connection, "folders", file.folder)
         ]
+        self._folders = save_folders(writer, filter(None, specs))
+        outline = readable(spare.outline)
+        self._take_in(spare)
+        self.spare_was_whole &= bool(outline and outline.caught_up and len(self._taken) >= outline.messages)
+        if not self.spare_was_whole:
+            self._take_in(wreck)
+            outline = outline or readable(wreck.outline)
 
-    def _homes_as_shown(self, mail: StoredMail) -> list[Home]:
-        labels = " ".join(self._wreck.labels_of(mail.key))
-        return [Home(self._folder(folder), mail.flags, labels) for folder in self._wreck.folders_of(mail.key)]
+        with writer.transaction() as connection:
+            count_changes(connection, outline.changes if outline else 0)
+            scrubbing.ask_for(connection)  # The spare may have been waiting for one.
+        if outline and not outline.caught_up:
+            progress.mark_import_cut_short(writer)
+        else:
+            progress.mark_caught_up(writer)
+        saved = len(self._taken)
+        if not outline:
+            return f"Any mails beyond the {saved} saved are lost."
+        lost = outline.messages - saved
+        return f"{lost} of its {outline.messages} mails couldn't be saved." if lost > 0 else ""
 
-    def _folder(self, old: int | None) -> int:
-        if old in self._folders:
-            return self._folders[old]
-        self.strays = True
-        return self._recovered
+    def _take_in(self, file: Originals) -> None:
+        batches = (
+            (batch, [(mail.source, mail.received) for mail in batch])
+            for batch in in_batches(self._mails_in(file), lambda mail: len(mail.source))
+        )
+        # As from a server, since the time of arrival is settled.
+        with closing(make_entries(self._writer.account, "server", batches, self._total_bytes)) as made:
+            for batch, entries in made:
+                placed = []
+                for mail, entry in zip(batch, entries, strict=True):
+                    entry.id, entry.links = mail.id, [mail.thread, *entry.links]
+                    placed.append((entry, [self._in_a_known_folder(home) for home in mail.homes]))
+                add_imported(self._writer, placed)
+
+    def _mails_in(self, file: Originals) -> Iterator[_Found]:
+        for mail in each_readable(file.connection, "mails", partial(_mail_at, file)):
+            if not mail:
+                self.spare_was_whole = False
+            elif mail.homes and mail.id not in self._taken:
+                self._taken.add(mail.id)
+                yield mail
+
+    def _in_a_known_folder(self, home: Home) -> Home:
+        if home.folder in self._folders:
+            return home
+        self.spare_was_whole = False
+        self._folders |= save_folders(self._writer, [_RECOVERED])
+        return home._replace(folder=folder_number(self._writer.account, _RECOVERED.parts))
 
 
-def _known_by(content: int) -> StoredMail:
-    """Enough to ask for the source of a mail whose row is lost."""
-    return StoredMail(0, 0, 0, 0, 0, 0, 0, content, "", Summary("", [], "", "", ""))
+def _mail_at(file: Originals, rowid: int) -> _Found:
+    mail = file.at(rowid)
+    homes = msgspec.json.decode(mail.homes, type=list[Home])
+    return _Found(int(mail.id), int(mail.thread), int(mail.received), homes, file.source(mail.content))

@@ -7,6 +7,7 @@ from helper.recovery.mail import rebuild_copy
 from helper.recovery.work import rebuild_work, show_afresh
 from helper.store.copy import Copy
 from helper.store.faults import Damaged
+from helper.store.spare.keeping import check_copy
 from helper.store.upkeep import aside, salvage
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,14 @@ def repair(copy: Copy) -> None:
     if isinstance(copy.door.fault, Damaged):
         log.warning("Rebuilding copy.db of %s", copy.account.id)
         copy.door.wait_until_empty()
+        copy.spare.door.wait_until_empty()
         copy.close()
         rebuild_copy(copy)
         copy.loss = aside.losses(copy)
         copy.door.fault = None
+    if isinstance(copy.spare.door.fault, Damaged):
+        log.warning("Dropping spare.db of %s, to be made anew", copy.account.id)
+        copy.spare.door.wait_until_empty()
+        check_copy(copy)  # Or the damaged spare may be all that there is of some mail.
+        salvage.discard(copy.spare.door.file)
+        copy.spare.door.fault = None

@@ -53,7 +53,7 @@ def rebuild_work(copy: Copy) -> None:
     losses = _LOSSES | {"journal": _NO_SPARE} if copy.door.fault else _LOSSES
     lost = " ".join(losses[table] for table in holed)
     loss = lost and f"The record of this account's unfinished work was damaged on the disk. {lost}"
-    salvage.put_in_place(file, aside.make_folder(copy, aside.WORK, loss) / file.name)
+    salvage.put_in_place(file, aside.make_folder(copy, aside.WORK, loss))
 
 
 def show_afresh(copy: Copy) -> None:

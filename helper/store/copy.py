@@ -12,7 +12,7 @@ from typing import Final
 from sqlite_utils import Database
 
 from helper.accounts.account import Account
-from helper.store import schema, work
+from helper.store import schema, spare, work
 from helper.store.database import STEPS_BETWEEN_CANCEL_CHECKS, Connection, connect_to_read, create, migrate
 from helper.store.door import Door
 from helper.store.faults import Damaged, Fault
@@ -34,6 +34,8 @@ class Copy:
         self.directory = mail_directory / account.id
         self.door = Door(self.directory / "copy.db", on_fault)
         self.work = work.Work(self.directory, on_fault)
+        self.spare = spare.Spare(self.directory, on_fault)
+        self.doors = (self.door, self.work.door, self.spare.door)
         # Held while the journal of imported mail is carried out.
         self.changing = threading.Lock()
         # What the copy can't record of itself: that sync has yet to take it over, that sync waits
@@ -47,7 +49,7 @@ class Copy:
     @property
     def fault(self) -> Fault | None:
         """Why one of its files can't be used."""
-        return self.door.fault or self.work.door.fault
+        return self.door.fault or self.work.door.fault or self.spare.door.fault
 
     def create(self) -> None:
         self.directory.mkdir(exist_ok=True)
@@ -56,17 +58,21 @@ class Copy:
 
     def open(self) -> None:
         """Brings its files up to date, or sets `fault`."""
+        files = {self.door: schema.migrations, self.work.door: work.migrations}
+        if self.spare.door.file.exists():
+            files[self.spare.door] = spare.migrations
         found: dict[Door, Fault] = {}
-        for door, migrations in ((self.door, schema.migrations), (self.work.door, work.migrations)):
+        for door, migrations in files.items():
             try:
                 migrate(door.file, migrations)
             except Damaged as damage:
                 found[door] = damage
             except Fault as refusal:
-                # Neither file makes sense without the other, so neither may be repaired or changed.
-                self.door.fault = self.work.door.fault = refusal
-                return
-        self.door.fault, self.work.door.fault = found.get(self.door), found.get(self.work.door)
+                # No file makes sense without the others, so none may be repaired or changed.
+                found = dict.fromkeys(self.doors, refusal)
+                break
+        for door in self.doors:
+            door.fault = found.get(door)
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:

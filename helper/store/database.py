@@ -94,7 +94,10 @@ def is_sound(file: Path, cancelled: Callable[[], bool]) -> bool:
 
 
 def files_of(file: Path) -> list[Path]:
-    """The database, its write-ahead log and that log's index."""
+    """The database, its write-ahead log and that log's index.
+
+    Remove them in this order: left without its log, a database passes for whole as it was some commits ago.
+    """
     return [file.with_name(file.name + ending) for ending in ("", "-wal", "-shm")]
 
 

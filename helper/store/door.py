@@ -52,6 +52,10 @@ class Door:
             self.fault = fault
         self._on_fault(fault)
 
+    def report_damage(self) -> Damaged:
+        self.report(damage := Damaged(self.file.name))
+        return damage
+
     def wait_until_empty(self) -> None:
         with self._left:
             self._left.wait_for(lambda: not self._inside)
@@ -59,4 +63,4 @@ class Door:
     def _examine(self) -> None:
         with suppress(sqlite3.Error), self.entered():
             if not is_sound(self.file, lambda: bool(self.fault)):
-                self.report(Damaged(self.file.name))
+                self.report_damage()

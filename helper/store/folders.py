@@ -1,12 +1,14 @@
 """Recording an account's folders."""
 
+import sqlite3
 from collections.abc import Iterable, Sequence
 
 from helper.accounts.account import Account
 from helper.api.flags import Role
 from helper.store import places
 from helper.store.binding import EACH, each
-from helper.store.records import FolderSpec
+from helper.store.reader import Reader
+from helper.store.records import FolderKind, FolderSpec
 from helper.store.showing import show
 from helper.store.writer import Writer
 
@@ -14,6 +16,15 @@ from helper.store.writer import Writer
 def folder_number(account: Account, parts: Sequence[str]) -> int:
     """From the path alone, so that a rebuilt copy gives the same folder ids."""
     return account.hash("\0".join(parts).encode()) >> 20
+
+
+def spec_of(reader: Reader, folder: int) -> FolderSpec:
+    """Also from a copy that has yet to be migrated."""
+    cursor = reader.connection.cursor()
+    cursor.row_factory = sqlite3.Row
+    row = dict(cursor.execute("SELECT * FROM folders WHERE id = ?", [folder]).fetchone())
+    role = Role(row["role"]) if row["role"] else None
+    return FolderSpec(reader.folder_parts(folder), row["server_name"], role, FolderKind(row.get("kind", 0)))
 
 
 def save_folders(writer: Writer, specs: Iterable[FolderSpec], *, only_new: bool = False) -> set[int]:

@@ -110,9 +110,7 @@ class Registry:
         rows = salvage.readable(lambda: msgspec.json.decode(self._spare.read_bytes(), type=_Rows))
         replacement = salvage.begin_replacement(self._file, _migrations)
         _write(replacement, self._salvaged() if rows is None else rows)
-        aside = self._file.with_suffix(".damaged.db")
-        salvage.put_in_place(self._file, aside)
-        salvage.discard(aside)
+        salvage.put_in_place(self._file)
 
     def _salvaged(self) -> _Rows:
         had_content = size_of(self._file) > 0

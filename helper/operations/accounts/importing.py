@@ -1,10 +1,9 @@
 """Making a local account of an archive."""
 
-import sqlite3
 import time
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from helper.api.files import full_path
 from helper.api.flags import Role
 from helper.api.setup import Imported, ImportMail
 from helper.operations.context import Cancelled, Context
+from helper.recovery.resuming import resume
 from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.faults import NoRoom
@@ -26,6 +26,8 @@ from helper.store.intake.imported import Home, add_imported
 from helper.store.intake.mails import in_batches
 from helper.store.lookups import mails_with_ids
 from helper.store.records import FolderSpec
+from helper.store.spare.keeping import catch_up, keep
+from helper.store.spare.originals import count_changes
 from helper.store.upkeep import aside
 from helper.store.upkeep.room import has_room
 from helper.store.writer import Writer
@@ -38,28 +40,13 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
     copy = _local_account(context, request.name.strip() or path.resolve().stem or "Imported")
     context.mailroom.mend(copy)
     context.mailroom.restart_sync(copy)
-    batches = (
-        (batch, [(mail.raw, mail.received or int(time.time())) for mail in batch])
-        for batch in in_batches(archive, lambda mail: len(mail.raw))
-    )
-    made = make_entries(copy.account, "archive", batches, archive.total_bytes)
-    with copy.writing() as writer, closing(made):
-        job = _Import(writer)
-        progress.mark_syncing(writer)
-        try:
-            for batch, entries in made:
-                if context.cancelled:
-                    raise Cancelled
-                if not has_room(copy.directory):
-                    raise NoRoom
-                job.add(batch, entries)
-                context.report_progress(batch[-1].read_bytes, archive.total_bytes)
-        except BaseException:
-            with suppress(sqlite3.Error):  # The next start sees that it never ended.
-                progress.mark_import_cut_short(writer)
-            raise
-        progress.mark_caught_up(writer)
-        is_empty = not writer.reader.state().messages
+    try:
+        job = _take_in(context, copy, archive)
+    except BaseException:
+        resume(copy)  # What did come in is kept, and the account says that the rest is missing.
+        raise
+    with copy.reading() as reader:
+        is_empty = not (reader.state().messages or copy.fault)
     if is_empty:
         context.mailroom.remove(copy)
         raise MailError(
@@ -69,6 +56,31 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
     aside.forget_losses(copy)
     context.mailroom.save(account)
     return Imported(account.id, account.name, job.added, job.seen - job.added, archive.skipped)
+
+
+def _take_in(context: Context, copy: Copy, archive: Archive) -> "_Import":
+    batches = (
+        (batch, [(mail.raw, mail.received or int(time.time())) for mail in batch])
+        for batch in in_batches(archive, lambda mail: len(mail.raw))
+    )
+    made = make_entries(copy.account, "archive", batches, archive.total_bytes)
+    with copy.writing() as writer, closing(made):
+        job = _Import(writer)
+        progress.mark_syncing(writer)
+        catch_up(copy)  # So the spare knows that an import has begun.
+        for batch, entries in made:
+            if context.cancelled:
+                raise Cancelled
+            if not has_room(copy.directory):
+                raise NoRoom
+            job.add(batch, entries)
+            context.report_progress(batch[-1].read_bytes, archive.total_bytes)
+        with writer.transaction() as connection:
+            count_changes(connection)  # New mail merges the threads of old.
+        catch_up(copy)
+        progress.mark_caught_up(writer)
+    keep(copy)
+    return job
 
 
 def _local_account(context: Context, name: str) -> Copy:

@@ -30,17 +30,23 @@ def begin_replacement(file: Path, migrations: Migrations) -> Path:
     return replacement
 
 
-def put_in_place(file: Path, aside: Path) -> None:
-    """Nothing may have either database open."""
+def put_in_place(file: Path, aside: Path | None = None) -> None:
+    """Nothing may have either database open. The old one goes to the folder `aside`, or for good."""
     if has_log(_replacement(file)):  # Closing it couldn't move the log into it, and doesn't say so.
         discard(_replacement(file))
         raise NoRoom
-    discard(aside)
-    # The database goes first: left without its log, it would pass for whole as it was some commits ago.
-    for old, new in zip(files_of(file), files_of(aside), strict=True):
-        with suppress(FileNotFoundError):
-            old.replace(new)
+    if aside:
+        move_aside(file, aside)
+    else:
+        discard(file)
     finish_replacement(file)
+
+
+def move_aside(file: Path, folder: Path) -> None:
+    discard(folder / file.name)
+    for part in files_of(file):
+        with suppress(FileNotFoundError):
+            part.replace(folder / part.name)
 
 
 def finish_replacement(file: Path) -> None:
@@ -51,7 +57,7 @@ def finish_replacement(file: Path) -> None:
 
 
 def discard(file: Path) -> None:
-    for part in reversed(files_of(file)):
+    for part in files_of(file):
         part.unlink(missing_ok=True)
 
 
@@ -61,13 +67,13 @@ def wreck(file: Path) -> Iterator[sqlite3.Connection]:
     first_page = bytearray(_replacement(file).read_bytes()[:PAGE_BYTES])
     first_page[_PAGE_COUNT_AT : _PAGE_COUNT_AT + 4] = bytes(4)  # SQLite then goes by the file's size.
     for graft in (first_page[:_HEADER_BYTES], first_page):
-        with closing(_open_leniently(file)) as connection:
+        with closing(open_leniently(file)) as connection:
             tables = readable(lambda: connection.execute("SELECT name FROM sqlite_master").fetchall())
         if tables or size_of(file) <= PAGE_BYTES:
             break
         with file.open("r+b") as damaged:
             damaged.write(graft)
-    with closing(_open_leniently(file)) as connection:
+    with closing(open_leniently(file)) as connection:
         yield connection
 
 
@@ -100,15 +106,18 @@ def rowids(connection: sqlite3.Connection, table: str) -> Iterator[int | None]:
             return
 
 
-def rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any] | None]:
-    """With None wherever any are lost."""
+def each_readable(connection: sqlite3.Connection, table: str, read: Callable[[int], T]) -> Iterator[T | None]:
+    """What `read` makes of each rowid, with None wherever any are lost."""
+    for rowid in rowids(connection, table):
+        yield None if rowid is None else readable(partial(read, rowid))
 
+
+def rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any] | None]:
     def row_at(rowid: int) -> dict[str, Any] | None:
         cursor = connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid])
         return dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
 
-    for rowid in rowids(connection, table):
-        yield None if rowid is None else readable(partial(row_at, rowid))
+    return each_readable(connection, table, row_at)
 
 
 def _past_damage(bad: int, can_read_from: Callable[[int], bool]) -> int:
@@ -126,7 +135,7 @@ def _replacement(file: Path) -> Path:
     return file.with_suffix(".new.db")
 
 
-def _open_leniently(file: Path) -> sqlite3.Connection:
+def open_leniently(file: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(file, isolation_level=None)
     # Lets SQLite get past a file shorter than its header says, and past a damaged entry in the schema.
     connection.execute("PRAGMA writable_schema = ON")

@@ -4,12 +4,14 @@ SQLite zeroes what it deletes, but for three places: the index keeps deleted wor
 merged, a page keeps stale copies of the rows that were moved out of it, and the log keeps old pages.
 """
 
+import sqlite3
 import time
 from typing import Final
 
 from helper.store.copy import Copy
-from helper.store.database import size_of
+from helper.store.database import has_log, size_of
 from helper.store.reader import Reader
+from helper.store.spare import Spare
 from helper.store.upkeep import tidying
 from helper.store.upkeep.page_gaps import PageGaps
 from helper.store.writer import Writer
@@ -29,6 +31,10 @@ def is_needed(reader: Reader) -> bool:
     return bool(reader.column("SELECT 1 FROM scrub WHERE deletions > scrubbed", ()))
 
 
+def ask_for(connection: sqlite3.Connection) -> None:
+    connection.execute("UPDATE scrub SET deletions = deletions + 1")
+
+
 def pause_s(copy: Copy) -> float:
     return min(max(size_of(copy.door.file) * _PAUSE_S_PER_BYTE, _LEAST_PAUSE_S), _LONGEST_PAUSE_S)
 
@@ -40,6 +46,8 @@ def scrub(copy: Copy) -> None:
     with PageGaps(copy.door.file) as gaps, copy.writing() as writer:
         if writer.reader.column("SELECT 1 FROM scrub WHERE covering = scrubbed", ()):
             _begin(writer)
+        if copy.spare.door.file.exists():
+            _wipe_spare(copy.spare)
         while writer.reader.column("SELECT 1 FROM scrub WHERE next_page IS NULL", ()):
             _merge_some(writer)
             time.sleep(_BETWEEN_STEPS_S)
@@ -52,6 +60,20 @@ def _begin(writer: Writer) -> None:
         # A negative number puts every segment in one merge. A positive one carries that on.
         connection.execute("INSERT INTO words (words, rank) VALUES ('merge', -1)")
         connection.execute("UPDATE scrub SET covering = deletions, next_page = NULL")
+
+
+def _wipe_spare(spare: Spare) -> None:
+    with PageGaps(spare.door.file) as gaps:
+        first = 1
+        while True:
+            with spare.writing() as connection, connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.execute("BEGIN IMMEDIATE")
+                if not has_log(spare.door.file):
+                    if gaps.wipe(first, _FILE_PAGES_A_STEP):
+                        return
+                    first += _FILE_PAGES_A_STEP
+            time.sleep(_BETWEEN_STEPS_S)
 
 
 def _merge_some(writer: Writer) -> None:

@@ -1,15 +1,13 @@
 """An account's unfinished work: the journal, drafts and the outbox. None of it can be downloaded again."""
 
-import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
 from sqlite_utils import Database, Migrations
 
-from helper.store.database import connect, connect_to_read, run_script
-from helper.store.door import Door
+from helper.store.database import run_script
+from helper.store.durable import Durable
 from helper.store.faults import Fault
 
 migrations: Final = Migrations("work")
@@ -55,23 +53,6 @@ CREATE TABLE outbox (
 """
 
 
-class Work:
+class Work(Durable):
     def __init__(self, directory: Path, on_fault: Callable[[Fault], None]) -> None:
-        self.door = Door(directory / "work.db", on_fault)
-
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self.door.entered(), closing(connect_to_read(self.door.file)) as connection:
-            yield connection
-
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        with self.door.entered(), closing(connect(self.door.file, durable=True)) as connection:
-            yield connection
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """On the disk when it ends."""
-        with self.writing() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+        super().__init__(directory / "work.db", on_fault)

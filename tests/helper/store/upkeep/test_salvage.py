@@ -55,7 +55,7 @@ def test_a_replacement_that_the_disk_had_no_room_to_finish_replaces_nothing(file
     with files_capped_at(200_000):
         connection.close()
     with pytest.raises(NoRoom):
-        salvage.put_in_place(file, file.with_name("aside.db"))
+        salvage.put_in_place(file)
     assert run_sql(file, "SELECT owner FROM drafts") == [("kept",)]
 
 
