@@ -3,15 +3,13 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from mcp import types
 from mcp.server import NotificationOptions
 from mcp.server.runner import serve_dual_era_loop
-from mcp.server.stdio import stdio_server
 
 from maho.agents import preamble
 from maho.agents.callers import Caller
@@ -19,6 +17,7 @@ from maho.agents.dispatch import Dispatcher
 from maho.agents.list_changes import Context, notify_sessions
 from maho.agents.mcp_server import build_server, named
 from maho.agents.scopes import Scope, scopes_named
+from maho.agents.socket_stream import SocketStream
 from maho.supervisor.states import State
 
 
@@ -27,31 +26,6 @@ class _Terms(msgspec.Struct, forbid_unknown_fields=True):
     accounts: tuple[str, ...] | None = None
     hold_until: float = 0
     agent: str = ""
-
-
-class _Lines:
-    """The socket as the two text files that the SDK's stdio transport takes."""
-
-    def __init__(self, unread: bytes, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._unread = unread
-        self._reader = reader
-        self._writer = writer
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        if self._unread:
-            yield self._unread
-        # A line past the limit ends the connection.
-        with suppress(ValueError, ConnectionError):
-            async for line in self._reader:
-                yield line
-
-    async def write(self, text: str) -> None:
-        if not self._writer.is_closing():
-            self._writer.write(text.encode())
-
-    async def flush(self) -> None:
-        with suppress(ConnectionError):
-            await self._writer.drain()
 
 
 async def serve_agent(
@@ -78,16 +52,13 @@ async def serve_agent(
         NotificationOptions(tools_changed=True, resources_changed=True)
     )
 
-    lines = cast(Any, _Lines(unread, reader, writer))
-    async with stdio_server(lines, lines) as (incoming, outgoing):
-        announcer = asyncio.create_task(notify_sessions(dispatcher.guard, caller, handshake))
-        try:
-            with dispatcher.presence.connection(caller):
-                await serve_dual_era_loop(
-                    server, incoming, outgoing, lifespan_state=None, init_options=options
-                )
-        finally:
-            announcer.cancel()
+    stream = SocketStream(unread, reader, writer)
+    announcer = asyncio.create_task(notify_sessions(dispatcher.guard, caller, handshake))
+    try:
+        with dispatcher.presence.connection(caller):
+            await serve_dual_era_loop(server, stream, stream, lifespan_state=None, init_options=options)
+    finally:
+        announcer.cancel()
 
 
 def _terms(first_line: bytes) -> tuple[_Terms, bytes]:
