@@ -52,6 +52,8 @@ class Link:
                 timeout=LIMITS.network_timeout_s,
             )
             self.peer: str = self.client.socket().getpeername()[0]
+            # imaplib writes some commands in pieces, each of which would wait a round trip.
+            self.client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.imap: Any = self.client._imap
         self.imap.debug = 0  # Or every line, mail included, is formatted for the log.
         self.imap.read = partial(_read_literal, self.imap.read)

@@ -53,12 +53,12 @@ class View:
     def _error(self) -> str | None:
         return " ".join(filter(None, [self.sync.error or self.sync.folder_error, self._copy.loss])) or None
 
-    def folders_with(self, *roles: Role) -> list[Folder]:
-        return [folder for folder in self.folders if folder.role in roles]
+    def folders_with(self, role: Role) -> list[Folder]:
+        return [folder for folder in self.folders if folder.role == role]
 
     @cached_property
     def own_folders(self) -> set[int]:
-        return {folder.id for folder in self.folders_with(Role.SENT, Role.DRAFTS)}
+        return self.reader.own_folders()
 
     def account_row(self) -> AccountRow:
         account, sync = self.account, self.sync

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Final
+from itertools import starmap
+from typing import Any, Final
 
 import msgspec
 import zstandard
@@ -39,10 +40,16 @@ class Reader:
         return SyncState(*row)
 
     def folders(self) -> list[Folder]:
-        rows = self.connection.execute(_FOLDERS)
-        return sorted(
-            (Folder(*row) for row in rows), key=lambda f: (f.junk, f.kind, _ROLE_ORDER.index(f.role), f.path)
-        )
+        return _in_order(self.connection.execute(_FOLDERS))
+
+    def homes(self, key: int) -> list[Folder]:
+        """The folders that show a mail. An account may have hundreds of others."""
+        sql = f"{_FOLDERS} WHERE id IN (SELECT folder FROM shown WHERE key = ?)"
+        return _in_order(self.connection.execute(sql, [key]))
+
+    def own_folders(self) -> set[int]:
+        """Those whose mail the person wrote."""
+        return set(self.column("SELECT id FROM folders WHERE role IN (?, ?)", (Role.SENT, Role.DRAFTS)))
 
     def folder(self, folder: int) -> Folder | None:
         row = self.connection.execute(f"{_FOLDERS} WHERE id = ?", [folder]).fetchone()
@@ -56,7 +63,7 @@ class Reader:
         )
 
     def key_of(self, mail_id: int) -> int | None:
-        return self.keys_of([mail_id]).get(mail_id)
+        return next(iter(self.column("SELECT key FROM mails WHERE id = ?", [mail_id])), None)
 
     def keys_of(self, mail_ids: Iterable[int]) -> dict[int, int]:
         return dict(
@@ -148,3 +155,7 @@ class Reader:
         sql = f"SELECT {column} FROM contents WHERE number = ?"
         (frame,) = self.connection.execute(sql, [mail.content]).fetchone()
         return self._decompress(frame) if frame else b""
+
+
+def _in_order(rows: Iterable[tuple[Any, ...]]) -> list[Folder]:
+    return sorted(starmap(Folder, rows), key=lambda f: (f.junk, f.kind, _ROLE_ORDER.index(f.role), f.path))

@@ -66,9 +66,8 @@ class Draft:
         """The Drafts folder that shows it."""
         with context.views([self.copy]) as (view,):
             key = view.reader.key_of(self.mail)
-            homes = [] if key is None else view.reader.folders_of(key)
-            for folder in view.folders_with(Role.DRAFTS):
-                if folder.id in homes:
+            for folder in [] if key is None else view.reader.homes(key):
+                if folder.role == Role.DRAFTS:
                     return folder.id
         raise MailError(
             f"There is no draft {quoted(self.id)} in Drafts, so nothing was done. It may have been changed,"

@@ -22,7 +22,7 @@ from helper.operations.paging import (
 from helper.operations.view import View
 from helper.operations.whole_mail import await_whole
 from helper.store.intake.entries import spell_address
-from helper.store.records import StoredMail, Trait
+from helper.store.records import Folder, StoredMail, Trait
 
 _HEADERS_CUT: Final = "Headers were cut to fit. Raise max_chars, or use mail_get_raw_email."
 # For that warning, and the fields' names.
@@ -41,7 +41,8 @@ def get_email(context: Context, request: GetEmail) -> Email:
 
 def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     parsed = view.reader.parsed(mail)
-    warnings = warnings_about(view, mail, parsed)
+    homes = view.reader.homes(mail.key)
+    warnings = warnings_about(view, mail, parsed, homes)
     body = parsed.body
     if request.format == "html":
         if html := html_body(view.reader.raw(mail)):
@@ -51,14 +52,12 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     check_offset(request.offset, len(body), "the body's", "characters")
 
     most = budget(request.max_chars)
-    homes = view.reader.folders_of(mail.key)
     email = Email(
         **view.row(mail),
         cc=[spell_address(who) for who in parsed.cc],
         bcc=[spell_address(who) for who in parsed.bcc],
         reply_to=[spell_address(who) for who in parsed.reply_to],
-        labels=view.reader.labels_of(mail.key)
-        + [f.path for f in view.folders if f.id in homes and not (f.role or f.label)],
+        labels=view.reader.labels_of(mail.key) + [f.path for f in homes if not (f.role or f.label)],
         attachments=[AttachmentRow(a.id, a.filename, a.type, a.size) for a in parsed.attachments],
         body="",
         truncated=False,
@@ -119,7 +118,7 @@ def _add_headers(email: Email, raw: bytes, form: str, room: int) -> None:
         email.warnings.append(_HEADERS_CUT)
 
 
-def warnings_about(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str]:
+def warnings_about(view: View, mail: StoredMail, parsed: ParsedMail, homes: list[Folder]) -> list[str]:
     # The start of a mail looks damaged to the parser, which is no news.
     if mail.traits & Trait.UNFINISHED:
         warnings = [
@@ -132,8 +131,8 @@ def warnings_about(view: View, mail: StoredMail, parsed: ParsedMail) -> list[str
     else:
         warnings = parsed.warnings + view.reader.attachment_warnings(mail)
     warnings += sender_warnings(parsed)
-    if not view.reader.folders_of(mail.key):
+    if not homes:
         warnings.append("This mail has just been deleted or moved on the server.")
-    elif any(folder.id == mail.folder for folder in view.folders_with(Role.SPAM)):
+    elif homes[0].role == Role.SPAM:
         warnings.append("This mail is in Spam.")
     return warnings

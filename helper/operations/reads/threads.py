@@ -33,9 +33,8 @@ def list_thread(context: Context, request: ListThread) -> Thread:
             parsed = view.reader.parsed(mail)
             body = quotes.strip(parsed.body)
             quotes.add(parsed.body)
-            email = ThreadEmail(
-                **view.row(mail), body="", truncated=True, warnings=warnings_about(view, mail, parsed)
-            )
+            warnings = warnings_about(view, mail, parsed, view.reader.homes(key))
+            email = ThreadEmail(**view.row(mail), body="", truncated=True, warnings=warnings)
             email.body = text_that_fits(body, max(room - chars(email), LEAST_TEXT_CHARS))
             email.truncated = len(email.body) < len(body)
             room -= chars(email) + 1

@@ -86,8 +86,7 @@ def ids_at(context: Context, request: IdsAt) -> MailIds:
 def get_standing(context: Context, request: GetStanding) -> MailStanding:
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, request.email_id)
-        homes = view.reader.folders_of(mail.key)
-        in_drafts = any(folder.id in homes for folder in view.folders_with(Role.DRAFTS))
+        in_drafts = any(folder.role == Role.DRAFTS for folder in view.reader.homes(mail.key))
         return MailStanding(_listed(context, view, [mail])[0], in_drafts)
 
 
