@@ -12,13 +12,13 @@ from helper.message.compose.addresses import identity
 from helper.message.compose.disclosure import disclose
 from helper.message.compose.model import Recipe
 from helper.message.model import Address
+from helper.message.spelling import spell_address
 from helper.operations.context import Context
 from helper.operations.outgoing.draft_arguments import TOO_MANY_RECIPIENTS
 from helper.operations.paging import chars, text_that_fits
 from helper.operations.view import View
 from helper.search import tree
 from helper.store.copy import Copy
-from helper.store.intake.entries import spell_address
 from helper.store.search import Search
 
 ALREADY_ATTACHED: Final = "Already in the draft"

@@ -10,6 +10,7 @@ from helper.message.headers import parsed_headers, raw_headers
 from helper.message.impostors import sender_warnings
 from helper.message.model import ParsedMail
 from helper.message.parse import html_body
+from helper.message.spelling import spell_address
 from helper.operations.context import Context
 from helper.operations.finding import find_mail
 from helper.operations.paging import (
@@ -21,7 +22,6 @@ from helper.operations.paging import (
 )
 from helper.operations.view import View
 from helper.operations.whole_mail import await_whole
-from helper.store.intake.entries import spell_address
 from helper.store.records import Folder, StoredMail, Trait
 
 _HEADERS_CUT: Final = "Headers were cut to fit. Raise max_chars, or use mail_get_raw_email."

@@ -10,8 +10,9 @@ from helper.extraction.model import Extract
 from helper.message.model import VERSION
 from helper.store.binding import EACH, each
 from helper.store.intake.entries import Entry, indexed_words
-from helper.store.intake.mails import index, replace_content, unindex
+from helper.store.intake.mails import replace_content
 from helper.store.intake.threads import assign_threads
+from helper.store.intake.words import index, unindex
 from helper.store.reader import Reader
 from helper.store.records import END_OF_TIME, StoredMail, Summary, Trait
 from helper.store.writer import Writer

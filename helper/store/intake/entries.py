@@ -15,7 +15,8 @@ from helper.extraction.model import Extract
 from helper.message.files import attached_files
 from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
-from helper.search.snippet import opening
+from helper.message.spelling import shortened, spell_address
+from helper.search.opening import opening
 from helper.search.words import address_token, fold
 from helper.store.packing import Packer
 from helper.store.records import Summary, Trait
@@ -138,13 +139,6 @@ def indexed_words(mail: ParsedMail, extracts: Iterable[Extract] = ()) -> tuple[s
     )
 
 
-def spell_address(who: Address) -> str:
-    # Without its brackets, a name can't pass for the address.
-    name = _shortened(who.name).replace("<", "‹").replace(">", "›")
-    address = _shortened(who.address, 320)
-    return f"{name} <{address}>" if name and address else address or name
-
-
 def _traits(raw: bytes, mail: ParsedMail) -> int:
     traits = Trait.BULK * mail.bulk
     if not mail.attachments:
@@ -163,8 +157,4 @@ def _summary(mail: ParsedMail, date: datetime) -> Summary:
     if len(mail.to) > _ROW_RECIPIENTS:
         to.append(f"… and {len(mail.to) - _ROW_RECIPIENTS} more")
     sender = spell_address(mail.sender) if mail.sender else ""
-    return Summary(sender, to, _shortened(mail.subject), date.isoformat(), opening(mail.body))
-
-
-def _shortened(text: str, most: int = LIMITS.row_field_chars) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return Summary(sender, to, shortened(mail.subject), date.isoformat(), opening(mail.body))

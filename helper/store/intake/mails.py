@@ -4,10 +4,13 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, TypeVar
 
+from more_itertools import constrained_batches
+
 from helper.message.model import VERSION
 from helper.store.binding import EACH, each
-from helper.store.intake.entries import Entry, indexed_words
+from helper.store.intake.entries import Entry
 from helper.store.intake.threads import assign_threads
+from helper.store.intake.words import index, index_in_background, unindex
 from helper.store.lookups import mails_with_ids
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
@@ -21,22 +24,10 @@ _BATCH_MAILS: Final = 1_000
 _BATCH_BYTES: Final = 4_000_000
 
 _COUNTER_MASK: Final = (1 << COUNTER_BITS) - 1
-_WORD_FIELDS: Final = "subject, sender, recipients, cc, filename, body, attached"
-_WORD_COLUMNS: Final = f"rowid, {_WORD_FIELDS}"
-_WORD_VALUES: Final = "?, ?, ?, ?, ?, ?, ?, ?"
 
 
 def in_batches(mails: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch: list[T] = []
-    total = 0
-    for mail in mails:
-        batch.append(mail)
-        total += size_of(mail)
-        if len(batch) == _BATCH_MAILS or total >= _BATCH_BYTES:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    return map(list, constrained_batches(mails, _BATCH_BYTES, _BATCH_MAILS, size_of, strict=False))
 
 
 def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
@@ -64,7 +55,7 @@ def add_mails(writer: Writer, batch: Sequence[tuple[Place, Entry]]) -> int:
         )
         show(writer, keys.values())
         if new:
-            _index_in_background(writer, new)
+            index_in_background(writer, new)
     return len(new)
 
 
@@ -131,28 +122,3 @@ def _insert(reader: Reader, new: dict[int, Entry]) -> None:
             for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
         ],
     )
-
-
-def _index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
-    """Through a table in memory, so that it is one statement, which never waits for the interpreter."""
-    connection = writer.reader.connection
-    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS unindexed (key INTEGER PRIMARY KEY, {_WORD_FIELDS})")
-    connection.execute("DELETE FROM unindexed")
-    connection.executemany(
-        f"INSERT INTO unindexed VALUES ({_WORD_VALUES})", [(key, *new[key].words) for key in sorted(new)]
-    )
-    # The index takes ascending keys twice as fast.
-    writer.end_in_background(f"INSERT INTO words ({_WORD_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
-
-
-def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:
-    reader.connection.execute(f"INSERT INTO words ({_WORD_COLUMNS}) VALUES ({_WORD_VALUES})", (key, *words))
-
-
-def unindex(reader: Reader, mail: StoredMail) -> None:
-    """Its attachments' text goes too."""
-    reader.connection.execute(
-        f"INSERT INTO words (words, {_WORD_COLUMNS}) VALUES ('delete', {_WORD_VALUES})",
-        (mail.key, *indexed_words(reader.parsed(mail), reader.extracts(mail).values())),
-    )
-    reader.connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helper.api.limits import LIMITS
+from helper.search.opening import opening
 from helper.search.query import parse_query
-from helper.search.snippet import Highlighter, opening
+from helper.search.snippet import Highlighter
 
 FILLER = "Some other words go here. " * 40
 

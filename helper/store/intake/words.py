@@ -1,0 +1,37 @@
+"""Putting mail into the index of words, and taking it out."""
+
+from typing import Final
+
+from helper.store.intake.entries import Entry, indexed_words
+from helper.store.reader import Reader
+from helper.store.records import StoredMail
+from helper.store.writer import Writer
+
+_FIELDS: Final = "subject, sender, recipients, cc, filename, body, attached"
+_COLUMNS: Final = f"rowid, {_FIELDS}"
+_VALUES: Final = "?, ?, ?, ?, ?, ?, ?, ?"
+
+
+def index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
+    """Through a table in memory, so that it is one statement, which never waits for the interpreter."""
+    connection = writer.reader.connection
+    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS unindexed (key INTEGER PRIMARY KEY, {_FIELDS})")
+    connection.execute("DELETE FROM unindexed")
+    connection.executemany(
+        f"INSERT INTO unindexed VALUES ({_VALUES})", [(key, *new[key].words) for key in sorted(new)]
+    )
+    # The index takes ascending keys twice as fast.
+    writer.end_in_background(f"INSERT INTO words ({_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
+
+
+def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:
+    reader.connection.execute(f"INSERT INTO words ({_COLUMNS}) VALUES ({_VALUES})", (key, *words))
+
+
+def unindex(reader: Reader, mail: StoredMail) -> None:
+    """Its attachments' text goes too."""
+    reader.connection.execute(
+        f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', {_VALUES})",
+        (mail.key, *indexed_words(reader.parsed(mail), reader.extracts(mail).values())),
+    )
+    reader.connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])
