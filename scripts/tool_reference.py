@@ -8,7 +8,7 @@ import msgspec
 from bridge.protocol import Json
 from helper.api.frames import result_type
 from maho.agents.arguments import input_schema
-from maho.agents.catalogue import TOOLS, Tool
+from maho.agents.catalogue import TOOLS, UNTRUSTED, WAITS, Tool
 from maho.agents.identity import STATUS_TOOL
 
 INTRODUCTION = f"""\
@@ -16,6 +16,8 @@ INTRODUCTION = f"""\
 
 Generated from the catalogue by `make docs`. [security.md](security.md) has the gates and the approval.
 
+- Each read that gives mail's text also tells the model: "{UNTRUSTED.strip()}"
+  Each write tells it: "{WAITS.strip()}"
 - A result is one JSON object, the same as text and as `structuredContent`. Fields marked `?` are left out
   when they have nothing to say.
 - A closed gate is JSON-RPC error `-32008`, with the reason code as its message. Any other failure is a result
@@ -39,7 +41,8 @@ def reference() -> str:
 
 def section(tool: Tool) -> str:
     approval = f" The person types `{tool.word}`." if tool.word else ""
-    lines = [f"## `{tool.name}`", "", tool.description, "", f"Scope `{tool.scope}`.{approval}", ""]
+    description = tool.description.removesuffix(UNTRUSTED).removesuffix(WAITS)
+    lines = [f"## `{tool.name}`", "", description, "", f"Scope `{tool.scope}`.{approval}", ""]
     if rows := list(argument_rows(input_schema(tool.request))):
         lines += ["| Argument | Type | Notes |", "| --- | --- | --- |", *rows, ""]
     return "\n".join([*lines, f"Returns {fields(tool.outcome or result_type(tool.request))}.", ""])
