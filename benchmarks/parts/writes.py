@@ -76,16 +76,20 @@ def measure(stage: Stage) -> Json:
         batches = list(chunked(_newest(bridge, triages * TRIAGED), TRIAGED))
         drafts, saving = person.approve("mail_save_draft", [letter] * APPROVALS)
         timings = time_all(_preparations(stage, bridge, person, batches[0], drafts[0]["draft_id"]))
-        sent, sending = person.approve("mail_send", [{"draft_id": draft["draft_id"]} for draft in drafts])
+        sends = [{"draft_id": draft["draft_id"]} for draft in drafts]
+        # Only the first waits, to learn whether the server files its own copy in Sent.
+        first, first_sending = person.approve("mail_send", sends[:1])
+        later, sending = person.approve("mail_send", sends[1:])
         triaged, triaging = person.approve("mail_triage", [{"actions": _actions(ids)} for ids in batches])
-    expect(all(result["outcome"] == "sent" for result in sent), sent)
+    expect(all(result["outcome"] == "sent" for result in first + later), first + later)
     expect(all(result["done"] == TRIAGED for result in triaged), triaged)
     with stage.mailbox.client() as client:
         archive = client.folder_status("Archive", ["MESSAGES", "UNSEEN"])
     expect(archive == {b"MESSAGES": triages * (TRIAGED - STARRED), b"UNSEEN": 0}, archive)
     return timings | {
         "Once approved, save a draft": saving,
-        "Once approved, send it": sending,
+        "Once approved, send the first mail": first_sending,
+        "Once approved, send a later one": sending,
         f"Once approved, triage {TRIAGED:,} mails": triaging,
     }
 
