@@ -1,6 +1,7 @@
 """How soon a running Maho shows what happens on its server."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -110,18 +111,22 @@ def with_many_folders(server: Dovecot) -> Mailbox:
 def folder_seconds(stage: Stage, name: str, mailbox: Mailbox, round_trip_s: float) -> dict[str, float]:
     """A first sync, and the pass after a restart. Each is timed from its first connection."""
     seconds = {}
-    with Proxy(mailbox.server.port, round_trip_s) as proxy:
+    with Proxy(mailbox.server.port, round_trip_s) as proxy, ThreadPoolExecutor(1) as watcher:
         maho = stage.new_maho(name, mailbox, url=f"imaps://localhost:{proxy.port}")
         for step in ("first sync", "pass"):
-            before = proxy.connections
+            # On a thread, as the first connection may come before the bridge is let in.
+            connected = watcher.submit(until, partial(_has_connected, proxy, proxy.connections))
             maho.start()
             with Bridge(maho) as bridge:
-                connected = until(lambda: proxy.connections > before)  # noqa: B023
-                seconds[step] = bridge.until_synced(0.05) - connected
+                seconds[step] = bridge.until_synced(0.05) - connected.result()
                 messages = bridge.account()["messages"]
             expect(messages == FOLDERS * MAILS_A_FOLDER, f"{messages} mails were synced")
             maho.stop()
     return seconds
+
+
+def _has_connected(proxy: Proxy, before: int) -> bool:
+    return bool(proxy.connections > before)
 
 
 def _found(bridge: Bridge, query: str) -> int:
