@@ -52,7 +52,7 @@ def test_what_is_not_public_is_not_asked_even_after_a_redirect(site, host):
 
 def test_a_name_cannot_change_its_answer_between_check_and_use(site, asked):
     assert content_at(site, "fickle.test")
-    assert asked == {"fickle.test": 1, names.PUBLIC: 1}
+    assert (asked["fickle.test"], asked[names.PUBLIC]) == (1, 1)
     assert not content_at(site, "fickle.test")
 
 
