@@ -4,23 +4,20 @@ import asyncio
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any, Final, TypeVar, cast
 
 import msgspec
-from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Signal
 
 from helper.api.errors import MailError
 from helper.api.frames import PERSON, R_co, Request
 from helper.api.mail_page import AwaitChange
 from helper.api.setup import AddAccount, EditAccount, SignedIn, SignIn
-from helper.api.writes import Changed, Commit, OutcomeOf, Prepared, Undo
+from helper.api.writes import Commit, Prepared
 from maho.agents.activity import Entry
 from maho.agents.approvals import Prompt
 from maho.agents.gates import Conditions
-from maho.agents.writing import in_brief
 from maho.core import Core
 from maho.supervisor.process import OnProgress
 from maho.supervisor.states import State
@@ -53,6 +50,7 @@ class CoreLink(QObject):
         self.tokens = core.tokens
         self.logins = core.logins
         self.presence = core.presence
+        self.record_activity = core.activity.record
         self._core = core
         self._loop = loop
         self._tasks: set[asyncio.Task[None]] = set()
@@ -128,26 +126,9 @@ class CoreLink(QObject):
         return await self._on_core(self._core.supervisor.sign_in(request))
 
     async def activity(self, limit: int, *, without_reads: bool) -> list[Entry]:
-        entries = await self._on_core(
+        return await self._on_core(
             asyncio.to_thread(self._core.activity.latest, limit, without_reads=without_reads)
         )
-        for entry in entries:
-            if entry.undo and ("queued" in entry.detail or entry.detail == "unknown"):
-                await self._follow_up(entry)
-        return entries
-
-    async def _follow_up(self, entry: Entry) -> None:
-        """The journal may have got on since the agent was answered."""
-        with suppress(MailError):
-            result = await self.ask(OutcomeOf(entry.undo))
-            if not result.queued and (result.done or result.failed):
-                entry.detail = in_brief(asdict(result))
-                self._core.activity.record(entry)
-
-    async def undo(self, entry: Entry) -> Changed:
-        result = await self.ask(Undo(entry.undo))
-        self._core.activity.record(replace(entry, undo="", detail=f"{entry.detail}, then undone"))
-        return result
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs `work` on the GUI's loop until it ends, is cancelled, or Maho quits."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from maho.ui.crossing import CoreLink
+from maho.ui.widgets.layout import discard
 
 if TYPE_CHECKING:
     from maho.ui.approval.window import PromptWindow
@@ -22,8 +23,7 @@ class Presenter(QObject):
 
     def dismiss(self) -> None:
         if self._window:
-            self._window.hide()
-            self._window.deleteLater()
+            discard(self._window)
             self._window = None
 
     def bring_forward(self) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from maho.ui.browser.questions import Question, Questions
 from maho.ui.browser.tab import Tab
-from maho.ui.browser.web.questions import Question, Questions
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.text import counted, one_line
 from maho.ui.widgets.work import Latest

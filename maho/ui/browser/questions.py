@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.keys import keep_escape
-from maho.ui.widgets.layout import column
+from maho.ui.widgets.keys import holds_keyboard, keep_escape
+from maho.ui.widgets.layout import column, discard
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.text import Wrapped
 
@@ -64,8 +64,7 @@ class Question(Notice):
         if not self._has_ended:
             self._has_ended = True
             self.ended.emit()
-            self.hide()
-            self.deleteLater()
+            discard(self)
             answer()
 
 
@@ -115,7 +114,7 @@ class Questions(QWidget):
         question.ended.connect(partial(self._forget, topic))
         self._bars.addWidget(question)
         question.pose()
-        if take_keyboard and self._holds_keyboard(self._page_view):
+        if take_keyboard and holds_keyboard(self._page_view):
             question.setFocus()
 
     def is_open(self, topic: str) -> bool:
@@ -136,9 +135,5 @@ class Questions(QWidget):
                 return
 
     def _forget(self, topic: str) -> None:
-        if self._holds_keyboard(self._open.pop(topic)):
+        if holds_keyboard(self._open.pop(topic)):
             self._page_view.setFocus()
-
-    def _holds_keyboard(self, widget: QWidget) -> bool:
-        focused = self.window().focusWidget()
-        return focused is not None and widget.isAncestorOf(focused)

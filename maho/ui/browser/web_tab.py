@@ -12,16 +12,15 @@ from maho.browsing.records import Records, SavedTab
 from maho.ui.browser.identity import connection_of, shown
 from maho.ui.browser.link_label import LinkLabel
 from maho.ui.browser.page import WebPage
+from maho.ui.browser.questions import Questions
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.browser.web.dialogs import Dialogs
 from maho.ui.browser.web.find_bar import FindBar
 from maho.ui.browser.web.gestures import Gestures
 from maho.ui.browser.web.leaving import Leaving
-from maho.ui.browser.web.questions import Questions
 from maho.ui.browser.web.sign_in import SignIn
 from maho.ui.browser.web.snapshots import snapshot
 from maho.ui.browser.web.trouble import CRASHED, Trouble, TroublePage, trouble_with
-from maho.ui.browser.web.unsaved import has_unsaved_changes
 from maho.ui.browser.web.uploads import Uploads
 from maho.ui.browser.web.visits import Visits
 from maho.ui.browser.web.zoom import Zoom
@@ -98,9 +97,7 @@ class WebTab(Tab):
         return self.gestures.was_used and not self._trouble
 
     async def has_changes(self) -> bool:
-        # A page that waits on its dialog can do nothing else.
-        self.questions.dismiss("dialog")
-        return await has_unsaved_changes(self.page)
+        return await self.leaving.would_object()
 
     def may_close_now(self) -> bool:
         return not self.may_have_changes or self.leaving.may_close_now()

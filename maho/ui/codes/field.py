@@ -11,6 +11,7 @@ from PySide6.QtCore import QFile, QObject, QUrl, Signal, Slot
 from PySide6.QtWebChannel import QWebChannel
 from PySide6.QtWebEngineCore import QWebEnginePage
 
+from maho.ui.browser.identity import origin_of
 from maho.ui.browser.scripts import World, inject, script_source
 
 _WORLD: Final = World.ApplicationWorld
@@ -67,7 +68,7 @@ class FieldWatch(QObject):
     def field(self) -> CodeField | None:
         """The one in focus, while the address that the browser itself knows is of its origin, and secure."""
         field, url = self._reported, self._page.url()
-        if field and url.scheme() == "https" and _origin(url) == _origin(QUrl(field.origin)):
+        if field and url.scheme() == "https" and origin_of(url) == origin_of(QUrl(field.origin)):
             return field
         return None
 
@@ -80,10 +81,6 @@ class FieldWatch(QObject):
     def _note(self, field: CodeField | None) -> None:
         self._reported = field
         self.changed.emit()
-
-
-def _origin(url: QUrl) -> tuple[str, str, int]:
-    return url.scheme(), url.host(QUrl.ComponentFormattingOption.FullyEncoded), url.port(443)
 
 
 @cache

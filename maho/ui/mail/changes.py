@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Final
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from maho.ui.crossing import CoreLink
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.notices import Notice, Tone
 from maho.ui.widgets.text import counted
+from maho.ui.widgets.work import reporting
 
 Ids = Callable[[], Awaitable[list[str]]]
 
@@ -38,6 +40,10 @@ class Changes(Notice):
         self.say(text, tone)
         self._fading.start() if tone in ("good", "info") else self._fading.stop()
 
+    def attempt(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Runs it, and reports its MailError."""
+        self._link.spawn(reporting(work, self.report))
+
     def make(self, ids: Ids, action: TriageAction, told: str) -> None:
         """`told` says what was done, with {} for the mails."""
         plans: list[str] = []
@@ -47,7 +53,7 @@ class Changes(Notice):
 
     def undo(self) -> None:
         if self._made:
-            self._link.spawn(self._take_back(*self._made.pop()))
+            self.attempt(partial(self._take_back, *self._made.pop()))
         else:
             self.report("There is nothing to undo.", "info")
 
@@ -75,10 +81,7 @@ class Changes(Notice):
 
     async def _take_back(self, change: asyncio.Task[None], plans: list[str]) -> None:
         await change
-        try:
-            self._tell([await self._link.ask(Undo(plan)) for plan in plans], "Undone for {}.", undoable=False)
-        except MailError as error:
-            self.report(str(error))
+        self._tell([await self._link.ask(Undo(plan)) for plan in plans], "Undone for {}.", undoable=False)
 
     def _tell(self, results: list[Changed], told: str, *, undoable: bool) -> None:
         changed = sum(result.done + result.queued for result in results)

@@ -3,7 +3,6 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from helper.api.errors import MailError
 from helper.api.letters import Letter, Purpose, StartLetter
 from helper.api.previews import MessagePreview
 from helper.api.writes import Prepared, Send, Sent
@@ -123,13 +122,10 @@ class MailHost:
         leave = partial(self.leave, review, self.page)
         for signal in (review.send_wanted, review.edit_wanted, review.cancelled):
             signal.connect(leave)
-        review.send_wanted.connect(lambda: self._link.spawn(self._send_reviewed(prepared)))
+        review.send_wanted.connect(lambda: self.page.changes.attempt(partial(self._send_reviewed, prepared)))
         review.edit_wanted.connect(partial(self._write, "edit", draft_id))
         self._window.open_native(review)
 
     async def _send_reviewed(self, prepared: Prepared) -> None:
         self.page.changes.report("Sending…", "quiet")
-        try:
-            self.report(await self._link.commit(prepared, Sent))
-        except MailError as error:
-            self.page.changes.report(str(error))
+        self.report(await self._link.commit(prepared, Sent))

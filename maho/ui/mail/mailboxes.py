@@ -1,6 +1,5 @@
 """The accounts, their folders and the outbox, as last heard from the helper."""
 
-from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -60,9 +59,6 @@ class Mailboxes(QObject):
 
     def name_of(self, account_id: str) -> str:
         return next((one_line(one.row.name) for one in self.accounts if one.row.id == account_id), "")
-
-    def folders_of(self, account_id: str) -> Iterator[FolderRow]:
-        return (folder for folder in self.folders.values() if folder.account_id == account_id)
 
     def path_of(self, folder: FolderRow) -> str:
         parent = self.folders.get(folder.parent_id or "")

@@ -107,9 +107,8 @@ class Organiser:
 
     def pick_new_folder(self, current: Place) -> None:
         def option(where: str, request: CreateFolder) -> Option:
-            return Option(
-                f"Create it in {where}", "mail/new-folder", lambda: self._link.spawn(self._create(request))
-            )
+            create = partial(self._changes.attempt, partial(self._create, request))
+            return Option(f"Create it in {where}", "mail/new-folder", create)
 
         def options(name: str) -> list[Option]:
             mailboxes, parent = self._mailboxes, self._mailboxes.folders.get(current.folder_id)
@@ -124,8 +123,5 @@ class Organiser:
         Picker(self._page, "New folder", "Its name", options)
 
     async def _create(self, request: CreateFolder) -> None:
-        try:
-            await self._link.write(request, FolderMade)
-            self._changes.report(f"Created the folder {request.name}.", "info")
-        except MailError as error:
-            self._changes.report(str(error))
+        await self._link.write(request, FolderMade)
+        self._changes.report(f"Created the folder {request.name}.", "info")

@@ -16,6 +16,7 @@ from maho.ui.mail.outbox import OutboxPane
 from maho.ui.mail.reading.reader import MailReader
 from maho.ui.mail.sidebar import Sidebar
 from maho.ui.widgets.actions import bind, command
+from maho.ui.widgets.keys import holds_keyboard
 from maho.ui.widgets.text import counted
 
 _WIDE: Final = 980
@@ -111,10 +112,7 @@ class Panes(QSplitter):
             self.reader: not in_outbox and (wide or self._covering),
             self.outbox: in_outbox,
         }
-        focused = self.window().focusWidget() or self
-        loses_focus = any(
-            not shown[pane] and (pane is focused or pane.isAncestorOf(focused)) for pane in shown
-        )
+        loses_focus = any(holds_keyboard(pane) for pane in shown if not shown[pane])
         for pane, visible in sorted(shown.items(), key=lambda item: item[1]):
             pane.setVisible(visible)
         if loses_focus and self.isVisible():

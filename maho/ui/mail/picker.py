@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGraphicsDropShadowEffect, QListWidget, QListWidge
 
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Field
-from maho.ui.widgets.keys import ENTER
-from maho.ui.widgets.layout import Card
+from maho.ui.widgets.keys import ENTER, holds_keyboard
+from maho.ui.widgets.layout import Card, discard
 from maho.ui.widgets.text import Text, one_line
 
 _MOST_SHOWN: Final = 200
@@ -59,8 +59,8 @@ class Picker(Card):
         self._field.setFocus()
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut and self.window().focusWidget() is not self._field:
-            self._close()
+        if event.type() == QEvent.Type.FocusOut and not holds_keyboard(self._field):
+            discard(self)
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -68,7 +68,7 @@ class Picker(Card):
             self._choose()
         elif event.key() == Qt.Key.Key_Escape:
             self._opener.setFocus()
-            self._close()
+            discard(self)
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self._options:
             step = 1 if event.key() == Qt.Key.Key_Down else -1
             self._list.setCurrentRow((self._list.currentRow() + step) % len(self._options))
@@ -85,9 +85,5 @@ class Picker(Card):
         if self._options:
             option = self._options[self._list.currentRow()]
             self._opener.setFocus()
-            self._close()
+            discard(self)
             option.choose()
-
-    def _close(self) -> None:
-        self.hide()
-        self.deleteLater()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.keys import holds_keyboard
 from maho.ui.widgets.layout import STRETCH, column, padded, row
 from maho.ui.widgets.text import Text
 
@@ -35,7 +36,7 @@ class Placeholder(QFrame):
         self._advice.setText(advice)
         self._step = step
         self._button.setText(step[0] if step else "")
-        has_focus = self.window().focusWidget() in (self, self._button)
+        has_focus = holds_keyboard(self)
         if has_focus:
             self.setFocus()  # Or hiding the button would send the keyboard out of the page.
         self._button.setVisible(step is not None)

@@ -18,6 +18,7 @@ from maho.ui.mail.panes import Panes
 from maho.ui.mail.placeholder import Placeholder
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.keys import holds_keyboard
 from maho.ui.widgets.layout import column, stacked
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
@@ -61,7 +62,7 @@ class MailTab(Tab):
 
     async def _refresh(self) -> None:
         usable = await self._load()
-        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        had_focus = holds_keyboard(self)
         if not usable:
             self._trouble.clear()
         if usable != (self._stack.currentWidget() is self.panes):

@@ -1,7 +1,5 @@
 """The accounts, kept live while they are on screen, and the ways to get another."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from helper.api.errors import MailError
@@ -9,14 +7,12 @@ from helper.api.setup import AccountDetails, DescribeAccounts
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_card import AccountCard
 from maho.ui.settings.add_account import AddAccountForm
-from maho.ui.settings.address_form import AddressForm
-from maho.ui.settings.heading import heading_beside
+from maho.ui.settings.address_form import Address, AddressForm
 from maho.ui.settings.import_mail import ImportForm
+from maho.ui.settings.list_head import ListHead
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.form import Form
 from maho.ui.widgets.keys import chain_tab_stops, tab_stops
-from maho.ui.widgets.layout import Card, column, group, keep_only, row
-from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.layout import column, group, keep_only
 from maho.ui.widgets.polling import Follower
 from maho.ui.widgets.text import Text
 
@@ -31,22 +27,18 @@ class Accounts(QWidget):
         self._card_column = column(spacing=10)
         self._list = group(self._card_column)
         self._instead_of_list = Text(role="muted")
-        self._outcome = Notice()
 
-        self._addressing, self._adding = AddressForm(link), AddAccountForm(link)
-        importing = ImportForm(link)
-        self._form_card = Card().fill(self._addressing, self._adding, importing)
-        self._add = Button("Add account…", partial(self._open, self._addressing), "primary")
-        self._buttons = group(row(Button("Import mail…", partial(self._open, importing)), self._add))
-        header = heading_beside("Accounts", self._buttons)
-        self.setLayout(
-            column(header, self._outcome, self._form_card, self._instead_of_list, self._list, spacing=10)
+        addressing, self._adding, importing = AddressForm(link), AddAccountForm(link), ImportForm(link)
+        buttons = (
+            Button("Import mail…", lambda: self._head.open(importing)),
+            Button("Add account…", lambda: self._head.open(addressing), "primary"),
         )
-        self._show_form_card(False)
-        self._addressing.finished.connect(self._address_finished)
-        for form in (self._adding, importing):
-            form.finished.connect(self._form_finished)
+        self._head: ListHead = ListHead("Accounts", buttons, (addressing, self._adding, importing))
+        self.setLayout(column(self._head, self._instead_of_list, self._list, spacing=10))
+        addressing.given.connect(self._address_given)
         self._follower = Follower(link, self, self._refresh)
+        self._head.reported.connect(self._follower.refresh)
+        self._head.buttons.setHidden(link.profile.is_demo)
         link.changed.connect(self._follow_helper)
         self._follow_helper()
 
@@ -54,32 +46,13 @@ class Accounts(QWidget):
         self._to_sign_in.add(account_id)
         self._follower.refresh()
 
-    def _open(self, form: Form) -> None:
-        self._outcome.clear()
-        self._show_form_card(True)
-        form.open(self._add)
-
-    def _address_finished(self, message: str, tone: Tone) -> None:
-        if address := self._addressing.take_address():
-            self._adding.open_for(address, self._add)
-        else:
-            self._form_finished(message, tone)
-
-    def _form_finished(self, message: str, tone: Tone) -> None:
-        self._show_form_card(False)
-        self._report(message, tone)
-
-    def _show_form_card(self, shown: bool) -> None:
-        self._form_card.setVisible(shown)
-        self._buttons.setVisible(not shown and not self._link.profile.is_demo)
-
-    def _report(self, message: str, tone: Tone) -> None:
-        self._outcome.say(message, tone)
-        self._follower.refresh()
+    def _address_given(self, address: Address) -> None:
+        self._adding.prepare(address)
+        self._head.follow_with(self._adding)
 
     def _follow_helper(self) -> None:
         ready = self._link.is_ready
-        self._buttons.setEnabled(ready)
+        self._head.buttons.setEnabled(ready)
         if not ready:
             self._show_instead("Accounts show here once the mail helper is ready.")
         self._follower.refresh()
@@ -97,7 +70,7 @@ class Accounts(QWidget):
         for account in accounts:
             if account.row.id not in self._cards:
                 card = self._cards[account.row.id] = AccountCard(self._link, account)
-                card.reported.connect(self._report)
+                card.reported.connect(self._head.report)
                 self._card_column.addWidget(card)
                 chain_tab_stops(tab_stops(self))
             self._cards[account.row.id].show_account(account)

@@ -13,6 +13,7 @@ from maho.agents.activity import Entry, Outcome
 from maho.agents.catalogue import TOOLS
 from maho.agents.gates import Reason
 from maho.ui.crossing import CoreLink
+from maho.ui.settings.activity_record import follow_up, take_back
 from maho.ui.widgets.controls import Button, Switch
 from maho.ui.widgets.layout import STRETCH, Card, Divider, Page, column, keep_only, row
 from maho.ui.widgets.notices import Notice, Status, Tone
@@ -69,6 +70,8 @@ class ActivityPage(Page):
     async def _refresh(self) -> None:
         latest = await self._link.activity(self._limit + 1, without_reads=self._filter.isChecked())
         entries = latest[: self._limit]
+        for entry in entries:
+            await follow_up(self._link, entry)
         keep_only(self._rows, (entry.at for entry in entries))
         place = 0
         for entry in entries:
@@ -86,7 +89,7 @@ class ActivityPage(Page):
 
     async def _undo(self, entry: Entry) -> None:
         try:
-            self._outcome.say(*_undone(await self._link.undo(entry)))
+            self._outcome.say(*_undone(await take_back(self._link, entry)))
         except MailError as error:
             self._outcome.say(str(error))
         await self._refresh()

@@ -44,7 +44,7 @@ class AddAccountForm(Form):
         self._imap.changed.connect(lambda: self._signing_in.offer_issuer(issuer_for(self._imap.url)))
         self._signing_in.way_changed.connect(lambda: ca_file.setHidden(bool(self._signing_in.issuer)))
 
-    def open_for(self, address: Address, opener: QWidget) -> None:
+    def prepare(self, address: Address) -> None:
         found = address.discovered and address.discovered.servers
         self._email.setText(address.email)
         self._provenance.say(*_provenance(address.discovered))
@@ -53,8 +53,11 @@ class AddAccountForm(Form):
         self._user.setText(found.user if found else "")
         self._signing_in.offer(issuer_for(self._imap.url), found.advice if found else Advice())
         self._first = self._signing_in if found else self._imap if address.email else self._email
-        self.open(opener)
-        if found:  # In a small window too.
+
+    def open(self, opener: QWidget) -> None:
+        super().open(opener)
+        # Servers that were found must be seen, in a small window too.
+        if self._first is self._signing_in:
             scroll_to(self._provenance)
 
     async def perform(self) -> tuple[str, Tone]:

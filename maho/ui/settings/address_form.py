@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import Signal
+
 from helper.api.errors import MailError
 from helper.api.setup import Discovered, DiscoverServers
 from maho.ui.crossing import CoreLink
@@ -24,9 +26,11 @@ class Address(NamedTuple):
 
 
 class AddressForm(Form):
+    # With an Address, just before it finishes.
+    given = Signal(object)
+
     def __init__(self, link: CoreLink) -> None:
         super().__init__(link, "Continue")
-        self._address: Address | None = None
         self._email = Field("Email address", "you@example.com")
         self.fill(
             Text("Add an account", "strong"),
@@ -36,17 +40,12 @@ class AddressForm(Form):
             first=self._email,
         )
 
-    def take_address(self) -> Address | None:
-        """Once the form has finished. None if it was cancelled."""
-        address, self._address = self._address, None
-        return address
-
     async def perform(self) -> tuple[str, Tone]:
         if not (email := self._email.value):
             raise MailError("Enter the email address.")
-        self._address = Address(email, await self._link.ask(DiscoverServers(email)))
+        self.given.emit(Address(email, await self._link.ask(DiscoverServers(email))))
         return "", "info"
 
     def _skip(self) -> None:
-        self._address = Address(self._email.value, None)
+        self.given.emit(Address(self._email.value, None))
         self.cancel()

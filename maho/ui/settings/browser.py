@@ -13,7 +13,7 @@ from maho.ui.browser.address import ENGINES
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.bound import SettingChoice
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.layout import Card, Page, column, group, row
+from maho.ui.widgets.layout import Card, Page, column, discard, group, row
 from maho.ui.widgets.text import Text, Wrapped
 
 
@@ -39,8 +39,7 @@ class BrowserPage(Page):
 
     def _refresh(self) -> None:
         for old in self._rows:
-            old.hide()
-            old.deleteLater()
+            discard(old)
         self._rows = [self._row(*key, allowed) for key, allowed in sorted(self._permissions.answers.items())]
         for new in self._rows:
             self._list.addWidget(new)

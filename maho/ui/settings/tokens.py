@@ -9,14 +9,13 @@ from helper.api.setup import DescribeAccounts
 from maho.profile.settings import HTTP_ENABLED
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.account_forms import name_of
-from maho.ui.settings.heading import heading_beside
+from maho.ui.settings.list_head import ListHead
 from maho.ui.settings.secret_card import SecretCard
 from maho.ui.settings.token_card import TokenCard
 from maho.ui.settings.token_forms import CodeForm, CreateTokenForm, GrantForm
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.form import Form
-from maho.ui.widgets.layout import Card, column, group, keep_only, row, scroll_to
-from maho.ui.widgets.notices import Notice, Tone
+from maho.ui.widgets.layout import column, keep_only
+from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Poller
 from maho.ui.widgets.text import Text
 
@@ -29,59 +28,32 @@ class TokenList(QWidget):
         self._cards: dict[str, TokenCard] = {}
         self._card_column = column(spacing=10)
         self._advice = Text(role="muted")
-        self._outcome = Notice()
         self._problem = Notice()
         self._secret = SecretCard()
-        # The form that follows the open one.
-        self._next: Form | None = None
 
         self._creating, entering, self._granting = CreateTokenForm(link), CodeForm(link), GrantForm(link)
-        forms = (self._creating, entering, self._granting)
-        self._form_card = Card().fill(*forms)
-        self._form_card.hide()
-        log_in = Button("Enter a login code…", lambda: self._open(entering))
-        self._create = Button("Create token…", self._begin_creating, "primary")
-        self._buttons = group(row(log_in, self._create))
-        header = heading_beside("Tokens", self._buttons)
-        above = (header, self._problem, self._outcome, self._secret, self._form_card, self._advice)
+        log_in = Button("Enter a login code…", lambda: self._head.open(entering))
+        create = Button("Create token…", self._begin_creating, "primary")
+        self._head: ListHead = ListHead(
+            "Tokens", (log_in, create), (self._creating, entering, self._granting)
+        )
+        above = (self._head, self._problem, self._secret, self._advice)
         self.setLayout(column(*above, self._card_column, spacing=10))
 
-        for form in forms:
-            form.finished.connect(self._form_finished)
         self._creating.created.connect(self._secret.reveal)
         entering.found.connect(self._code_found)
-        self._poller = Poller(link, self, self._refresh)
-        link.changed.connect(self._poller.restart)
+        poller = Poller(link, self, self._refresh)
+        link.changed.connect(poller.restart)
+        self._head.reported.connect(poller.restart)
+        self._head.form_opened.connect(self._secret.hide)
 
     def _begin_creating(self) -> None:
         self._creating.fields.reset("")
-        self._open(self._creating)
+        self._head.open(self._creating)
 
     def _code_found(self, code: str, requester: str) -> None:
         self._granting.prepare(code, requester)
-        self._next = self._granting
-
-    def _open(self, form: Form) -> None:
-        self._outcome.clear()
-        self._secret.hide()
-        self._form_card.show()
-        form.open(self._create)
-        self._buttons.hide()
-
-    def _form_finished(self, message: str, tone: Tone) -> None:
-        following, self._next = self._next, None
-        if following:
-            self._open(following)
-        else:
-            self._form_card.hide()
-            self._buttons.show()
-            self._report(message, tone)
-
-    def _report(self, message: str, tone: Tone) -> None:
-        self._outcome.say(message, tone)
-        if message:
-            scroll_to(self._outcome)
-        self._poller.restart()
+        self._head.follow_with(self._granting)
 
     async def _refresh(self) -> None:
         self._show()
@@ -101,7 +73,7 @@ class TokenList(QWidget):
         for token in tokens:
             if token.id not in self._cards:
                 card = self._cards[token.id] = TokenCard(self._link, token)
-                card.reported.connect(self._report)
+                card.reported.connect(self._head.report)
                 self._card_column.insertWidget(0, card)
             self._cards[token.id].show_token(token, self._account_names)
         advice = [] if tokens else ["No tokens yet. Each one sees only the tools of its scopes."]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from maho.ui.theme import icon, restyle
 from maho.ui.widgets.controls import Button
-from maho.ui.widgets.keys import chain_tab_stops, tab_stops
+from maho.ui.widgets.keys import chain_tab_stops, holds_keyboard, tab_stops
 from maho.ui.widgets.layout import Card, column, row, scroll_to
 from maho.ui.widgets.text import Text
 
@@ -67,6 +67,6 @@ class Step(Card):
             self._parts.addWidget(self._body)
             chain_tab_stops(tab_stops(self))
         if self._body:
-            if not opened and self._body.isAncestorOf(self.window().focusWidget()):
+            if not opened and holds_keyboard(self._body):
                 self._title.setFocus()
             self._body.setVisible(opened)

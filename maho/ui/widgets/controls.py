@@ -89,7 +89,7 @@ class Progress(QProgressBar):
         self.setValue(min(1000, 1000 * done // total) if total else 0)
 
 
-class Tick(QCheckBox):
+class _RowBox(QCheckBox):
     """A check box that takes a click anywhere in its row."""
 
     def __init__(self, label: str) -> None:
@@ -100,18 +100,18 @@ class Tick(QCheckBox):
         return self.rect().contains(position)
 
 
-class Switch(QCheckBox):
+class Tick(_RowBox):
+    """The style sheet draws it."""
+
+
+class Switch(_RowBox):
     """A check box drawn as a label with a toggle at its far end."""
 
     def __init__(self, label: str) -> None:
         super().__init__(label)
-        self.setAccessibleName(label)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumSize(super().sizeHint().width() + 2 * _TRACK.width(), _TRACK.height() + 8)
-
-    def hitButton(self, position: QPoint) -> bool:
-        return self.rect().contains(position)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         palette = self.palette()
@@ -126,7 +126,7 @@ class Switch(QCheckBox):
             font = painter.font()
             font.setBold(True)
             painter.setFont(font)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.text())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, self.accessibleName())
             if self.hasFocus():
                 painter.setPen(QPen(palette.accent(), 2))
                 painter.drawRoundedRect(track.adjusted(-3, -3, 3, 3), radius + 3, radius + 3)

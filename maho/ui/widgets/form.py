@@ -10,7 +10,7 @@ from helper.api.errors import MailError
 from maho.errors import MahoError
 from maho.ui.crossing import CoreLink
 from maho.ui.widgets.controls import Button, Progress
-from maho.ui.widgets.keys import ENTER
+from maho.ui.widgets.keys import ENTER, holds_keyboard
 from maho.ui.widgets.layout import STRETCH, Item, column, group, row, scroll_to
 from maho.ui.widgets.notices import Notice, Tone
 
@@ -92,7 +92,7 @@ class Form(QWidget):
             scroll_to(self._submit)
 
     def _finish(self, message: str, tone: Tone) -> None:
-        had_focus = self.isAncestorOf(self.window().focusWidget())
+        had_focus = holds_keyboard(self)
         self._set_task(None)
         self._error.clear()
         for field in self.findChildren(QLineEdit):

@@ -19,6 +19,12 @@ def keep_escape(event: QEvent) -> bool:
     return event.key() == Qt.Key.Key_Escape
 
 
+def holds_keyboard(widget: QWidget) -> bool:
+    """It or something in it does, or would if its window were active."""
+    focused = widget.window().focusWidget()
+    return focused is not None and widget.isAncestorOf(focused)
+
+
 def tab_stops(container: QWidget) -> list[QWidget]:
     """In the order in which Tab reaches them."""
     window = container.window()

@@ -82,12 +82,16 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def discard(widget: QWidget) -> None:
+    """It goes from sight at once, and is deleted when its own handlers have returned."""
+    widget.hide()
+    widget.deleteLater()
+
+
 def keep_only(widgets: dict[Key, Shown], keys: Iterable[Key]) -> None:
     """Deletes the others. A list that is updated in place disturbs no typing or click in its rows."""
     for gone in widgets.keys() - set(keys):
-        widget = widgets.pop(gone)
-        widget.hide()
-        widget.deleteLater()
+        discard(widgets.pop(gone))
 
 
 class Divider(QFrame):

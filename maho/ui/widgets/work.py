@@ -12,6 +12,15 @@ async def let_window_respond() -> None:
     await asyncio.sleep(0.005)
 
 
+async def reporting(work: Callable[[], Awaitable[object]], on_error: Callable[[str], object] | None) -> None:
+    try:
+        await work()
+    except MailError as error:
+        if not on_error:
+            raise
+        on_error(str(error))
+
+
 class Latest:
     """Work of which only the latest matters."""
 
@@ -22,16 +31,8 @@ class Latest:
 
     def run(self, work: Callable[[], Awaitable[object]]) -> None:
         self.stop()
-        self._task = self._link.spawn(self._attempt(work))
+        self._task = self._link.spawn(reporting(work, self._on_error))
 
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
-
-    async def _attempt(self, work: Callable[[], Awaitable[object]]) -> None:
-        try:
-            await work()
-        except MailError as error:
-            if not self._on_error:
-                raise
-            self._on_error(str(error))

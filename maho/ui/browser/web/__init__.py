@@ -1,1 +1,1 @@
-"""What surrounds a web page. Most of it loads the web engine, so the window does that late."""
+"""What surrounds a web page. Importing it loads the web engine, so the window does that late."""

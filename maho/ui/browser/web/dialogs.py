@@ -17,8 +17,8 @@ from PySide6.QtWebEngineCore import QWebEngineUrlRequestJob, QWebEngineUrlScheme
 from maho.ui.browser.engine import DIALOG_SCHEME, answer_job
 from maho.ui.browser.identity import origin_of, who
 from maho.ui.browser.page import WebPage
+from maho.ui.browser.questions import Answers, Question, Questions
 from maho.ui.browser.scripts import inject, script_source
-from maho.ui.browser.web.questions import Answers, Question, Questions
 from maho.ui.widgets.controls import Field
 from maho.ui.widgets.text import one_line
 

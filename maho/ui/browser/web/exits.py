@@ -10,7 +10,7 @@ from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEngineNewWind
 from maho.ui.browser.downloads import name_of
 from maho.ui.browser.identity import WEB_SCHEMES, origin_of, shown
 from maho.ui.browser.page import is_external
-from maho.ui.browser.web.questions import GuardedQuestion, Question
+from maho.ui.browser.questions import GuardedQuestion, Question
 from maho.ui.browser.web_tab import WebTab
 from maho.ui.widgets.text import one_line
 

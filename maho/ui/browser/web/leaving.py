@@ -11,8 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from maho.ui.browser.identity import who
 from maho.ui.browser.page import WebPage
+from maho.ui.browser.questions import Answers, Question, Questions
 from maho.ui.browser.web.gestures import Gestures
-from maho.ui.browser.web.questions import Answers, Question, Questions
+from maho.ui.browser.web.unsaved import has_unsaved_changes
 
 _TOPIC: Final = "leaving"
 
@@ -41,8 +42,7 @@ class Leaving(QObject):
         """Carries out something that may lead away from the page."""
         self._stay()
         self._command = command
-        # A page that waits on its dialog can do nothing else.
-        self._questions.dismiss("dialog")
+        self._end_dialog()
         self._gestures.credit()
         command()
 
@@ -53,6 +53,14 @@ class Leaving(QObject):
         self.attempt(partial(self._page.triggerAction, WebPage.WebAction.RequestClose))
         self._is_closing = True
         return False
+
+    async def would_object(self) -> bool:
+        self._end_dialog()
+        return await has_unsaved_changes(self._page)
+
+    def _end_dialog(self) -> None:
+        """A page that waits on its dialog can do nothing else."""
+        self._questions.dismiss("dialog")
 
     def _stay(self) -> None:
         self._command, self._is_closing = None, False

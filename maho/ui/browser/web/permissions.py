@@ -8,7 +8,7 @@ from PySide6.QtWebEngineCore import QWebEnginePermission
 from maho.browsing.sites import Permissions
 from maho.ui.browser.abilities import ABILITIES
 from maho.ui.browser.identity import origin_of
-from maho.ui.browser.web.questions import GuardedQuestion, Questions
+from maho.ui.browser.questions import GuardedQuestion, Questions
 from maho.ui.browser.web_tab import WebTab
 
 

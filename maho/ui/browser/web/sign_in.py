@@ -10,7 +10,7 @@ from PySide6.QtNetwork import QAuthenticator
 
 from maho.ui.browser.identity import origin_of
 from maho.ui.browser.page import WebPage
-from maho.ui.browser.web.questions import Question, Questions
+from maho.ui.browser.questions import Question, Questions
 from maho.ui.widgets.controls import Field
 
 # Chromium loses a reload that comes while the refusal is still arriving. By then it surely has.

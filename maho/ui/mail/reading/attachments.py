@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from helper.api.errors import MailError
 from helper.api.reads import AttachmentRow, Email
 from helper.api.writes import FilesSaved, SaveAttachment
 from maho.ui.crossing import CoreLink
@@ -57,12 +56,8 @@ class Attachments(QFrame):
 
     def _save(self, request: SaveAttachment) -> None:
         async def save() -> None:
-            try:
-                first, *others = (await self._link.write(request, FilesSaved)).paths
-            except MailError as error:
-                self._changes.report(str(error))
-            else:
-                what = f"{counted(1 + len(others), 'file')} in {Path(first).parent}" if others else first
-                self._changes.report(f"Saved {what}", "good")
+            first, *others = (await self._link.write(request, FilesSaved)).paths
+            what = f"{counted(1 + len(others), 'file')} in {Path(first).parent}" if others else first
+            self._changes.report(f"Saved {what}", "good")
 
-        self._link.spawn(save())
+        self._changes.attempt(save)

@@ -19,7 +19,8 @@ from maho.ui.mail.placeholder import Placeholder
 from maho.ui.mail.reading.content import Content
 from maho.ui.mail.reading.envelope import Envelope
 from maho.ui.widgets.controls import Button, IconButton
-from maho.ui.widgets.layout import STRETCH, Divider, column, group, padded, row, scrolling, stacked
+from maho.ui.widgets.keys import holds_keyboard
+from maho.ui.widgets.layout import STRETCH, Divider, column, discard, group, padded, row, scrolling, stacked
 from maho.ui.widgets.menus import menu_button
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.polling import Follower
@@ -122,8 +123,7 @@ class MailReader(QFrame):
         await self._load_thread(standing.row)
         self._slow.stop()
         for old in self._mail.findChildren(Envelope):
-            old.hide()
-            old.deleteLater()
+            discard(old)
         self._head.addWidget(Envelope(shown.email))
         self.content.show_mail(shown)
         self._mail.verticalScrollBar().setValue(0)
@@ -168,7 +168,7 @@ class MailReader(QFrame):
         self.changed.emit()
 
     def _show_instead(self, title: str, advice: str) -> None:
-        if self._mail.isAncestorOf(self.window().focusWidget() or self):
+        if holds_keyboard(self._mail):
             self.setFocus()
         self.content.clear()
         self._instead.say("mail/mail", title, advice)

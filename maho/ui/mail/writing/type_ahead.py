@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from maho.ui.widgets.controls import Field
+from maho.ui.widgets.keys import holds_keyboard
 
 
 class TypeAhead(Field):
@@ -25,7 +26,7 @@ class TypeAhead(Field):
         self.setFocus()
 
     def finish(self) -> None:
-        if self.window().focusWidget() is self:
+        if holds_keyboard(self):
             self._page.setFocus()
         self.hide()
 
