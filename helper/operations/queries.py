@@ -57,6 +57,6 @@ def _unknown(views: Sequence[View], finding: str, advice: str) -> MailError:
             return MailError(
                 f"{finding} in what Maho holds so far, but it may exist: the copy of account"
                 f" {view.account.id} is incomplete. {reason} If the name is right, try again once that"
-                " account's state is ok."
+                " account has synced."
             )
     return MailError(f"{finding}. {advice}")
