@@ -24,6 +24,8 @@ class FolderSync:
         folder: int,
         uidvalidity: int,
         suspects: dict[int, Strikes],
+        *,
+        wary: bool,
     ) -> None:
         self.uidvalidity = uidvalidity
         # How many mails the server has listed but not given.
@@ -34,6 +36,7 @@ class FolderSync:
         self._writer = writer
         self._folder = folder
         self._suspects = suspects
+        self._wary = wary
 
     @property
     def complaint(self) -> str:
@@ -70,7 +73,7 @@ class FolderSync:
         link = self._connection.link
         pace = Pace(self._writer, self._connection.dialect, self._suspects, until)
         with pace.watching():
-            yield Download(link, self._writer, self._folder, self.uidvalidity, pace), pace
+            yield Download(link, self._writer, self._folder, self.uidvalidity, pace, wary=self._wary), pace
         self.withheld += pace.due
         self.capped |= pace.capped
 

@@ -32,6 +32,8 @@ _STRANGERS: Final = 200
 class Shared:
     """What an account's sessions have in common."""
 
+    # The process before died, maybe of a mail that is still to be stored.
+    wary: bool = False
     pass_due: threading.Event = field(default_factory=threading.Event)
     # By folder and UIDVALIDITY: the mails on which a link has broken, or that were refused.
     suspects: defaultdict[tuple[int, int], dict[int, Strikes]] = field(
@@ -164,4 +166,6 @@ class Session:
 
     def _sync(self, folder: Folder, survey: Survey) -> FolderSync:
         where = (folder.id, survey.selected.uidvalidity)
-        return FolderSync(self.connection, self.writer, *where, self._shared.suspects[where])
+        return FolderSync(
+            self.connection, self.writer, *where, self._shared.suspects[where], wary=self._shared.wary
+        )

@@ -33,10 +33,11 @@ class _Found(NamedTuple):
 class Refill:
     """Of an empty copy."""
 
-    def __init__(self, writer: Writer, total_bytes: int) -> None:
+    def __init__(self, writer: Writer, total_bytes: int, *, wary: bool) -> None:
         self.spare_was_whole = True
         self._writer = writer
         self._total_bytes = total_bytes
+        self._wary = wary
         self._folders: set[int] = set()
         self._taken: set[int] = set()
 
@@ -73,7 +74,8 @@ class Refill:
             for batch in in_batches(self._mails_in(file), lambda mail: len(mail.source))
         )
         # As from a server, since the time of arrival is settled.
-        with closing(make_entries(self._writer.account, "server", batches, self._total_bytes)) as made:
+        made = make_entries(self._writer.account, "server", batches, self._total_bytes, wary=self._wary)
+        with closing(made):
             for batch, entries in made:
                 placed = []
                 for mail, entry in zip(batch, entries, strict=True):

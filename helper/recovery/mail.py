@@ -36,6 +36,7 @@ def _start_afresh(copy: Copy) -> None:
 def _refill(copy: Copy) -> None:
     file, spare_file = copy.door.file, copy.spare.door.file
     size = max(size_of(file), size_of(spare_file))
+    wary = salvage.was_cut_short(file)
     replacement = salvage.begin_replacement(file, schema.migrations)
     try:
         if not has_room(copy.directory, size):
@@ -45,7 +46,7 @@ def _refill(copy: Copy) -> None:
             closing(salvage.open_leniently(spare_file)) as spare,
             closing(copy.writer_of(replacement)) as writer,
         ):
-            refill = Refill(writer, size)
+            refill = Refill(writer, size, wary=wary)
             lost = refill.run(Originals(spare), OriginalsInCopy(wreck))
     except Exception:
         salvage.discard(replacement)

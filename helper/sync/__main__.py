@@ -34,7 +34,8 @@ def main(mail_directory: Path, log_file: Path) -> None:
         inside.watch_room(mail_directory)
 
     copy = Copy(assignment.account, mail_directory, committed, inside.report)
-    sync = AccountSync(copy, Connector(assignment.account, assignment.password, copy.directory), _announce)
+    connector = Connector(assignment.account, assignment.password, copy.directory)
+    sync = AccountSync(copy, connector, _announce, wary=assignment.follows_a_death)
     with lock(copy.directory / "sync.lock"):  # The one before may still be dying.
         for job in [sync.errands.run] if assignment.errands_only else sync.jobs():
             threading.Thread(target=_run_or_end, args=[job], daemon=True).start()

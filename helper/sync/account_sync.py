@@ -44,10 +44,12 @@ _LONGEST_BACKOFF_S: Final = 60
 
 
 class AccountSync:
-    def __init__(self, copy: Copy, connector: Connector, acknowledge: Callable[[int, bytes], None]) -> None:
+    def __init__(
+        self, copy: Copy, connector: Connector, acknowledge: Callable[[int, bytes], None], *, wary: bool
+    ) -> None:
         self.errands = Errands(copy.work, self._session, acknowledge, self._errand_failed)
         self._copy = copy
-        self._shared = Shared()
+        self._shared = Shared(wary)
         self._lines = Lines(connector, self._shared.pass_due.set)
         self._was_well = False
         self._inbox = folder_number(copy.account, ["INBOX"])
@@ -70,8 +72,10 @@ class AccountSync:
             while True:
                 session.pass_due.clear()
                 started = time.monotonic()
-                if Pass(session, _BACKLOG_S, listed).run() and end_refetching(session.writer):
-                    self.errands.orders.put(UNASKED)
+                if Pass(session, _BACKLOG_S, listed).run():
+                    self._shared.wary = False
+                    if end_refetching(session.writer):
+                        self.errands.orders.put(UNASKED)
                 self._was_well = True
                 time.sleep(_LEAST_PAUSE_S)
                 session.pass_due.wait(max(_PASS_EVERY_S - (time.monotonic() - started), _LEAST_REST_S))

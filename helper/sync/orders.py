@@ -14,6 +14,7 @@ class Assignment(Struct):
     password: Secret | None
     # While the disk is full, approved changes go on and downloads wait.
     errands_only: bool
+    follows_a_death: bool
 
 
 class FetchWhole(Struct, tag=True):

@@ -29,6 +29,7 @@ class Worker:
         self._password = password
         self._on_change = on_change
         self._lock = threading.Lock()
+        self._has_died = False
         self._numbers = itertools.count(1)
         self._awaited: dict[int, Callable[[bytes], None]] = {}
         self._mark_syncing()
@@ -49,9 +50,11 @@ class Worker:
         self._abandon_orders()
 
     def _run_process(self) -> bool:
+        assignment = Assignment(self._copy.account, self._password, self._copy.paused, self._has_died)
         try:
-            self.child.run(Assignment(self._copy.account, self._password, self._copy.paused), self._hear)
+            self.child.run(assignment, self._hear)
         finally:
+            self._has_died = True
             self._abandon_orders()
         if not self.child.stopped.is_set():
             self._mark_syncing()

@@ -63,7 +63,9 @@ def _take_in(context: Context, copy: Copy, archive: Archive) -> "_Import":
         (batch, [(mail.raw, mail.received or int(time.time())) for mail in batch])
         for batch in in_batches(archive, lambda mail: len(mail.raw))
     )
-    made = make_entries(copy.account, "archive", batches, archive.total_bytes)
+    with copy.reading() as reader:
+        was_cut_short = bool(reader.folders()) and not reader.state().caught_up
+    made = make_entries(copy.account, "archive", batches, archive.total_bytes, wary=was_cut_short)
     with copy.writing() as writer, closing(made):
         job = _Import(writer)
         progress.mark_syncing(writer)

@@ -5,48 +5,64 @@ Run as a module, this is one such process. It ends when its socket closes.
 
 import gc
 import os
-import signal
 import socket
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from queue import SimpleQueue
-from typing import Final, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 import msgspec
 
 from helper.accounts.account import Account
-from helper.api.limits import LIMITS
 from helper.api.processes import module_command
+from helper.store.intake.cpu_limit import CpuLimit
 from helper.store.intake.entries import Entry, EntryMaker, unparsed
 
 T = TypeVar("T")
-# Each mail's bytes, and when it was received.
-Batch = list[tuple[bytes, int]]
-Origin = Literal["server", "archive"]
+# Each mail's bytes and when it was received, and with only its start, its whole size.
+Batch = list[tuple[Any, ...]]
+Origin = Literal["server", "start", "archive"]
 
 _WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 # With more, storing the entries is what takes the time.
 _MOST_PROCESSES: Final = 3
 _LENGTH_BYTES: Final = 8
 
+_cpu_limit: Final = CpuLimit()
+
 
 def make_entries(
-    account: Account, origin: Origin, batches: Iterable[tuple[T, Batch]], total_bytes: int
+    account: Account,
+    origin: Origin,
+    batches: Iterable[tuple[T, Batch]],
+    total_bytes: int,
+    *,
+    wary: bool = False,
 ) -> Generator[tuple[T, list[Entry]], None, None]:
-    """Each batch's entries, in order, beside whatever came with the batch."""
+    """Each batch's entries, in order, beside whatever came with the batch.
+
+    A few mails are parsed sooner here, where one can end the process. After such an end, be `wary`.
+    """
     if total_bytes > _WORTH_MORE_PROCESSES_BYTES:
         yield from _in_parallel(account, origin, batches)
+    elif wary:
+        for tag, batch in batches:
+            with closing(_Parser(account, origin)) as parser:
+                yield tag, parser.entries(batch)
     else:
         yield from ((tag, _entries(EntryMaker(account), origin, batch)) for tag, batch in batches)
 
 
 def _entries(maker: EntryMaker, origin: Origin, batch: Batch) -> list[Entry]:
-    make = maker.whole if origin == "server" else maker.imported
-    return [make(raw, received) for raw, received in batch]
+    make: Callable[..., Entry] = (
+        maker.whole if origin == "server" else maker.start if origin == "start" else maker.imported
+    )
+    with _cpu_limit:
+        return [make(*mail) for mail in batch]
 
 
 def _in_parallel(
@@ -142,7 +158,6 @@ def _serve() -> None:
             account, origin, batch = msgspec.msgpack.decode(
                 _receive(link), type=tuple[Account, Origin, Batch]
             )
-            signal.setitimer(signal.ITIMER_PROF, LIMITS.parsing_cpu_s)  # Its signal ends the process.
             _send(link, _entries(EntryMaker(account), origin, batch))
 
 

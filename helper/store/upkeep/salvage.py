@@ -30,6 +30,11 @@ def begin_replacement(file: Path, migrations: Migrations) -> Path:
     return replacement
 
 
+def was_cut_short(file: Path) -> bool:
+    """Whether a replacement was begun, and its process died."""
+    return _replacement(file).exists()
+
+
 def put_in_place(file: Path, aside: Path | None = None) -> None:
     """Nothing may have either database open. The old one goes to the folder `aside`, or for good."""
     if has_log(_replacement(file)):  # Closing it couldn't move the log into it, and doesn't say so.

@@ -24,8 +24,8 @@ def test_other_processes_make_the_same_entries_in_order_and_then_end(origin, mak
 
 
 FAULTY_PARSER = """
-from helper.store.intake import entries, entry_processes
-entry_processes.LIMITS = entry_processes.LIMITS._replace(parsing_cpu_s=0.1)
+from helper.store.intake import cpu_limit, entries, entry_processes
+cpu_limit.LIMITS = cpu_limit.LIMITS._replace(parsing_cpu_s=0.1)
 def parse(raw, parse=entries.parse):
     while b"hangs" in raw:
         pass
