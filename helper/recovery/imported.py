@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from helper.recovery.folders import restore_folders
 from helper.store import progress
 from helper.store.folders import folder_number, save_folders
 from helper.store.intake.entry_processes import make_entries
@@ -44,10 +45,8 @@ class Refill:
     def run(self, spare: Originals, wreck: Originals) -> str:
         """Returns what was lost, if anything."""
         writer = self._writer
-        specs = [
-            spec for file in (wreck, spare) for spec in each_readable(file.connection, "folders", file.folder)
-        ]
-        self._folders = save_folders(writer, filter(None, specs))
+        for file in (wreck, spare):
+            self._folders |= restore_folders(writer, file.connection, file.folder)
         outline = readable(spare.outline)
         self._take_in(spare)
         self.spare_was_whole &= bool(outline and outline.caught_up and len(self._taken) >= outline.messages)

@@ -8,7 +8,7 @@ from helper.recovery.work import rebuild_work, show_afresh
 from helper.store.copy import Copy
 from helper.store.faults import Damaged
 from helper.store.spare.keeping import check_copy
-from helper.store.upkeep import aside, salvage
+from helper.store.upkeep import aside, replacing
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ def open_files(copy: Copy) -> None:
     with suppress(OSError):  # Opening them says what is the matter.
         copy.directory.mkdir(exist_ok=True)
         for door in (copy.door, copy.work.door):
-            salvage.finish_replacement(door.file)
+            replacing.finish_replacement(door.file)
         copy.loss = aside.losses(copy)
     copy.open()
 
@@ -48,5 +48,5 @@ def repair(copy: Copy) -> None:
         log.warning("Dropping spare.db of %s, to be made anew", copy.account.id)
         copy.spare.door.wait_until_empty()
         check_copy(copy)  # Or the damaged spare may be all that there is of some mail.
-        salvage.discard(copy.spare.door.file)
+        replacing.discard(copy.spare.door.file)
         copy.spare.door.fault = None

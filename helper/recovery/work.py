@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Final
 
 import msgspec
+from more_itertools import chunked
 
 from helper.api.flags import Role
 from helper.api.writes import Sent
@@ -13,14 +14,14 @@ from helper.message.compose.model import Recipe
 from helper.store import work
 from helper.store.copy import Copy
 from helper.store.database import connect
-from helper.store.intake.mails import in_batches
 from helper.store.lookups import keys_in
 from helper.store.reader import Reader
 from helper.store.showing import show
-from helper.store.upkeep import aside, salvage
+from helper.store.upkeep import aside, replacing, salvage
 from helper.store.work import journal, outbox, spare_journal
 from helper.store.work.tasks import Task, Upload
 
+_SHOWN_AT_A_TIME: Final = 1_000
 # Each table's encoded column, and how to read it.
 _ENCODED: Final = {
     "journal": ("task", msgspec.msgpack.Decoder(Task).decode),
@@ -38,7 +39,7 @@ _NO_SPARE: Final = "Drafts, flags and moves that the server hadn't got yet may b
 def rebuild_work(copy: Copy) -> None:
     """Nothing else may have the file open."""
     file = copy.work.door.file
-    replacement = salvage.begin_replacement(file, work.migrations)
+    replacement = replacing.begin_replacement(file, work.migrations)
     with salvage.wreck(file) as wreck, closing(connect(replacement, durable=True)) as new, new:
         new.execute("BEGIN")
         holed = [table for table in _ENCODED if not _copy_rows(wreck, new, table)]
@@ -53,13 +54,13 @@ def rebuild_work(copy: Copy) -> None:
     losses = _LOSSES | {"journal": _NO_SPARE} if copy.door.fault else _LOSSES
     lost = " ".join(losses[table] for table in holed)
     loss = lost and f"The record of this account's unfinished work was damaged on the disk. {lost}"
-    salvage.put_in_place(file, aside.make_folder(copy, aside.WORK, loss))
+    replacing.put_in_place(file, aside.make_folder(copy, aside.WORK, loss))
 
 
 def show_afresh(copy: Copy) -> None:
     """The copy may still show changes whose tasks were lost."""
     with copy.writing() as writer:
-        for keys in in_batches(writer.reader.column("SELECT key FROM mails", ()), lambda _: 0):
+        for keys in chunked(writer.reader.column("SELECT key FROM mails", ()), _SHOWN_AT_A_TIME):
             with writer.transaction():
                 show(writer, keys)
 

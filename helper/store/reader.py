@@ -85,10 +85,13 @@ class Reader:
         return [StoredMail(*row[:-1], _summary(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def parsed(self, mail: StoredMail) -> ParsedMail:
-        return mail_in(self._content("parsed", mail))
+        return mail_in(self._content("parsed", mail.content))
 
     def raw(self, mail: StoredMail) -> bytes:
-        return self._content("raw", mail) or source_in(self._content("parsed", mail))
+        return self.source(mail.content)
+
+    def source(self, content: int) -> bytes:
+        return self._content("raw", content) or source_in(self._content("parsed", content))
 
     def extracts(self, mail: StoredMail) -> dict[str, Extract]:
         """By attachment id, for those that indexing has read."""
@@ -151,9 +154,9 @@ class Reader:
         rows = self.connection.execute(f"SELECT {column} FROM extracts WHERE content = ?", [mail.content])
         return b"".join(value for (value,) in rows)
 
-    def _content(self, column: str, mail: StoredMail) -> bytes:
+    def _content(self, column: str, content: int) -> bytes:
         sql = f"SELECT {column} FROM contents WHERE number = ?"
-        (frame,) = self.connection.execute(sql, [mail.content]).fetchone()
+        (frame,) = self.connection.execute(sql, [content]).fetchone()
         return self._decompress(frame) if frame else b""
 
 

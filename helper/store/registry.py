@@ -17,7 +17,7 @@ from helper.accounts.account import Account
 from helper.api.files import write_whole
 from helper.store.database import connect, connect_to_read, migrate, size_of
 from helper.store.faults import Damaged, Fault, diagnose
-from helper.store.upkeep import salvage
+from helper.store.upkeep import replacing, salvage
 
 T = TypeVar("T")
 # Each id's record, in the order in which they were added.
@@ -40,7 +40,7 @@ class Registry:
         self._file = mail_directory / "accounts.db"
         self._spare = mail_directory / "accounts.spare.json"
         self._lock = threading.Lock()
-        salvage.finish_replacement(self._file)
+        replacing.finish_replacement(self._file)
         try:
             migrate(self._file, _migrations)
         except Damaged:
@@ -108,9 +108,9 @@ class Registry:
     def _restore(self) -> None:
         """With neither file there, this makes the first."""
         rows = salvage.readable(lambda: msgspec.json.decode(self._spare.read_bytes(), type=_Rows))
-        replacement = salvage.begin_replacement(self._file, _migrations)
+        replacement = replacing.begin_replacement(self._file, _migrations)
         _write(replacement, self._salvaged() if rows is None else rows)
-        salvage.put_in_place(self._file)
+        replacing.put_in_place(self._file)
 
     def _salvaged(self) -> _Rows:
         had_content = size_of(self._file) > 0

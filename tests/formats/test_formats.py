@@ -53,3 +53,15 @@ def test_so_do_the_browsers_records_and_packed_mail_from_format_2_on(profile):
             "Subject: Packed"
         )
         assert "<b>Quince</b>" in desk.ask(reads.GetEmail(desk.one("quince").id, format="html")).body
+
+
+@pytest.mark.parametrize("archive", ARCHIVES[1:], ids=lambda file: file.name)
+def test_a_stored_spare_gives_its_mail_back(profile):
+    for account_id in ("aiys", "alb5"):
+        (profile.directory / "mail" / account_id / "copy.db").unlink()
+    with Desk(profile.directory) as desk:
+        for copy in desk.mailroom.copies.values():
+            desk.mailroom.mend(copy)
+        assert desk.one("cafe").id == "aiysm35f653a378dfd81"
+        assert desk.one("narwhal").id == "alb5m2cb9ae656f7f18e"
+        assert desk.subjects("quince in:filed") == ["Apart"]

@@ -12,7 +12,7 @@ from sqlite_utils import Database, Migrations
 from helper.store.database import create, run_script
 from helper.store.durable import Durable
 from helper.store.faults import Fault
-from helper.store.upkeep.salvage import discard
+from helper.store.upkeep.replacing import discard
 
 migrations: Final = Migrations("spare")
 

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 import msgspec
-import zstandard
 
 from helper.store.binding import EACH, each
 from helper.store.folders import spec_of
-from helper.store.packing import source_in
 from helper.store.reader import Reader
 from helper.store.records import FolderSpec
 from helper.store.upkeep.salvage import readable
@@ -45,7 +43,7 @@ class Originals:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self._decompress = zstandard.ZstdDecompressor().decompress
+        self.source = Reader(connection).source  # Both files have a table `contents`.
 
     def outline(self) -> Outline | None:
         (packed,) = self.connection.execute("SELECT outline FROM state").fetchone()
@@ -73,10 +71,6 @@ class Originals:
         sql = "SELECT iif(length(raw), x'', parsed), raw FROM contents WHERE number = ?"
         parsed, raw = self.connection.execute(sql, [content]).fetchone()
         return parsed, raw
-
-    def source(self, content: int) -> bytes:
-        parsed, raw = self.frames(content)
-        return self._decompress(raw) if raw else source_in(self._decompress(parsed))
 
     def is_sound(self) -> bool:
         """Reads every mail. Each source has a checksum."""

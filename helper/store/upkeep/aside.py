@@ -7,7 +7,7 @@ from typing import Final
 
 from helper.api.files import write_whole
 from helper.store.copy import Copy
-from helper.store.upkeep.salvage import discard
+from helper.store.upkeep.replacing import discard
 
 # There until the server has given a rebuilt copy all of its mail again.
 REFETCHING: Final = "damaged-copy"

@@ -1,16 +1,15 @@
-"""Reading what can still be read of a damaged database, and putting another in its place."""
+"""Reading what can still be read of a damaged database."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
-from sqlite_utils import Migrations
-
-from helper.store.database import PAGE_BYTES, create, files_of, has_log, size_of
-from helper.store.faults import NoRoom, will_pass
+from helper.store.database import PAGE_BYTES, size_of
+from helper.store.faults import will_pass
+from helper.store.upkeep.replacing import replacement_of
 
 T = TypeVar("T")
 
@@ -19,57 +18,10 @@ _PAGE_COUNT_AT: Final = 28
 _LAST_ROWID: Final = (1 << 63) - 1
 
 
-def begin_replacement(file: Path, migrations: Migrations) -> Path:
-    """An empty database, for `put_in_place` once it is filled."""
-    file.parent.mkdir(exist_ok=True)
-    # A missing file would tell `finish_replacement` that this one is complete.
-    file.touch()
-    replacement = _replacement(file)
-    discard(replacement)
-    create(replacement, migrations)
-    return replacement
-
-
-def was_cut_short(file: Path) -> bool:
-    """Whether a replacement was begun, and its process died."""
-    return _replacement(file).exists()
-
-
-def put_in_place(file: Path, aside: Path | None = None) -> None:
-    """Nothing may have either database open. The old one goes to the folder `aside`, or for good."""
-    if has_log(_replacement(file)):  # Closing it couldn't move the log into it, and doesn't say so.
-        discard(_replacement(file))
-        raise NoRoom
-    if aside:
-        move_aside(file, aside)
-    else:
-        discard(file)
-    finish_replacement(file)
-
-
-def move_aside(file: Path, folder: Path) -> None:
-    discard(folder / file.name)
-    for part in files_of(file):
-        with suppress(FileNotFoundError):
-            part.replace(folder / part.name)
-
-
-def finish_replacement(file: Path) -> None:
-    """Also after a crash between the two renames."""
-    if not file.exists() and _replacement(file).exists():
-        discard(file)
-        _replacement(file).replace(file)
-
-
-def discard(file: Path) -> None:
-    for part in files_of(file):
-        part.unlink(missing_ok=True)
-
-
 @contextmanager
 def wreck(file: Path) -> Iterator[sqlite3.Connection]:
     """Call it before the replacement is filled: an empty one lends its header, or its whole schema page."""
-    first_page = bytearray(_replacement(file).read_bytes()[:PAGE_BYTES])
+    first_page = bytearray(replacement_of(file).read_bytes()[:PAGE_BYTES])
     first_page[_PAGE_COUNT_AT : _PAGE_COUNT_AT + 4] = bytes(4)  # SQLite then goes by the file's size.
     for graft in (first_page[:_HEADER_BYTES], first_page):
         with closing(open_leniently(file)) as connection:
@@ -91,7 +43,21 @@ def readable(read: Callable[[], T]) -> T | None:
         return None
 
 
-def rowids(connection: sqlite3.Connection, table: str) -> Iterator[int | None]:
+def each_readable(connection: sqlite3.Connection, table: str, read: Callable[[int], T]) -> Iterator[T | None]:
+    """What `read` makes of each rowid, with None wherever any are lost."""
+    for rowid in _rowids(connection, table):
+        yield None if rowid is None else readable(partial(read, rowid))
+
+
+def rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any] | None]:
+    def row_at(rowid: int) -> dict[str, Any] | None:
+        cursor = connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid])
+        return dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
+
+    return each_readable(connection, table, row_at)
+
+
+def _rowids(connection: sqlite3.Connection, table: str) -> Iterator[int | None]:
     """In order, with None for each stretch that can't be read."""
 
     def first_from(start: int) -> list[tuple[int]] | None:
@@ -111,20 +77,6 @@ def rowids(connection: sqlite3.Connection, table: str) -> Iterator[int | None]:
             return
 
 
-def each_readable(connection: sqlite3.Connection, table: str, read: Callable[[int], T]) -> Iterator[T | None]:
-    """What `read` makes of each rowid, with None wherever any are lost."""
-    for rowid in rowids(connection, table):
-        yield None if rowid is None else readable(partial(read, rowid))
-
-
-def rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any] | None]:
-    def row_at(rowid: int) -> dict[str, Any] | None:
-        cursor = connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", [rowid])
-        return dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True))
-
-    return each_readable(connection, table, row_at)
-
-
 def _past_damage(bad: int, can_read_from: Callable[[int], bool]) -> int:
     """Leaps ever further ahead, then narrows down on the first rowid that can be sought again."""
     leap = 1
@@ -134,10 +86,6 @@ def _past_damage(bad: int, can_read_from: Callable[[int], bool]) -> int:
         middle = (bad + good) // 2
         bad, good = (bad, middle) if can_read_from(middle) else (middle, good)
     return good
-
-
-def _replacement(file: Path) -> Path:
-    return file.with_suffix(".new.db")
 
 
 def open_leniently(file: Path) -> sqlite3.Connection:

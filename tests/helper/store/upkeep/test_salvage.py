@@ -8,10 +8,7 @@ from hypothesis import strategies as st
 
 from helper.store import work
 from helper.store.database import connect, create
-from helper.store.faults import NoRoom
-from helper.store.upkeep import salvage
 from helper.store.upkeep.salvage import rows
-from tests.support.disk import files_capped_at, run_sql
 
 PAGE = 512
 
@@ -35,37 +32,9 @@ def test_only_the_rows_of_bad_pages_are_lost(keys, spoiled):
     assert (None in found) == bool(lost)
 
 
-@pytest.fixture
-def file(tmp_path):
-    create(tmp_path / "work.db", work.migrations)
-    run_sql(tmp_path / "work.db", "INSERT INTO drafts (mail, owner) VALUES (1, 'kept')")
-    return tmp_path / "work.db"
-
-
-def test_a_locked_file_is_not_read_as_one_that_has_lost_its_rows(file):
+def test_a_locked_file_is_not_read_as_one_that_has_lost_its_rows(tmp_path):
+    create(file := tmp_path / "work.db", work.migrations)
     with closing(connect(file, durable=False)) as holder, closing(sqlite3.connect(file, timeout=0)) as other:
         holder.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             list(rows(other, "drafts"))
-
-
-def test_a_replacement_that_the_disk_had_no_room_to_finish_replaces_nothing(file):
-    connection = connect(salvage.begin_replacement(file, work.migrations), durable=False)
-    connection.execute("INSERT INTO drafts (mail, owner, recipe) VALUES (2, '', zeroblob(500000))")
-    with files_capped_at(200_000):
-        connection.close()
-    with pytest.raises(NoRoom):
-        salvage.put_in_place(file)
-    assert run_sql(file, "SELECT owner FROM drafts") == [("kept",)]
-
-
-def test_a_replacement_never_gets_the_log_of_the_file_before(file):
-    salvage.begin_replacement(file, work.migrations)
-    with closing(connect(file, durable=False)) as connection:
-        connection.execute("UPDATE drafts SET owner = 'logged'")
-        log = file.with_name("work.db-wal").read_bytes()
-    # As a kill after the first rename leaves it.
-    file.rename(file.with_name("aside.db"))
-    file.with_name("work.db-wal").write_bytes(log)
-    salvage.finish_replacement(file)
-    assert run_sql(file, "SELECT owner FROM drafts") == []
