@@ -34,7 +34,7 @@ class Shell(QObject):
         self._menu.addAction("Settings", self._open_settings)
         self._menu.addSeparator()
         self._menu.addAction("Quit", self._ask_to_quit)
-        self._presenter = Presenter(link, self._notify)
+        self._presenter = Presenter(link, self._notify, self)
         self.agents = AgentWatch(link, self)
         self.tray = Tray(
             self.agents,

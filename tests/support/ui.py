@@ -4,6 +4,7 @@ import asyncio
 from contextlib import contextmanager
 
 import psutil
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -57,6 +58,9 @@ class Browser:
                 # What the core said as it stopped must arrive while the link exists.
                 self.wait(self._loop.create_task(asyncio.sleep(0)).done)
                 self.shell.dispose()
+                # Left to the collector, they would be destroyed on whichever thread next runs it.
+                shiboken6.delete(self.shell)
+                shiboken6.delete(self.link)
 
     @property
     def window(self):

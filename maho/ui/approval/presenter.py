@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class Presenter(QObject):
-    def __init__(self, link: CoreLink, notify: Callable[[str, str], None]) -> None:
-        super().__init__()
+    def __init__(self, link: CoreLink, notify: Callable[[str, str], None], parent: QObject) -> None:
+        super().__init__(parent)
         self._link = link
         self._notify = notify
         self._window: PromptWindow | None = None
