@@ -105,7 +105,7 @@ def test_the_same_holds_once_the_mail_is_parsed_again(stored, tmp_path):
 
 @pytest.mark.usefixtures("no_processes")
 def test_a_long_upgrade_holds_up_neither_the_helper_nor_another_account(stored, tmp_path, monkeypatch):
-    monkeypatch.setattr("helper.mailroom._OPEN_WAIT_S", 0.1)
+    monkeypatch.setattr("helper.mailroom._OPEN_WAIT_S", 1)
     monkeypatch.setattr("helper.mailroom._START_WAIT_S", 0)
     with closing(sqlite3.connect(stored.import_file)) as blocker:
         blocker.execute("BEGIN IMMEDIATE")

@@ -11,6 +11,7 @@ from maho.profile.paths import Profile
 from maho.supervisor.process import HelperGone, HelperProcess
 from tests.support.desk import adding
 from tests.support.dovecot import Dovecot
+from tests.support.hurry import hurry
 from tests.support.maho import eventually, wait_for
 from tests.support.mails import mail
 from tests.support.tripwire import Tripwire
@@ -185,7 +186,9 @@ def test_offline_changes_show_at_once_survive_a_restart_and_arrive_later(desk):
         ("bare", b"(\\Deleted)"),
     ],
 )
-async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(servers, dialect, step, after):
+async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(
+    servers, dialect, step, after, monkeypatch
+):
     mailbox = servers[dialect].new_mailbox()
     for subject in "abc":
         mailbox.append(mail(subject))
@@ -216,6 +219,7 @@ async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(servers, d
         assert await asyncio.to_thread(wire.sprung.wait, 60)
         await helper.close()
 
+        hurry(monkeypatch.setenv)  # What is listed just after the first pass waits for the second.
         helper = await HelperProcess.spawn(profile)
         await helper.ask(setup.StartSync({account_id: setup.Secret(mailbox.password)}))
         await eventually(settled)

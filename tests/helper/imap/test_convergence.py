@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from helper.api import reads
+from helper.api.errors import MailError
 from tests.support.desk import Desk
 from tests.support.dovecot import SERVERS, Dovecot
 from tests.support.hurry import hurry
@@ -61,7 +62,12 @@ def ids_in(desk, name):
     folders = [folder for folder in desk.ask(reads.ListFolders()).folders if folder.name == name]
     if len(folders) != 1:
         return None
-    return {row.subject: row.id for row in desk.ask(reads.ListEmails(folders[0].id)).emails}
+    try:
+        return {row.subject: row.id for row in desk.ask(reads.ListEmails(folders[0].id)).emails}
+    except MailError as error:  # Sync may have removed it since it was listed.
+        if "no folder" not in str(error):
+            raise
+        return None
 
 
 def test_flags_and_keywords_come_and_go(desk, client, fill):
