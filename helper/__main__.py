@@ -17,7 +17,7 @@ def main(mail_directory: Path, log_file: Path) -> None:
     # Frames get a descriptor of their own, so that a library's stray print can't corrupt them.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    Service(lambda: Mailroom(mail_directory, log_file), replies).serve(sys.stdin.buffer)
+    Service(lambda: Mailroom(mail_directory, log_file), replies).serve(sys.stdin.fileno())
     # Nobody is left to answer, and every change is a transaction, so running calls aren't waited for.
     os._exit(0)
 

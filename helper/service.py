@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import BinaryIO, Final
 
 import msgspec
@@ -17,6 +18,7 @@ from helper.mailroom import Mailroom
 from helper.operations.context import Context
 from helper.operations.table import perform
 from helper.store.faults import NoRoom, lacks_room
+from helper.turns import Job, Turns
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +32,6 @@ class Service:
         self._replies = replies
         self._writing = threading.Lock()
         self._running: dict[int, Context] = {}
-        # Calls that wait for mail can never take every thread.
-        self._threads = ThreadPoolExecutor(2 * LIMITS.concurrent_waits, "call")
         self._mailroom: Mailroom | MailError
         try:
             self._mailroom = open_mailroom()
@@ -40,30 +40,31 @@ class Service:
         except (sqlite3.Error, OSError) as error:
             self._mailroom = MailError(_explain("Starting", error))
 
-    def serve(self, calls: BinaryIO) -> None:
-        for line in calls:
-            if not line.endswith(b"\n"):  # The browser died while writing it.
-                break
-            frame = _decode(line)
-            if isinstance(frame, Call):
-                self._begin(frame)
-            elif context := self._running.get(frame.id):
-                context.cancel()
+    def serve(self, calls: int) -> None:
+        # Calls that wait for mail can never take every thread.
+        Turns(calls, self._take, ThreadPoolExecutor(2 * LIMITS.concurrent_waits, "call")).run()
         if isinstance(self._mailroom, Mailroom):
             # A repair in progress can be begun again, so it isn't waited for.
             stopping = threading.Thread(target=self._mailroom.stop_sync, daemon=True)
             stopping.start()
             stopping.join(_STOP_WAIT_S)
 
-    def _begin(self, call: Call) -> None:
+    def _take(self, line: bytes) -> Job | None:
+        frame = _decode(line)
+        if isinstance(frame, Call):
+            return self._begin(frame)
+        if context := self._running.get(frame.id):
+            context.cancel()
+        return None
+
+    def _begin(self, call: Call) -> Job:
         if isinstance(self._mailroom, MailError):
-            self._send(Failure(call.id, str(self._mailroom)))
-            return
+            return partial(self._send, Failure(call.id, str(self._mailroom)))
         context = Context(
             self._mailroom, call.audience, lambda done, total: self._send(Progress(call.id, done, total))
         )
         self._running[call.id] = context
-        self._threads.submit(self._answer, call, context)
+        return partial(self._answer, call, context)
 
     def _answer(self, call: Call, context: Context) -> None:
         try:

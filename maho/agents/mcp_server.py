@@ -1,7 +1,7 @@
 """The dispatcher, spoken as MCP."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any, Final, cast
@@ -34,19 +34,11 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
         return types.ListToolsResult(tools=tools, ttl_ms=0, cache_scope="private")
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        caller = named(caller_of(context), context)
         try:
-            result = await dispatcher.call(
-                named(caller_of(context), context), params.name, params.arguments or {}
-            )
-        except Denied as denied:
-            raise MCPError(DENIED, denied.reason.value) from None
+            return _success(await _answer(dispatcher.call(caller, params.name, params.arguments or {})))
         except MailError as error:
             return _failure(str(error))
-        except Exception:
-            # The SDK would send the exception's text, which may quote anything.
-            log.exception("A call failed")
-            return _failure(OWN_FAULT)
-        return _success(result)
 
     async def list_resources(
         context: Context, _: types.PaginatedRequestParams | None
@@ -61,14 +53,9 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
         context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         try:
-            result = await dispatcher.read(named(caller_of(context), context), params.uri)
-        except Denied as denied:
-            raise MCPError(DENIED, denied.reason.value) from None
+            result = await _answer(dispatcher.read(named(caller_of(context), context), params.uri))
         except MailError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
-        except Exception:
-            log.exception("Reading a resource failed")
-            raise MCPError(types.INTERNAL_ERROR, OWN_FAULT) from None
         text = types.TextResourceContents(uri=params.uri, mime_type=_JSON, text=result.decode())
         return types.ReadResourceResult(contents=[text], ttl_ms=0, cache_scope="private")
 
@@ -87,6 +74,20 @@ def build_server(dispatcher: Dispatcher, caller_of: Callable[[Context], Caller])
     )
     server.middleware.clear()  # The SDK's tracing, which would record calls outside Maho's control.
     return server
+
+
+async def _answer(call: Awaitable[bytes]) -> bytes:
+    """Raises MCPError for a closed gate, and MailError for any other failure."""
+    try:
+        return await call
+    except Denied as denied:
+        raise MCPError(DENIED, denied.reason.value) from None
+    except MailError:
+        raise
+    except Exception:
+        # The SDK would send the exception's text, which may quote anything.
+        log.exception("A call failed")
+        raise MailError(OWN_FAULT) from None
 
 
 async def _no_templates(*_: object) -> types.ListResourceTemplatesResult:
