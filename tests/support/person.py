@@ -79,6 +79,7 @@ class PromptOnScreen:
     def approve(self, word):
         self.turn_to()
         self.type(word)
+        self._wait(self.button("Approve").isEnabled)
         self.press("Return")
         self.wait_until_closed()
 

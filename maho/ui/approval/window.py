@@ -16,6 +16,7 @@ from maho.ui.approval.message import MessageView
 from maho.ui.approval.parts import PreviewWidget, field
 from maho.ui.approval.plain import AccountView, FilesView, FolderView, ImpossibleView
 from maho.ui.widgets.controls import Button, Field
+from maho.ui.widgets.filling import when_filled
 from maho.ui.widgets.keys import ENTER
 from maho.ui.widgets.layout import STRETCH, column, footer, padded, row, scrolling
 from maho.ui.widgets.notices import scroll_hint
@@ -45,6 +46,8 @@ class PromptWindow(QWidget):
         self.prompt = prompt
         self._preview = _preview_of(prompt)
         self.setWindowTitle(f"Approve {self._preview.title}")
+        self._is_all_shown = False
+        self._instruction = Text("The text is still loading…", "strong")
         self._countdown = Text(role="muted")
         self._waiting = Text(role="muted")
         self._word = Field("Approval word")
@@ -58,6 +61,7 @@ class PromptWindow(QWidget):
         self._gate.changed.connect(self._follow_gate)
         self._word.textChanged.connect(self._offer_approval)
         self._follow_gate()
+        when_filled(self._preview, self._ask_for_word)
         clock = QTimer(self, interval=250)
         clock.timeout.connect(self._tick)
         clock.start()
@@ -85,11 +89,10 @@ class PromptWindow(QWidget):
         if self._preview.summary:
             heading.addLayout(field("Holds", Text(self._preview.summary)))
 
-        instruction = Text(f"Type “{self.prompt.word}” to approve", "strong")
-        for label in (instruction, self._countdown, self._waiting):
+        for label in (self._instruction, self._countdown, self._waiting):
             label.setWordWrap(False)
         buttons = (self._approve, Button("Reject", self.close), self._reject_all)
-        status = row(instruction, STRETCH, self._waiting, self._countdown, spacing=16)
+        status = row(self._instruction, STRETCH, self._waiting, self._countdown, spacing=16)
         foot = footer(padded(column(status, row(self._word, *buttons)), 20, 14))
         self.setLayout(column(padded(heading, 20, 14), middle, foot, spacing=0, grow=middle))
 
@@ -106,8 +109,13 @@ class PromptWindow(QWidget):
             self._word.setFocus()
         self._offer_approval()
 
+    def _ask_for_word(self) -> None:
+        self._is_all_shown = True
+        self._instruction.setText(f"Type “{self.prompt.word}” to approve")
+        self._offer_approval()
+
     def _offer_approval(self) -> None:
-        self._approve.setEnabled(is_word(self._word.text(), self.prompt.word))
+        self._approve.setEnabled(self._is_all_shown and is_word(self._word.text(), self.prompt.word))
 
     def _submit(self) -> None:
         if self._approve.isEnabled():

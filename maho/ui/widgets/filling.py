@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Final
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 # Qt lays out a paragraph all at once, so a longer one is shown as several.
 _PARAGRAPH_CHARS: Final = 2_000
@@ -33,6 +34,10 @@ class Filler(QObject):
         self._timer.timeout.connect(self._fill)
         view.setReadOnly(True)
         view.setUndoRedoEnabled(False)
+
+    @property
+    def is_filling(self) -> bool:
+        return self._timer.isActive()
 
     def clear(self) -> None:
         self._lines = iter(())
@@ -63,3 +68,11 @@ class Filler(QObject):
         if chars < _BATCH_CHARS:
             self._timer.stop()
             self.filled.emit()
+
+
+def when_filled(container: QWidget, then: Callable[[], object]) -> None:
+    """Calls `then` when its texts are all there, which may be at once. For texts that are filled once."""
+    if filler := next((one for one in container.findChildren(Filler) if one.is_filling), None):
+        filler.filled.connect(partial(when_filled, container, then))
+    else:
+        then()

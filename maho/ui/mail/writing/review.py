@@ -1,5 +1,7 @@
 """A stored draft as it would go out, whoever wrote it. Send sends those very bytes."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 
 from helper.api.previews import MessagePreview
@@ -7,6 +9,7 @@ from maho.ui.approval.message import MessageView
 from maho.ui.browser.tab import Tab, TabState
 from maho.ui.theme import icon
 from maho.ui.widgets.controls import Button
+from maho.ui.widgets.filling import when_filled
 from maho.ui.widgets.layout import STRETCH, column, footer, group, padded, row, scrolling
 from maho.ui.widgets.text import Text
 
@@ -21,6 +24,8 @@ class Review(Tab):
         message = MessageView(preview)
         cancel = Button("Cancel", self.cancelled.emit)
         send = Button("Send", self.send_wanted.emit, "primary")
+        send.setEnabled(False)
+        when_filled(message, partial(send.setEnabled, True))
         foot = footer(padded(row(send, Button("Edit", self.edit_wanted.emit), STRETCH, cancel), 20, 10))
         heading = Text(f"This is all that will go out: {message.summary}", "strong")
         page = scrolling(group(padded(column(heading, message, grow=message, spacing=10), 20, 14)))

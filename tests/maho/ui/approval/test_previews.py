@@ -1,10 +1,13 @@
 import re
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QLabel, QPlainTextEdit
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton
 
 from helper.api.previews import Recipient
+from maho.ui.mail.writing.review import Review
+from maho.ui.widgets import filling
 from tests.support import previews
 
 KINDS = previews.every_kind()
@@ -78,6 +81,38 @@ def test_a_megabyte_can_be_read_to_its_end(browser, ask, person):
         assert readers[name].toPlainText().count("W") == 1_000_000
         assert readers[name].verticalScrollBar().value() == 0
     assert "Scroll for more" in prompt.labels
+
+
+def test_nothing_is_approved_until_every_text_is_there(browser, ask, person, monkeypatch):
+    monkeypatch.setattr(filling, "QTimer", lambda parent, interval: QTimer(parent, interval=10**9))
+    long = "line\n" * 200 + "END"
+    message = previews.message()
+    answer = ask(
+        "send", replace(message, body=long, attachments=[replace(message.attachments[1], text=long)])
+    )
+    prompt = person.prompt()
+    prompt.turn_to()
+    prompt.type("send")
+    stalled = [one for one in prompt.window.findChildren(filling.Filler) if one.is_filling]
+    assert len(stalled) == 2
+    for filler in stalled:
+        prompt.press("Return")
+        assert not prompt.button("Approve").isEnabled()
+        assert "The text is still loading…" in prompt.labels
+        filler.findChild(QTimer).start(1)
+        browser.wait(lambda filler=filler: not filler.is_filling)
+    assert prompt.text.count("END") == 2
+    assert not answer.done()
+    prompt.press("Return")
+    assert answer.result(60) == ()
+
+
+def test_a_reviewed_draft_waits_for_its_text_too(qtbot):
+    qtbot.addWidget(review := Review(replace(previews.message(), body="line\n" * 200 + "END")))
+    (send,) = (button for button in review.findChildren(QPushButton) if button.text() == "Send")
+    assert not send.isEnabled()
+    qtbot.waitUntil(send.isEnabled, timeout=60_000)
+    assert any(reader.toPlainText().endswith("END") for reader in review.findChildren(QPlainTextEdit))
 
 
 def test_a_long_address_wraps_and_a_look_alike_is_marked(ask, person):
