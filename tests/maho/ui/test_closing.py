@@ -1,9 +1,11 @@
 """Closing the window and quitting, with unsaved changes in a page."""
 
+import asyncio
+
 import pytest
 
 from helper.api.limits import LIMITS
-from maho.ui.browser.web import unsaved
+from maho.ui.browser.web import leaving, unsaved
 from tests.support.accessibility import barriers
 from tests.support.browsing import arrive, button, click_page, evaluate, show
 from tests.support.ui import PATIENCE_S
@@ -63,3 +65,20 @@ def test_a_frame_can_object_but_a_page_that_hangs_cannot_stop_a_quit(browser, si
     monkeypatch.setattr(unsaved, "LIMITS", LIMITS._replace(page_objection_s=0.1))
     browser.press("Ctrl+Q")
     browser.wait(lambda: browser.has_quit)
+
+
+def test_a_page_that_answers_with_a_dialog_is_not_taken_to_hang(browser, site, monkeypatch):
+    use(browser, site, "onbeforeunload = () => { alert('Save first'); return 'Unsaved' }")
+    ask = leaving.has_unsaved_changes
+
+    async def run_out_of_time_at_the_dialog(page):
+        asking = asyncio.ensure_future(ask(page))
+        while "Save first" not in browser.text:
+            await asyncio.sleep(0.01)
+        asking.cancel()
+        return False
+
+    monkeypatch.setattr(leaving, "has_unsaved_changes", run_out_of_time_at_the_dialog)
+    browser.press("Ctrl+Q")
+    browser.wait(lambda: browser.has_quit or browser.controls("Stay"))
+    assert not browser.has_quit

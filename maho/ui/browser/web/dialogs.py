@@ -22,7 +22,7 @@ from maho.ui.browser.scripts import inject, script_source
 from maho.ui.widgets.controls import Field
 from maho.ui.widgets.text import one_line
 
-_TOPIC: Final = "dialog"
+TOPIC: Final = "dialog"
 _SHOWN_CHARS: Final = 400
 # From this many on one page, the person can silence it.
 _PESTERING: Final = 3
@@ -66,7 +66,7 @@ class Dialogs(QObject):
         text = f"{who(job.initiator())} says “{one_line(message, _SHOWN_CHARS)}”"
         dismissal = "OK" if kind == "alert" else "Cancel"
         question = Question(text, answers, *fields, dismissal=dismissal, on_dismissed=cancel)
-        self._questions.ask(_TOPIC, question, take_keyboard=True)
+        self._questions.ask(TOPIC, question, take_keyboard=True)
 
     def _silence(self, job: QWebEngineUrlRequestJob) -> None:
         self._is_silenced = True
@@ -85,7 +85,7 @@ class Dialogs(QObject):
             question = Question(text, {"Answer OK next time": self._page.agree_next_time}, tone="warning")
         else:
             question = Question(f"{asker} says “{words}”", {})
-        self._questions.ask(_TOPIC, question)
+        self._questions.ask(TOPIC, question)
 
 
 class DialogRequests(QWebEngineUrlSchemeHandler):

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from maho.ui.browser.identity import who
 from maho.ui.browser.page import WebPage
 from maho.ui.browser.questions import Answers, Question, Questions
+from maho.ui.browser.web import dialogs
 from maho.ui.browser.web.gestures import Gestures
 from maho.ui.browser.web.unsaved import has_unsaved_changes
 
@@ -56,11 +57,12 @@ class Leaving(QObject):
 
     async def would_object(self) -> bool:
         self._end_dialog()
-        return await has_unsaved_changes(self._page)
+        # One that opens another dialog can't answer in time, though it hasn't hung.
+        return await has_unsaved_changes(self._page) or self._questions.is_open(dialogs.TOPIC)
 
     def _end_dialog(self) -> None:
         """A page that waits on its dialog can do nothing else."""
-        self._questions.dismiss("dialog")
+        self._questions.dismiss(dialogs.TOPIC)
 
     def _stay(self) -> None:
         self._command, self._is_closing = None, False
