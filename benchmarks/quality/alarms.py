@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.corpus import ham
 from benchmarks.quality.templates import templates
+from benchmarks.tables import table
 from helper.message import notices
 from helper.message.codes import find_code
 from helper.message.impostors import sender_warnings
@@ -22,9 +23,10 @@ _ALARMS = {
 
 def report() -> Iterator[str]:
     in_ham, in_html = _count(ham()), _count(mail(html=html) for html in templates().values())
-    yield "| | `ham` | `html` |\n| --- | --- | --- |"
-    for name in ("Mails", "With a domain in a link's text", *_ALARMS.values(), "A code", "A sign-in link"):
-        yield f"| {name} | {in_ham[name]:,} | {in_html[name]} |"
+    names = ("Mails", "With a domain in a link's text", *_ALARMS.values(), "A code", "A sign-in link")
+    yield table(
+        ["", "`ham`", "`html`"], ([name, f"{in_ham[name]:,}", f"{in_html[name]:,}"] for name in names)
+    )
 
 
 def _count(raws: Iterable[bytes]) -> Counter[str | None]:

@@ -5,6 +5,7 @@ import timeit
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
+from benchmarks.tables import table
 from helper.message.impostors import sender_warnings
 from helper.message.parse import parse
 from helper.search.query import parse_query
@@ -39,10 +40,11 @@ _CASES: dict[str, tuple[Callable[[str], None], int, Callable[[int], str]]] = {
 
 
 def report() -> Iterator[str]:
-    yield "| Input | Count | ms | ms at ten times the count | Ratio |\n| --- | --- | --- | --- | --- |"
+    rows = []
     for name, (action, count, make) in _CASES.items():
         small, large = _milliseconds(action, make(count)), _milliseconds(action, make(10 * count))
-        yield f"| {name} | {count:,} | {small:.2f} | {large:.2f} | {large / small:.1f} |"
+        rows.append([name, f"{count:,}", f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}"])
+    yield table(["Input", "Count", "ms", "ms at ten times the count", "Ratio"], rows)
 
 
 def _milliseconds(action: Callable[[str], None], source: str) -> float:

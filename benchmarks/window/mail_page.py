@@ -10,7 +10,6 @@ from benchmarks.expecting import expect
 from benchmarks.window.stalls import longest_stall, until
 from bridge.protocol import Json
 from helper.api.reads import ListAccounts
-from maho.supervisor.states import State
 from maho.ui.browser.window import Window
 from maho.ui.crossing import CoreLink
 from maho.ui.mail.panes import Panes
@@ -49,7 +48,7 @@ async def _open_page(window: Window) -> Json:
         window.open_mail()
         await asyncio.sleep(0.2)
 
-    await until(lambda: window._link.conditions.helper is State.READY)
+    await until(lambda: window._link.is_ready)
     return await longest_stall(open_and_paint())
 
 
