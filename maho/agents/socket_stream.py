@@ -1,7 +1,7 @@
 """A socket as the SDK's stream of messages, in both directions.
 
-The SDK's stdio transport would serve, but hands every message to another task, which is a third of a call's
-time in the browser.
+The SDK's stdio transport would serve, but hands every message to another task, which adds a tenth to a
+quick call.
 """
 
 import asyncio
@@ -30,6 +30,7 @@ class SocketStream:
             except ValidationError as error:
                 if refusal := error_reply(line.decode(errors="replace"), error):
                     await self.send(SessionMessage(refusal))
+                await asyncio.sleep(0)  # Or a flood of such lines would keep the loop to itself.
             else:
                 return SessionMessage(message)
         raise StopAsyncIteration

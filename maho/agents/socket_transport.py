@@ -4,13 +4,13 @@ import asyncio
 import secrets
 import time
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 from mcp import types
 from mcp.server import NotificationOptions
 from mcp.server.runner import serve_dual_era_loop
 
+from bridge.protocol import decode
 from maho.agents import preamble
 from maho.agents.callers import Caller
 from maho.agents.dispatch import Dispatcher
@@ -63,10 +63,7 @@ async def serve_agent(
 
 def _terms(first_line: bytes) -> tuple[_Terms, bytes]:
     """The connection's terms, and what is left of the line for MCP. Terms that don't decode raise."""
-    try:
-        message = msgspec.json.decode(first_line, type=dict[str, Any])
-    except (ValueError, RecursionError):
-        message = {}
+    message = decode(first_line) or {}
     if message.get("method") == preamble.METHOD:
         return msgspec.convert(message["params"], _Terms), b""
     return _Terms(), first_line

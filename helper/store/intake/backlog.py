@@ -9,10 +9,10 @@ import zstandard
 from helper.extraction.model import Extract
 from helper.message.model import VERSION
 from helper.store.binding import EACH, each
-from helper.store.intake.entries import Entry, indexed_words
-from helper.store.intake.mails import replace_content
+from helper.store.intake.entries import Entry
+from helper.store.intake.mails import forget_extracts, replace_content
 from helper.store.intake.threads import assign_threads
-from helper.store.intake.words import index, unindex
+from helper.store.intake.words import index, unindex, words_of
 from helper.store.reader import Reader
 from helper.store.records import END_OF_TIME, StoredMail, Summary, Trait
 from helper.store.writer import Writer
@@ -77,21 +77,22 @@ def is_outdated(reader: Reader, mail: StoredMail) -> bool:
 
 def record(writer: Writer, readings: Sequence[Reading]) -> None:
     with writer.transaction():
+        reader, changes = writer.reader, []
         for reading in sorted(readings, key=lambda reading: reading.mail.key):
-            for mail in writer.reader.mails([reading.mail.key]):
+            for mail in reader.mails([reading.mail.key]):
                 # Meanwhile sync may have dropped it, or replaced its start with the whole.
                 if (mail.content, mail.traits) == (reading.mail.content, reading.mail.traits):
-                    _replace(writer.reader, mail, reading)
+                    before = words_of(reader, mail)
+                    _replace(reader, mail, reading)
+                    if (after := words_of(reader, mail)) != before:
+                        changes.append((mail.key, before, after))
+        for key, before, after in changes:
+            unindex(reader, key, before)
+            index(reader, key, after)
 
 
 def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
     connection = reader.connection
-    # Most attachments are pictures and signatures, and most mail parses as before.
-    words_change = any(e.text for e in (*reading.extracts.values(), *reader.extracts(mail).values())) or (
-        reading.entry and reading.entry.words != indexed_words(reader.parsed(mail))
-    )
-    if words_change:
-        unindex(reader, mail)
     traits = mail.traits & ~Trait.BACKLOG
     if entry := reading.entry:
         traits = traits & ~_FROM_PARSING | entry.traits & _FROM_PARSING
@@ -99,13 +100,12 @@ def _replace(reader: Reader, mail: StoredMail, reading: Reading) -> None:
     elif is_outdated(reader, mail):  # The parser failed on it, and would at every start.
         connection.execute("UPDATE contents SET parser = ? WHERE number = ?", (VERSION, mail.content))
     connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (traits, mail.key))
+    forget_extracts(connection, mail)
     if reading.extracts or reading.warnings:
         connection.execute(
-            "REPLACE INTO extracts VALUES (?, ?, ?)",
+            "INSERT INTO extracts VALUES (?, ?, ?)",
             (mail.content, _pack(reading.warnings), zstandard.compress(_pack(reading.extracts))),
         )
-    if words_change:
-        index(reader, mail.key, indexed_words(reader.parsed(mail), reading.extracts.values()))
 
 
 def _replace_parse(reader: Reader, mail: StoredMail, entry: Entry) -> None:

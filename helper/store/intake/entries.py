@@ -27,6 +27,9 @@ _ROW_RECIPIENTS: Final = 5
 _UNPARSED: Final = "Reading this mail hit a fault of Maho's own. Only its source can be had."
 _pack: Final = msgspec.msgpack.Encoder().encode
 
+# One value for each column of the index.
+Words = tuple[str, ...]
+
 
 class Entry(msgspec.Struct, array_like=True):
     id: int
@@ -41,7 +44,7 @@ class Entry(msgspec.Struct, array_like=True):
     summary: bytes
     parsed: bytes
     raw: bytes
-    words: tuple[str, ...]
+    words: Words
     # Only of imported mail, whose owner is guessed from them.
     recipients: frozenset[str] = frozenset()
 
@@ -122,11 +125,10 @@ def _identity(start: bytes, size: int) -> bytes:
     return b"%d\0%b" % (size, start[:START_BYTES]) if size > LIMITS.large_mail_bytes else start
 
 
-def indexed_words(mail: ParsedMail, extracts: Iterable[Extract] = ()) -> tuple[str, ...]:
-    """One value for each column of `words`.
+def indexed_words(mail: ParsedMail, extracts: Iterable[Extract] = ()) -> Words:
+    """The index has no copy of them, and deletes by being told them again.
 
-    The index has no copy of them, and deletes by being told them again. So whatever changes
-    this function or `fold` needs a migration that builds the index anew.
+    So whatever changes this function or `fold` needs a migration that builds the index anew.
     """
     return (
         fold(mail.subject),

@@ -10,7 +10,7 @@ from helper.message.model import VERSION
 from helper.store.binding import EACH, each
 from helper.store.intake.entries import Entry
 from helper.store.intake.threads import assign_threads
-from helper.store.intake.words import index, index_in_background, unindex
+from helper.store.intake.words import index, index_in_background, unindex, words_of
 from helper.store.lookups import mails_with_ids
 from helper.store.reader import Reader
 from helper.store.records import COUNTER_BITS, Place, StoredMail, Trait, Visibility
@@ -64,7 +64,8 @@ def finish_mail(writer: Writer, mail_id: int, whole: Entry) -> None:
     with writer.transaction() as connection:
         for mail in mails_with_ids(writer.reader, [mail_id]):
             if mail.traits & Trait.UNFINISHED:
-                unindex(writer.reader, mail)
+                unindex(writer.reader, mail.key, words_of(writer.reader, mail))
+                forget_extracts(connection, mail)
                 connection.execute("UPDATE mails SET traits = ? WHERE key = ?", (whole.traits, mail.key))
                 replace_content(connection, mail, whole, whole.summary)
                 index(writer.reader, mail.key, whole.words)
@@ -77,14 +78,21 @@ def replace_content(connection: sqlite3.Connection, mail: StoredMail, entry: Ent
     )
 
 
+def forget_extracts(connection: sqlite3.Connection, mail: StoredMail) -> None:
+    connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])
+
+
 def drop_placeless(writer: Writer) -> None:
     """Call it only once every folder has synced: until then, a move looks like a deletion."""
     placeless = f"""SELECT key FROM mails WHERE visibility = {Visibility.GONE}
         AND NOT EXISTS (SELECT 1 FROM places WHERE places.key = mails.key) LIMIT {_BATCH_MAILS}"""
     while writer.reader.column(placeless, ()):
         with writer.transaction() as connection:
-            for mail in writer.reader.mails(writer.reader.column(placeless, ())):
-                unindex(writer.reader, mail)
+            mails = writer.reader.mails(sorted(writer.reader.column(placeless, ())))
+            for mail in mails:
+                unindex(writer.reader, mail.key, words_of(writer.reader, mail))
+            for mail in mails:
+                forget_extracts(connection, mail)
                 connection.execute("DELETE FROM contents WHERE number = ?", [mail.content])
                 connection.execute("DELETE FROM mails WHERE key = ?", [mail.key])
 

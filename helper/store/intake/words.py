@@ -1,8 +1,11 @@
-"""Putting mail into the index of words, and taking it out."""
+"""Putting mail into the index of words, and taking it out.
+
+Change it for many mails in a row, in ascending order. Any other write between two makes it save a segment.
+"""
 
 from typing import Final
 
-from helper.store.intake.entries import Entry, indexed_words
+from helper.store.intake.entries import Entry, Words, indexed_words
 from helper.store.reader import Reader
 from helper.store.records import StoredMail
 from helper.store.writer import Writer
@@ -24,14 +27,15 @@ def index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
     writer.end_in_background(f"INSERT INTO words ({_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
 
 
-def index(reader: Reader, key: int, words: tuple[str, ...]) -> None:
+def words_of(reader: Reader, mail: StoredMail) -> Words:
+    """What the index should hold of it, going by what is stored."""
+    return indexed_words(reader.parsed(mail), reader.extracts(mail).values())
+
+
+def index(reader: Reader, key: int, words: Words) -> None:
     reader.connection.execute(f"INSERT INTO words ({_COLUMNS}) VALUES ({_VALUES})", (key, *words))
 
 
-def unindex(reader: Reader, mail: StoredMail) -> None:
-    """Its attachments' text goes too."""
-    reader.connection.execute(
-        f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', {_VALUES})",
-        (mail.key, *indexed_words(reader.parsed(mail), reader.extracts(mail).values())),
-    )
-    reader.connection.execute("DELETE FROM extracts WHERE content = ?", [mail.content])
+def unindex(reader: Reader, key: int, words: Words) -> None:
+    sql = f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', {_VALUES})"
+    reader.connection.execute(sql, (key, *words))
