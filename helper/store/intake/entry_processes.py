@@ -85,7 +85,7 @@ def _in_parallel(
         running: deque[tuple[T, Future[list[Entry]]]] = deque()
         for tag, batch in batches:
             running.append((tag, threads.submit(make, batch)))
-            while running and (len(running) > count + 1 or running[0][1].done()):
+            while running and (len(running) > 2 * count + 1 or running[0][1].done()):
                 tag, entries = running.popleft()
                 yield tag, entries.result()
         for tag, entries in running:
@@ -153,6 +153,7 @@ def _exactly(link: socket.socket, size: int) -> bytes:
 def _serve() -> None:
     sys.excepthook = lambda *_: None  # An exception's text may quote mail. The parent notices the end.
     gc.set_threshold(50_000)
+    os.nice(5)  # Storing entries can use only one core, so it must never wait for one.
     with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(ConnectionError):
         while True:
             account, origin, batch = msgspec.msgpack.decode(
