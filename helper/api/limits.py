@@ -42,6 +42,7 @@ class Limits(NamedTuple):
     closed_tabs: int = 25
     page_objection_s: float = 2
     remote_picture_bytes: int = 10 * MIB
+    remote_picture_s: float = 30
     remote_picture_silence_s: int = 10
     remote_picture_redirects: int = 8
     concurrent_remote_pictures: int = 8

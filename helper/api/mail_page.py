@@ -118,7 +118,7 @@ class GetInlinePicture(Request[MailPicture], frozen=True):
 
 
 class GetRemotePicture(Request[MailPicture], frozen=True):
-    """Only from a public address."""
+    """Only from a public address. It goes through no proxy, so don't ask where one is set."""
 
     url: str
 

@@ -70,7 +70,8 @@ def test_a_picture_has_a_largest_size(site, monkeypatch):
     assert [content_at(site, "sender.test", path) for path in site.pages] == [b"1234", b""]
 
 
-def test_the_certificate_must_be_for_the_name(monkeypatch):
+@pytest.fixture
+def tls(monkeypatch):
     authority, tls, trust = (
         trustme.CA(),
         *map(ssl.SSLContext, (ssl.PROTOCOL_TLS_SERVER, ssl.PROTOCOL_TLS_CLIENT)),
@@ -78,6 +79,29 @@ def test_the_certificate_must_be_for_the_name(monkeypatch):
     authority.issue_cert("sender.test", names.PUBLIC).configure_cert(tls)
     authority.configure_trust(trust)
     monkeypatch.setattr(web, "trusting", lambda _: trust)
+    return tls
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+@pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\nEndless: ", b"HTTP/1.0 200 OK\r\n\r\n"])
+def test_a_server_that_drips_is_cut_off(monkeypatch, tls, scheme, start):
+    def drip(handler):
+        handler.wfile.write(start)
+        for _ in range(400):
+            if site.closing.wait(0.05):
+                return
+            handler.wfile.write(b".")
+        finished.append(True)
+
+    finished = []
+    monkeypatch.setattr(public_web, "LIMITS", LIMITS._replace(remote_picture_s=0.3))
+    with Website(tls if scheme == "https" else None) as site:
+        site.pages["/picture"] = drip
+        assert not content_at(site, "sender.test", scheme=scheme)
+    assert not finished
+
+
+def test_the_certificate_must_be_for_the_name(tls):
     with Website(tls) as site:
         assert content_at(site, "sender.test", scheme="https")
         assert not content_at(site, "cdn.test", scheme="https")

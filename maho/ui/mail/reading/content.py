@@ -1,6 +1,8 @@
 """The part of the reader that shows a mail's body, or in its place its headers, source or an attachment."""
 
+import asyncio
 from contextlib import suppress
+from typing import Final
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -14,12 +16,18 @@ from maho.ui.mail.commands import MailCommands
 from maho.ui.mail.reading import pages
 from maho.ui.mail.reading.attachments import Attachments
 from maho.ui.mail.reading.body import Body
+from maho.ui.mail.reading.system_proxy import has_proxy
 from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import column
 from maho.ui.widgets.notices import Notice
 from maho.ui.widgets.text import one_line
 from maho.ui.widgets.work import Latest
+
+_BEHIND_PROXY: Final = (
+    "Pictures stay blocked: Maho can't load them through your system's proxy, and going round it would show"
+    " the sender your address."
+)
 
 
 class Content(QWidget):
@@ -81,7 +89,12 @@ class Content(QWidget):
             self.body.show_text(self._shown.email.body)
 
     async def _load_pictures(self) -> None:
-        if self._blocked.isVisible() and (html := (await self._link.ask(ShowMail(self._id, True))).html):
+        if not self._blocked.isVisible():
+            return
+        # A proxy resolves names itself, so it couldn't be kept to public addresses.
+        if await asyncio.to_thread(has_proxy):
+            self._blocked.say(_BEHIND_PROXY, "warning")
+        elif html := (await self._link.ask(ShowMail(self._id, True))).html:
             self._blocked.clear()
             self.body.show_html(self._id, html, remote_pictures=True)
 

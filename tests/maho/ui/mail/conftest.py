@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.mail_page import MailPage
@@ -23,3 +25,13 @@ def open_page(start_browser, mailbox, smtp, tmp_path, monkeypatch):
         return page.open()
 
     return start
+
+
+@pytest.fixture
+def no_proxy(monkeypatch, tmp_path):
+    """Whatever the machine that runs the tests has."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name == "SOCKS_SERVER":
+            monkeypatch.delenv(name)
+    for name in ("XDG_CONFIG_HOME", "XDG_CONFIG_DIRS"):
+        monkeypatch.setenv(name, str(tmp_path))

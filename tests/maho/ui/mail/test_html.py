@@ -72,6 +72,7 @@ def colour_at(view, x, y):
     return view.grab().toImage().pixelColor(x, y).name()
 
 
+@pytest.mark.usefixtures("no_proxy")
 def test_html_makes_no_request_until_asked(open_page, site, connections, monkeypatch):
     names.use_in_children(monkeypatch)
     # Past the 2 MB that setHtml takes.
@@ -101,6 +102,11 @@ def test_html_makes_no_request_until_asked(open_page, site, connections, monkeyp
     browser.expect("Pictures are blocked")
     page.keys("Return")
     assert view.hasFocus()
+    with monkeypatch.context() as proxied:
+        proxied.setenv("https_proxy", site.url)
+        page.keys("P")
+        browser.expect("can't load them through your system's proxy")
+    assert not connections
     page.keys("P")
     browser.wait(lambda: len(site.requests) >= 2 and not view.page().isLoading())
     assert sorted(site.requests) == [("/css-picture", None), ("/picture", None)]
