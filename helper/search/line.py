@@ -10,11 +10,8 @@ WIDTH: Final = LIMITS.snippet_chars
 REACH: Final = 4 * WIDTH
 LONGEST_CUT_WORD: Final = 12
 
-# Joiners shape Persian and emoji, but beside a space they only pad a newsletter's preview.
-_INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
-    r"\ufeff\U000e0000-\U000e007f]|(?<!\S)[\u200c\u200d]+|[\u200c\u200d](?!\S)"
-)
+# All that parsing leaves of invisible characters: a flag's tags, and joiners, which beside a space only pad.
+_INVISIBLE = re.compile(r"[\U000e0000-\U000e007f]|(?<!\S)[\u200c\u200d]+|[\u200c\u200d](?!\S)")
 
 
 def head(line: str, width: int) -> str:
@@ -26,6 +23,6 @@ def head(line: str, width: int) -> str:
 
 def one_line(text: str) -> str:
     line = " ".join(text.split())
-    if line.isprintable() and "\u034f" not in line:
+    if line.isprintable():
         return line
     return " ".join(_INVISIBLE.sub("", line).split())

@@ -46,10 +46,11 @@ def references(original: ParsedMail) -> tuple[str, ...]:
     return (*(one for one in original.references if one != original.message_id), original.message_id)
 
 
-def threading(original: ParsedMail, *, is_reply: bool) -> dict[str, str]:
+def threading(message_ids: Sequence[str], *, is_reply: bool) -> dict[str, str]:
+    """A reply is to the last of them."""
     return {
-        "In-Reply-To": head.identifiers([original.message_id] if is_reply else []),
-        "References": head.identifiers(references(original)),
+        "In-Reply-To": head.identifiers(message_ids[-1:] if is_reply else []),
+        "References": head.identifiers(message_ids),
     }
 
 

@@ -28,6 +28,9 @@ class Derived:
 
 def derive(context: Context, request: SaveDraft, original: WholeMail, account: Account) -> Derived:
     derived = _reply(context, request, original) if request.in_reply_to else _forward(request, original)
+    derived.threading = replies.threading(
+        replies.references(original.parsed), is_reply=bool(request.in_reply_to)
+    )
     derived.written_to = replies.address_written_to(original.parsed, original.raw, account.addresses)
     return derived
 
@@ -36,9 +39,7 @@ def _reply(context: Context, request: SaveDraft, original: WholeMail) -> Derived
     mail = original.parsed
     own = context.addresses()
     to, cc = replies.reply_recipients(mail, own, to_all=request.reply_all)
-    derived = Derived(
-        replies.reply_subject(mail), replies.quotation(mail), replies.threading(mail, is_reply=True)
-    )
+    derived = Derived(replies.reply_subject(mail), replies.quotation(mail))
     if request.to and request.reply_all:
         cc = to + cc
     for people, usable in (([] if request.to else to, derived.to), (cc, derived.cc)):
@@ -56,7 +57,7 @@ def _reply(context: Context, request: SaveDraft, original: WholeMail) -> Derived
 
 def _forward(request: SaveDraft, original: WholeMail) -> Derived:
     mail = original.parsed
-    derived = Derived(replies.forward_subject(mail), threading=replies.threading(mail, is_reply=False))
+    derived = Derived(replies.forward_subject(mail))
     if request.as_eml:
         derived.files = [replies.forwarded_file(mail, original.raw)]
     else:

@@ -35,11 +35,9 @@ def plan_letter(context: Context, request: SaveLetter) -> Plan:
     copy = context.copy(letter.account_id)
     old = _old_draft(context, letter.draft_id) if letter.draft_id else None
     lines = {"To": letter.to, "Cc": letter.cc, "Bcc": letter.bcc}
-    fields = {name: head.people(read_typed(line, name)) for name, line in lines.items()} | {
-        "Subject": subject_field(letter.subject),
-        "In-Reply-To": head.identifiers(letter.references[-1:] if letter.is_reply else []),
-        "References": head.identifiers(letter.references),
-    }
+    fields = {name: head.people(read_typed(line, name)) for name, line in lines.items()}
+    fields["Subject"] = subject_field(letter.subject)
+    fields |= replies.threading(letter.references, is_reply=letter.is_reply)
     sources = tuple(one.path or ALREADY_ATTACHED for one in letter.enclosures)
     recipe = Recipe(letter.body, "markdown" if letter.markdown else "text", sources=sources)
     raw = head.with_content(head.with_fields(b"", fields), entity(recipe, _files(context, letter)))
