@@ -8,7 +8,6 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +19,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from benchmarks.window.stalls import until
 from maho.cli.demo import fill
 from maho.cli.demo_exchange import configured_client
 from maho.profile.lock import open_profile
@@ -29,7 +29,6 @@ from maho.ui.approval.window import PromptWindow
 from maho.ui.browser.window import Window
 from maho.ui.mail.listing.view import MailList
 
-T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 
 PATIENCE_S = 120
@@ -47,13 +46,6 @@ async def act_as_agent(profile: Profile) -> None:
         await client.list_tools()
         with suppress(MCPError):  # The prompt is rejected once its picture is taken.
             await client.call_tool("mail_triage", {"actions": TRIAGE})
-
-
-async def until(find: Callable[[], T | None]) -> T:
-    async with asyncio.timeout(PATIENCE_S):
-        while not (found := find()):
-            await asyncio.sleep(0.05)
-    return found
 
 
 def shown(kind: type[W]) -> W | None:
@@ -98,7 +90,7 @@ def main(folder: Path) -> None:
         work: list[Future[None] | asyncio.Task[None]] = []
 
         def start() -> None:
-            work.append(asyncio.create_task(take_pictures(folder)))
+            work.append(asyncio.create_task(asyncio.wait_for(take_pictures(folder), PATIENCE_S)))
             work.append(threads.submit(asyncio.run, act_as_agent(profile)))
 
         with open_profile(profile):

@@ -3,6 +3,9 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 async def longest_stall(work: Awaitable[None]) -> dict[str, float]:
@@ -17,6 +20,7 @@ async def longest_stall(work: Awaitable[None]) -> dict[str, float]:
     return {"stall": stall, "busy": busy}
 
 
-async def until(condition: Callable[[], object], every_s: float = 0.02) -> None:
-    while not condition():
+async def until(find: Callable[[], T | None], every_s: float = 0.02) -> T:
+    while not (found := find()):
         await asyncio.sleep(every_s)
+    return found

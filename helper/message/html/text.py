@@ -66,6 +66,8 @@ class _Writer:
 
     def text(self, text: str, keeps_lines: bool) -> None:
         words = text.strip(" \t\n\xa0")
+        if not (words or keeps_lines or self.lines.pieces or self._links):
+            return  # Most text only indents the source.
         if words and not (words.isascii() and words.isprintable()):
             text = visible_text(text, self._warnings)
             words = text.strip()
