@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Final, NamedTuple
 
-from helper.changes.held import open_for_changes
+from helper.changes.held import list_held, open_for_changes
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import places
@@ -64,6 +64,7 @@ def _move_present(session: Session, route: Route, keys: list[int]) -> bool:
     landed = connection.transfer("COPY" if by_copy else "MOVE", [place.uid for place in sent], name)
     if by_copy and not route.keeps_source:
         connection.delete([place.uid for place in held])
+        list_held(session, held)  # Those that stay marked keep their places, or they would pass for new mail.
     with session.writer.transaction():
         places.replace(
             session.writer,

@@ -7,13 +7,15 @@ import pytest
 from helper.api import reads, setup
 from helper.api.frames import Audience
 from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, OutcomeOf, Triage, TriageAction, Undo
+from helper.changes.moves import Route, move
+from helper.store.folders import folder_number
 from maho.profile.paths import Profile
 from maho.supervisor.process import HelperGone, HelperProcess
 from tests.support.desk import adding
 from tests.support.dovecot import Dovecot
-from tests.support.hurry import hurry
 from tests.support.maho import eventually, wait_for
 from tests.support.mails import mail
+from tests.support.sessions import Stepper
 from tests.support.tripwire import Tripwire
 
 DIALECTS = {"modern": None, "no MOVE": "IMAP4rev1 IDLE UIDPLUS", "bare": "IMAP4rev1 IDLE"}
@@ -186,9 +188,7 @@ def test_offline_changes_show_at_once_survive_a_restart_and_arrive_later(desk):
         ("bare", b"(\\Deleted)"),
     ],
 )
-async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(
-    servers, dialect, step, after, monkeypatch
-):
+async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(servers, dialect, step, after):
     mailbox = servers[dialect].new_mailbox()
     for subject in "abc":
         mailbox.append(mail(subject))
@@ -219,7 +219,6 @@ async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(
         assert await asyncio.to_thread(wire.sprung.wait, 60)
         await helper.close()
 
-        hurry(monkeypatch.setenv)  # What is listed just after the first pass waits for the second.
         helper = await HelperProcess.spawn(profile)
         await helper.ask(setup.StartSync({account_id: setup.Secret(mailbox.password)}))
         await eventually(settled)
@@ -228,6 +227,20 @@ async def test_a_helper_killed_at_any_step_of_a_move_finishes_it_once(
         await helper.close()
     assert ([row.id for row in archived], [row.id for row in inbox]) == (ids[:2], ids[2:])
     assert (on_server(mailbox, "Archive"), on_server(mailbox, "INBOX")) == (["b", "c"], ["a"])
+
+
+def test_what_a_move_cannot_expunge_is_not_awaited_as_new_mail(servers, tmp_path):
+    mailbox = servers["bare"].new_mailbox()
+    mailbox.append(mail())
+    sync = Stepper(tmp_path, mailbox)
+    sync.run_pass()
+    inbox, archive = (folder_number(sync.copy.account, [name]) for name in ("INBOX", "Archive"))
+    ((key,),) = sync.rows("SELECT key FROM mails")
+    with sync.session() as session:
+        assert move(session, Route(inbox, archive, keeps_source=False), [key]) == {}
+        session.survey(inbox)
+        assert session.writer.reader.state().missing == 0
+    assert sync.rows("SELECT folder FROM shown") == [(archive,)]
 
 
 def test_bad_changes_are_refused_before_any_prompt_even_for_a_caller_who_may_not_read(desk):
