@@ -28,7 +28,7 @@ def main(mail_directory: Path, log_file: Path) -> None:
         if chores.scrub:
             scrub(copy)
         with closing(Extractor()) as extractor, copy.writing() as writer:
-            work_off_backlog(copy, writer, extractor)
+            work_off_backlog(copy, writer, extractor, chores.deaths)
     except Fault:  # The helper has been told.
         sys.exit(1)
 

@@ -4,6 +4,7 @@ import math
 import sqlite3
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from msgspec import Struct
 
 from helper.accounts.account import Account
 from helper.children.child import Child
+from helper.indexing.deadly_mail import Deaths
 from helper.store.copy import Copy
 from helper.store.intake import backlog
 from helper.store.upkeep import scrubbing, tidying
@@ -30,6 +32,7 @@ class Chores(Struct):
 
     account: Account
     scrub: bool
+    deaths: Deaths
 
 
 class Indexer:
@@ -38,6 +41,7 @@ class Indexer:
         self._on_change = on_change
         self._child = Child("helper.indexing", copy, log_file, _LONGEST_BACKOFF_S)
         self._stirred = threading.Event()
+        self._deaths = Deaths()
         # By the wall clock. Both come first at a start, as Maho may run for only minutes a day.
         self._scrub_at = self._tidy_at = 0.0
         # On a full disk the copy can still be read, and the next start tries again.
@@ -62,7 +66,9 @@ class Indexer:
             has_backlog = bool(backlog.due(reader, 1))
             scrub_in_s = self._scrub_at - time.time() if scrubbing.is_needed(reader) else math.inf
         if has_backlog or scrub_in_s <= 0:
-            if not self._child.run(Chores(self._copy.account, scrub_in_s <= 0), lambda _: None):
+            said = deque([b""], maxlen=1)
+            if not self._child.run(Chores(self._copy.account, scrub_in_s <= 0, self._deaths), said.append):
+                self._deaths.note(said.pop())
                 return False
             self._on_change()
             if scrub_in_s <= 0:

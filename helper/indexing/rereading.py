@@ -9,6 +9,7 @@ from helper.api.limits import LIMITS
 from helper.extraction.extractor import Extractor
 from helper.extraction.kinds import Kind, kind_of
 from helper.extraction.model import OTHER_TYPE, Extract
+from helper.indexing.deadly_mail import Deaths
 from helper.message.files import File, attached_files
 from helper.message.model import ParsedMail
 from helper.message.parse import parse
@@ -30,7 +31,7 @@ _LEFT_OUT: Final = "This mail's files are too many or too long. Each may still b
 _FAULT: Final = "Search doesn't cover all of this mail: reading it hit a fault of Maho's own."
 
 
-def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor) -> None:
+def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: Deaths) -> None:
     entries = EntryMaker(copy.account)
     backlog.queue_outdated(writer)
     while mails := backlog.due(writer.reader, _BATCH_MAILS):
@@ -42,7 +43,7 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor) -> None:
                     continue
                 raw = reader.raw(mail)
                 parsed = None if backlog.is_outdated(reader, mail) else reader.parsed(mail)
-            readings.append(_reread(mail, raw, parsed, entries, extractor))
+            readings.append(_reread(mail, raw, parsed, entries, extractor, deaths))
             if time.monotonic() > batch_end:
                 break
         backlog.record(writer, readings)
@@ -50,15 +51,21 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor) -> None:
 
 
 def _reread(
-    mail: StoredMail, raw: bytes, parsed: ParsedMail | None, entries: EntryMaker, extractor: Extractor
+    mail: StoredMail,
+    raw: bytes,
+    parsed: ParsedMail | None,
+    entries: EntryMaker,
+    extractor: Extractor,
+    deaths: Deaths,
 ) -> Reading:
     entry = None
     try:
-        if parsed is None:
-            parsed = parse(raw)
-            entry = entries.entry(raw, parsed, mail.received, identity=raw)
-        is_whole = not mail.traits & (Trait.UNFINISHED | Trait.OVERSIZED)
-        files = attached_files(raw, parsed) if is_whole and parsed.attachments else {}
+        with deaths.parsing(mail.id):
+            if parsed is None:
+                parsed = parse(raw)
+                entry = entries.entry(raw, parsed, mail.received, identity=raw)
+            is_whole = not mail.traits & (Trait.UNFINISHED | Trait.OVERSIZED)
+            files = attached_files(raw, parsed) if is_whole and parsed.attachments else {}
     except Exception:
         log.exception("A mail can't be read again")
         return Reading(mail, None, {}, [_FAULT])

@@ -9,10 +9,13 @@ import pytest
 
 from helper.api import reads
 from helper.api.limits import LIMITS
+from helper.message.model import VERSION
+from tests.support.maho import wait_for
 from tests.support.mails import mail, write_maildir
 
 DEADLY_PARSER = """
 import ctypes, resource
+from helper.indexing import rereading
 from helper.store.intake import cpu_limit, entries
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 def parse(raw, parse=entries.parse):
@@ -21,7 +24,7 @@ def parse(raw, parse=entries.parse):
     while b"Subject: hangs" in raw:
         pass
     return parse(raw)
-entries.parse = parse
+entries.parse = rereading.parse = parse
 parse(b"")
 cpu_limit.LIMITS = cpu_limit.LIMITS._replace(parsing_cpu_s=0.3)
 """
@@ -51,6 +54,18 @@ def test_sync_gets_past_it(desk, mailbox, caplog, deadly, cause):
     assert "Only its source" in desk.ask(reads.GetEmail(stand_in.id)).warnings[0]
     assert desk.ask(reads.GetRawEmail(stand_in.id)).size == len(deadly)
     assert f"ended with status {-cause}" in caplog.text
+
+
+def test_so_does_indexing_and_what_an_older_parser_read_stays(desk, monkeypatch):
+    monkeypatch.setattr("helper.children.child._FIRST_BACKOFF_S", 0.01)
+    with monkeypatch.context() as older:
+        older.setattr("helper.store.intake.mails.VERSION", VERSION - 1)
+        desk.load({"INBOX": [mail(subject, "walrus") for subject in ("crashes", "hangs", "harmless")]})
+    desk.restart()
+    wait_for(lambda: not any(copy.stale for copy in desk.mailroom.copies.values()))
+    desk.synced()
+    warned = {row.subject: bool(desk.ask(reads.GetEmail(row.id)).warnings) for row in desk.search("walrus")}
+    assert warned == {"crashes": True, "hangs": True, "harmless": False}
 
 
 TWO_TRIES_EACH = """
