@@ -1,6 +1,7 @@
 """Reading what can still be read of a damaged database."""
 
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -82,10 +83,7 @@ def _past_damage(bad: int, can_read_from: Callable[[int], bool]) -> int:
     leap = 1
     while not can_read_from(good := min(bad + leap, _LAST_ROWID)) and good < _LAST_ROWID:
         bad, leap = good, leap * 2
-    while good - bad > 1:
-        middle = (bad + good) // 2
-        bad, good = (bad, middle) if can_read_from(middle) else (middle, good)
-    return good
+    return bisect_left(range(good), True, lo=bad + 1, key=can_read_from)
 
 
 def open_leniently(file: Path) -> sqlite3.Connection:
