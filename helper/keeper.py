@@ -38,6 +38,9 @@ class Keeper:
         on_change: Callable[[], None],
     ) -> None:
         self.copy = Copy(account, mail_directory, self._changed, self._faulted)
+        self._unopened = Fault(_OPENING)
+        for door in self.copy.doors:
+            door.fault = self._unopened
         self._passwords = passwords
         self._log_file = log_file
         self._on_change = on_change
@@ -52,15 +55,15 @@ class Keeper:
         self._troubled = threading.Event()
 
     def open(self) -> None:
-        """Upgrading a large copy takes a while, in which calls are told so."""
+        """Once, for whoever needs it first. Until then calls are told to wait, as an upgrade can be long."""
         with self._lock:
-            for door in self.copy.doors:
-                door.fault = Fault(_OPENING)
-            open_files(self.copy)
+            if self.copy.fault is self._unopened:
+                open_files(self.copy)
 
     def start(self) -> None:
         """A helper that doesn't sync never calls this. It is about to end, and leaves all to the next."""
         with self._lock:
+            self.open()
             if not self._started:
                 self._started = True
                 has_room = room.has_room(self.copy.directory.parent)
@@ -105,13 +108,13 @@ class Keeper:
                 except Exception as error:
                     log.exception("The files of %s can't be repaired", self.copy.account.id)
                     self.copy.paused |= isinstance(error, NoRoom) or lacks_room(error)
-                if not self.copy.account.imap:
-                    self.resume_import()
-                self._restart_processes()
+                self._carry_on()
 
     def resume_import(self) -> None:
         with self._lock:
-            resume(self.copy)
+            if not self._stopped.is_set():
+                self.open()
+                resume(self.copy)
 
     def _faulted(self, fault: Fault) -> None:
         """From any thread, even one that a process being stopped waits for."""
@@ -145,7 +148,12 @@ class Keeper:
         with self._lock:
             self._stop_processes()
             self.copy.stale, self.copy.paused = True, False
-            self._restart_processes()
+            self._carry_on()
+
+    def _carry_on(self) -> None:
+        if not self.copy.account.imap:
+            self.resume_import()
+        self._restart_processes()
 
     def _restart_processes(self) -> None:
         copy = self.copy

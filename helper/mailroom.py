@@ -90,6 +90,7 @@ class Mailroom:
             account = replace(account, id=self._registry.reserve_id(), id_key=secrets.token_bytes(16))
             keeper = self._keeper_for(account)
             keeper.copy.create()
+            keeper.open()
             self._registry.save(account)
             self._keepers = {**self._keepers, account.id: keeper}
         self.watchers.tell_all()

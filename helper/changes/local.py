@@ -15,17 +15,18 @@ from helper.store.writer import Writer
 
 def carry_out_locally(copy: Copy) -> None:
     with copy.changing, copy.writing() as writer:
-        reflect_journal(writer)
+        # Read first, so that the copy has the folders and drafts of every one of them.
         rows = journal.pending(copy.work)
-        if not rows:
-            return
-        tasks = [row.task for row in rows if not isinstance(row.task, MakeFolder)]
-        _change_places(writer, tasks)
-        # While the tasks are pending, so that a kill can't leave the spare behind.
-        keep(copy, {task.mail for task in tasks}, expunged={t.mail for t in tasks if isinstance(t, Expunge)})
-        journal.conclude(copy.work, [(row, None) for row in rows])
         reflect_journal(writer)
-        drop_placeless(writer)  # Drafts that were replaced.
+        if rows:
+            tasks = [row.task for row in rows if not isinstance(row.task, MakeFolder)]
+            _change_places(writer, tasks)
+            # While the tasks are pending, so that a kill can't leave the spare behind.
+            expunged = {task.mail for task in tasks if isinstance(task, Expunge)}
+            keep(copy, {task.mail for task in tasks}, expunged=expunged)
+            journal.conclude(copy.work, [(row, None) for row in rows])
+            reflect_journal(writer)
+        drop_placeless(writer)  # Drafts that were replaced, now or just before a kill.
 
 
 def _change_places(writer: Writer, tasks: list[Change | Upload | Expunge]) -> None:

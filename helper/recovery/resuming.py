@@ -1,4 +1,4 @@
-"""What an imported account needs after a start, a repair or a failed import, as it has no sync."""
+"""What an imported account needs after a start, a repair, a full disk or a failed import. It has no sync."""
 
 import logging
 

@@ -17,6 +17,7 @@ from helper.store.database import STEPS_BETWEEN_CANCEL_CHECKS, Connection, conne
 from helper.store.door import Door
 from helper.store.faults import Damaged, Fault
 from helper.store.reader import Reader
+from helper.store.upkeep.replacing import replacement_of
 from helper.store.writer import Writer
 
 _IDLE_READERS: Final = 4
@@ -65,6 +66,8 @@ class Copy:
         for door, migrations in files.items():
             try:
                 migrate(door.file, migrations)
+                if replacement_of(door.file).exists():  # A rebuild was cut short.
+                    found[door] = Damaged(door.file.name)
             except Damaged as damage:
                 found[door] = damage
             except Fault as refusal:

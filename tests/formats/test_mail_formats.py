@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from helper.api import reads, setup
+from helper.mailroom import Mailroom
 from helper.message.model import VERSION
 from helper.store.database import PAGE_BYTES
 from helper.store.folders import remove_folder
@@ -105,7 +106,7 @@ def test_the_same_holds_once_the_mail_is_parsed_again(stored, tmp_path):
 
 @pytest.mark.usefixtures("no_processes")
 def test_a_long_upgrade_holds_up_neither_the_helper_nor_another_account(stored, tmp_path, monkeypatch):
-    monkeypatch.setattr("helper.mailroom._OPEN_WAIT_S", 1)
+    monkeypatch.setattr("helper.mailroom._OPEN_WAIT_S", 0)
     monkeypatch.setattr("helper.mailroom._START_WAIT_S", 0)
     with closing(sqlite3.connect(stored.import_file)) as blocker:
         blocker.execute("BEGIN IMMEDIATE")
@@ -116,6 +117,19 @@ def test_a_long_upgrade_holds_up_neither_the_helper_nor_another_account(stored, 
             finally:
                 blocker.rollback()
             wait_for(lambda: desk.subjects("tusk") == ["Filed"])
+
+
+@pytest.mark.usefixtures("no_processes")
+def test_files_are_not_read_before_they_are_opened_and_a_start_opens_them(stored, tmp_path, monkeypatch):
+    with monkeypatch.context() as stalled:
+        stalled.setattr(Mailroom, "_with_every_keeper", lambda *_: None)
+        desk = Desk(tmp_path)
+    with desk:
+        assert desk.search() == []
+        assert all("up to date" in account.error for account in desk.ask(reads.ListAccounts()).accounts)
+        desk.ask(setup.StartSync({}))
+        wait_for(lambda: not any(copy.stale for copy in desk.mailroom.copies.values()))
+        assert stored.answers_of(desk) == stored.answers
 
 
 @pytest.mark.usefixtures("no_processes")

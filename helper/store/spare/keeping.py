@@ -13,7 +13,7 @@ import msgspec
 
 from helper.store.binding import EACH, each
 from helper.store.copy import Copy
-from helper.store.database import size_of
+from helper.store.database import is_sound, size_of
 from helper.store.faults import NoRoom
 from helper.store.intake.mails import in_batches
 from helper.store.reader import Reader
@@ -65,7 +65,7 @@ def check_if_due(copy: Copy) -> None:
         (checked,) = spare.execute("SELECT checked FROM state").fetchone()
         if abs(time.time() - checked) < _CHECK_EVERY_S:
             return
-        if not Originals(spare).is_sound():
+        if not (is_sound(copy.spare.door.file, cancelled=bool) and Originals(spare).is_sound()):
             raise copy.spare.door.report_damage()
     with copy.spare.transaction() as spare:
         spare.execute("UPDATE state SET checked = ?", [int(time.time())])

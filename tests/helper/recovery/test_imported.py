@@ -11,10 +11,13 @@ import pytest
 from helper.api import reads, setup, writes
 from helper.api.errors import MailError
 from helper.api.ids import Kind
+from helper.changes import local
 from helper.store.database import PAGE_BYTES
+from helper.store.folders import folder_number
+from helper.store.intake.entries import id_of
 from helper.store.upkeep import scrubbing
 from helper.store.work import Work, journal
-from helper.store.work.tasks import Change
+from helper.store.work.tasks import Change, MakeFolder, Upload
 from tests.support.desk import Desk
 from tests.support.disk import contents_of, files_capped_at, overwrite, run_sql, spoil_table, traces
 from tests.support.maho import wait_for
@@ -232,6 +235,70 @@ def test_a_replaced_draft_leaves_no_trace_in_the_spare(stored, tmp_path):
     scrubbing.scrub(desk.mailroom.copies[account_id])
     assert not traces(file.parent, frame)
     assert run_sql(spare, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_draft_replaced_just_before_a_kill_goes_at_the_next_start(stored, tmp_path, monkeypatch):
+    file, *_ = stored
+    with Desk(tmp_path) as desk, monkeypatch.context() as killed:
+        killed.setattr(local, "drop_placeless", lambda _: None)
+        desk.write(writes.UpdateDraft(desk.one("try").id, subject="third try"))
+    assert run_sql(file, "SELECT count(*) FROM contents") == [(MAILS + 1,)]
+    with Desk(tmp_path):
+        wait_for(lambda: run_sql(file, "SELECT count(*) FROM contents") == [(MAILS,)])
+
+
+def test_work_that_is_journalled_during_other_work_is_not_lost(stored, tmp_path, monkeypatch):
+    _, account_id, _ = stored
+    draft = mail("late")
+    with Desk(tmp_path) as desk:
+        once_repaired(desk, account_id)
+        copy, reflect = desk.mailroom.copies[account_id], local.reflect_journal
+        upload = Upload(id_of(copy.account, draft), folder_number(copy.account, ["Late"]), 0, "")
+
+        def reflect_and_be_overtaken(writer):
+            monkeypatch.undo()
+            reflect(writer)
+            with copy.work.transaction() as connection:
+                journal.append(connection, "late", [MakeFolder(("Late",)), upload], draft)
+
+        monkeypatch.setattr(local, "reflect_journal", reflect_and_be_overtaken)
+        assert desk.write(writes.FlagMail([desk.one("n5").id], starred=True)).done == 1
+        local.carry_out_locally(copy)
+        assert desk.subjects("subject:late") == ["late"]
+
+
+def test_a_change_that_met_a_full_disk_ends_once_there_is_room(stored, tmp_path, monkeypatch):
+    _, account_id, _ = stored
+
+    def without_room(*_, **__):
+        monkeypatch.undo()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with Desk(tmp_path) as desk:
+        once_repaired(desk, account_id)
+        monkeypatch.setattr(local, "keep", without_room)
+        desk.write(writes.FlagMail([desk.one("n5").id], starred=True))
+        wait_for(lambda: not journal.pending(desk.mailroom.copies[account_id].work))
+
+
+@pytest.mark.parametrize("name", ["copy", "work"])
+def test_a_rebuild_that_was_cut_short_starts_again_though_the_file_opens(stored, tmp_path, name):
+    file, account_id, before = stored
+    unfinished = shutil.copy(file.with_stem(name), file.with_stem(f"{name}.new"))
+    with Desk(tmp_path) as desk:
+        assert once_repaired(desk, account_id)[0] == before
+    assert not unfinished.exists()
+
+
+def test_the_weekly_check_finds_an_id_that_has_changed_in_the_spare(stored, tmp_path):
+    file, account_id, before = stored
+    spare = file.with_name("spare.db")
+    run_sql(spare, "UPDATE state SET checked = 0")
+    ((mail_id,),) = run_sql(spare, "SELECT max(id) FROM mails")
+    spare.write_bytes(spare.read_bytes().replace(mail_id.to_bytes(8), (mail_id + 1).to_bytes(8), 1))
+    with Desk(tmp_path) as desk:
+        once_repaired(desk, account_id)
+    assert comes_back_without_its_copy(tmp_path, account_id) == before
 
 
 KILLS = """
