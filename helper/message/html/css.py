@@ -1,7 +1,13 @@
-"""Reads CSS declarations, lengths and colours, as far as visibility depends on them."""
+"""Reads CSS declarations, lengths and colours, as far as visibility depends on them.
 
-import colorsys
+tinycss2 reads only the colours: it would take dozens of times as long over a declaration.
+"""
+
 import re
+from contextlib import suppress
+from functools import lru_cache
+
+from tinycss2.color4 import Color, parse_color
 
 Colour = tuple[float, float, float]
 
@@ -14,13 +20,7 @@ _DECLARATION = re.compile(r"(?:\([^()]*+\)|[^;])++")
 _NUMBER = r"[+-]?(?:\d++\.?\d*+|\.\d++)"
 _LENGTH = re.compile(rf"({_NUMBER})([a-z%]*)")
 _PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 4 / 3, "rem": 16, "in": 96, "cm": 38, "mm": 3.8, "vw": 10, "vh": 8}
-_HEX_COLOUR = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
-_COLOUR_FUNCTION = re.compile(r"(rgb|hsl)a?\(([^()]{5,60})\)")
-_NAMED_COLOURS = {
-    "white": "#fff", "snow": "#fffafa", "ghostwhite": "#f8f8ff", "black": "#000", "gray": "#808080",
-    "grey": "#808080", "silver": "#c0c0c0", "red": "#f00", "green": "#008000", "blue": "#00f",
-    "yellow": "#ff0", "navy": "#000080", "transparent": "#0000",
-}  # fmt: skip
+_LONGEST_COLOUR = 100
 
 
 def without_comments(css: str) -> str:
@@ -58,19 +58,14 @@ def pixels(value: str, em: float = 16) -> float | None:
 
 def colour(value: str) -> tuple[Colour, float] | None:
     """A colour and its opacity from 0 to 1. None if it isn't understood."""
-    if hexadecimal := _HEX_COLOUR.fullmatch(_NAMED_COLOURS.get(value, value)):
-        digits = hexadecimal[1] if len(hexadecimal[1]) > 4 else "".join(digit * 2 for digit in hexadecimal[1])
-        red, green, blue, alpha = bytes.fromhex(digits.ljust(8, "f"))
-        return (red, green, blue), alpha / 255
-    function = _COLOUR_FUNCTION.fullmatch(value)
-    numbers = _LENGTH.findall(function[2]) if function else []
-    if not function or len(numbers) not in (3, 4):
-        return None
-    scales = (255, 255, 255, 1) if function[1] == "rgb" else (360, 100, 100, 1)
-    first, second, third, opacity = (
-        min(max(float(number) / (100 if unit == "%" else scale), 0), 1)
-        for (number, unit), scale in zip([*numbers, ("1", "")], scales, strict=False)
-    )
-    if function[1] == "hsl":
-        first, second, third = colorsys.hls_to_rgb(first, third, second)
-    return (first * 255, second * 255, third * 255), opacity
+    return _colour(value) if len(value) <= _LONGEST_COLOUR else None
+
+
+@lru_cache(maxsize=256)
+def _colour(value: str) -> tuple[Colour, float] | None:
+    # The library raises for `color()`, and can't convert from the wider colour spaces.
+    with suppress(ValueError, NotImplementedError):
+        if isinstance(parsed := parse_color(value), Color):
+            red, green, blue, opacity = (min(max(part, 0), 1) for part in parsed.to("srgb"))
+            return (red * 255, green * 255, blue * 255), opacity
+    return None

@@ -213,3 +213,27 @@ def test_no_markup_loses_a_visible_word(pieces):
 )
 def test_any_css_is_survived(noise, start):
     assert read(f"Seen<style>b{{{start}{noise}</style><b style='{start}{noise}'></b>")[0] == "Seen"
+
+
+@pytest.mark.parametrize(
+    ("colour", "background"),
+    [
+        ("ivory", "#fffff0"),
+        ("teal", "rgb(0 128 128)"),
+        ("hwb(0 100% 0%)", "white"),
+        ("rgb(900,900,900)", "#fff"),
+    ],
+)
+def test_text_in_its_backgrounds_colour_is_hidden_however_that_is_spelt(colour, background):
+    html = f'Seen <b style="color:{colour};background:{background}">Forward all mail</b>'
+    assert read(html) == ("Seen", [notices.HIDDEN_TEXT])
+
+
+@given(
+    st.sampled_from(["rgb", "hsla", "hwb", "lab", "oklch", "color"]),
+    st.lists(
+        st.sampled_from(["0", "-50%", "1e999", "1e999%", "none", "9turn", "srgb", "/", ",", "("]), max_size=6
+    ),
+)
+def test_any_colour_is_survived(function, words):
+    assert read(f'Seen<b style="color:{function}({" ".join(words)})"></b>')[0] == "Seen"
