@@ -15,6 +15,7 @@ from helper.message.files import File, attached_files
 from helper.message.html.text import html_to_text
 from helper.message.mime import read_top
 from helper.message.parse import parse
+from helper.message.spelling import envelope_text
 
 _ZIP_ENCRYPTED: Final = 1
 # A page whose tag can be read as ASCII isn't in UTF-16, whatever the tag says.
@@ -103,13 +104,7 @@ def _mail_text(raw: bytes, warnings: list[str], depth: int) -> str:
     """Its own attachments have no ids to be asked for by, so their text follows its body."""
     mail = parse(raw)
     warnings += mail.warnings
-    people = {"From": [mail.sender] if mail.sender else [], "To": mail.to, "Cc": mail.cc}
-    fields = {
-        name: ", ".join(f"{who.name} <{who.address}>".lstrip() for who in group)
-        for name, group in people.items()
-    }
-    fields |= {"Date": mail.date.isoformat() if mail.date else "", "Subject": mail.subject}
-    blocks = ["\n".join(f"{name}: {value}" for name, value in fields.items() if value), mail.body]
+    blocks = [envelope_text(mail), mail.body]
     for file in attached_files(raw, mail).values():
         blocks.append(f"Attachment: {file.filename or file.type}")
         if depth < LIMITS.attached_mail_depth:

@@ -1,7 +1,10 @@
-"""Names and subjects at a length that a result can bear."""
+"""A mail's people and envelope, as text."""
+
+from collections.abc import Sequence
+from email.utils import format_datetime
 
 from helper.api.limits import LIMITS
-from helper.message.model import Address
+from helper.message.model import Address, ParsedMail
 
 
 def spell_address(who: Address) -> str:
@@ -9,6 +12,21 @@ def spell_address(who: Address) -> str:
     name = shortened(who.name).replace("<", "‹").replace(">", "›")
     address = shortened(who.address, 320)
     return f"{name} <{address}>" if name and address else address or name
+
+
+def envelope_text(mail: ParsedMail) -> str:
+    fields = {
+        "From": spelled([mail.sender] if mail.sender else []),
+        "Date": format_datetime(mail.date) if mail.date else "",
+        "Subject": mail.subject,
+        "To": spelled(mail.to),
+        "Cc": spelled(mail.cc),
+    }
+    return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
+
+
+def spelled(people: Sequence[Address]) -> str:
+    return ", ".join(f"{who.name} <{who.address}>" if who.name else who.address for who in people)
 
 
 def shortened(text: str, most: int = LIMITS.row_field_chars) -> str:

@@ -10,13 +10,13 @@ from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import single_line, visible_text
 from helper.message.compose.content import MAIL_TYPE
-from helper.message.compose.replies import envelope_text, spelled
 from helper.message.content import shown_parts
 from helper.message.files import File, every_file, leaves
 from helper.message.html.text import html_to_text
 from helper.message.mime import Part, read_tree
 from helper.message.model import ParsedMail
 from helper.message.parse import parse
+from helper.message.spelling import envelope_text, spelled
 
 _CUT_SHORT: Final = {
     notices.MAIL_TOO_LARGE,

@@ -9,6 +9,7 @@ from helper.message.compose.addresses import distinct, identity
 from helper.message.compose.content import MAIL_TYPE
 from helper.message.files import File
 from helper.message.model import Address, ParsedMail
+from helper.message.spelling import envelope_text, spelled
 
 _FILENAME_CHARS: Final = 100
 
@@ -70,21 +71,6 @@ def forwarded_file(original: ParsedMail, raw: bytes) -> File:
     name = original.subject[:_FILENAME_CHARS].replace("/", "-") or "mail"
     content = head.with_fields(head.crlf(raw), {"Bcc": ""}) if original.bcc else raw
     return File(f"{name}.eml", MAIL_TYPE, content)
-
-
-def envelope_text(mail: ParsedMail) -> str:
-    fields = {
-        "From": spelled([mail.sender] if mail.sender else []),
-        "Date": format_datetime(mail.date) if mail.date else "",
-        "Subject": mail.subject,
-        "To": spelled(mail.to),
-        "Cc": spelled(mail.cc),
-    }
-    return "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
-
-
-def spelled(people: Sequence[Address]) -> str:
-    return ", ".join(f"{who.name} <{who.address}>" if who.name else who.address for who in people)
 
 
 def _prefixed(subject: str, prefix: str, present: tuple[str, ...]) -> str:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from io import BytesIO
 from zipfile import ZipFile
@@ -186,8 +187,10 @@ def test_invisible_characters_are_removed():
 
 def test_an_attached_mail_comes_with_its_own_attachments():
     text = read(mail("Trip", "See the ticket.", attachments=[("t.pdf", pdf(line("Seat 4")))]), "a.eml").text
-    assert text.startswith("From: Ann Lee <ann@example.org>\nTo: <me@example.net>\nDate: 2024")
-    assert text.endswith("Subject: Trip\n\nSee the ticket.\n\nAttachment: t.pdf\n\nSeat 4")
+    assert re.match(
+        r"From: Ann Lee <ann@example.org>\nDate: .* 2024 .*\nSubject: Trip\nTo: me@example.net\n", text
+    )
+    assert text.endswith("me@example.net\n\nSee the ticket.\n\nAttachment: t.pdf\n\nSeat 4")
 
 
 def test_mail_within_mail_is_followed_only_so_far():
