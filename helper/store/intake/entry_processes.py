@@ -1,21 +1,21 @@
 """Makes entries on every core. Parsing is most of a first sync's work, and one interpreter uses one core.
 
-Run as a module, this is one such process. It ends when its socket closes.
+Run as a module, this is one such process. It ends when its link closes.
 """
 
 import gc
 import os
-import socket
 import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from typing import Any, Final, Literal, TypeVar
 
-import msgspec
+from msgspec.msgpack import decode, encode
 
 from helper.accounts.account import Account
 from helper.api.processes import module_command
@@ -30,7 +30,6 @@ Origin = Literal["server", "start", "archive"]
 _WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 # With more, storing the entries is what takes the time.
 _MOST_PROCESSES: Final = 3
-_LENGTH_BYTES: Final = 8
 
 _cpu_limit: Final = CpuLimit()
 
@@ -112,7 +111,7 @@ class _Parser:
         self._process.wait()
 
     def _attempt(self, batch: Batch) -> list[Entry] | None:
-        with suppress(ConnectionError):
+        with suppress(EOFError, OSError):
             return self._ask(batch)
         self.close()
         self._start()
@@ -120,46 +119,24 @@ class _Parser:
         return None
 
     def _ask(self, batch: Batch) -> list[Entry]:
-        _send(self._link, (self._account, self._origin, batch))
-        return msgspec.msgpack.decode(_receive(self._link), type=list[Entry])
+        self._link.send_bytes(encode((self._account, self._origin, batch)))
+        return decode(self._link.recv_bytes(), type=list[Entry])
 
     def _start(self) -> None:
-        self._link, theirs = socket.socketpair()
+        self._link, theirs = Pipe()
         with theirs:
             command = module_command(__name__)
             self._process = subprocess.Popen(command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL)
-
-
-def _send(link: socket.socket, value: object) -> None:
-    message = msgspec.msgpack.encode(value)
-    link.sendall(len(message).to_bytes(_LENGTH_BYTES))
-    link.sendall(message)
-
-
-def _receive(link: socket.socket) -> bytes:
-    return _exactly(link, int.from_bytes(_exactly(link, _LENGTH_BYTES)))
-
-
-def _exactly(link: socket.socket, size: int) -> bytes:
-    """In one call as a rule: after each, a thread must wait its turn for the interpreter."""
-    data = b""
-    while len(data) < size:
-        if not (more := link.recv(size - len(data), socket.MSG_WAITALL)):
-            raise ConnectionResetError
-        data += more
-    return data
 
 
 def _serve() -> None:
     sys.excepthook = lambda *_: None  # An exception's text may quote mail. The parent notices the end.
     gc.set_threshold(50_000)
     os.nice(5)  # Storing entries can use only one core, so it must never wait for one.
-    with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(ConnectionError):
+    with Connection(sys.stdin.fileno()) as link, suppress(EOFError, OSError):
         while True:
-            account, origin, batch = msgspec.msgpack.decode(
-                _receive(link), type=tuple[Account, Origin, Batch]
-            )
-            _send(link, _entries(EntryMaker(account), origin, batch))
+            account, origin, batch = decode(link.recv_bytes(), type=tuple[Account, Origin, Batch])
+            link.send_bytes(encode(_entries(EntryMaker(account), origin, batch)))
 
 
 if __name__ == "__main__":
