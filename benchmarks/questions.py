@@ -18,6 +18,8 @@ from tests.support.maho import Maho
 
 NEWEST, BODIES, SENDER = "List the newest 20", "Search bodies", "Search by sender"
 READ, FOLDERS, START = "Read one mail", "List folders", "Start, and list tools"
+# Its tags, which a bare word matches too, and an operator.
+_SPECIAL_TO_NOTMUCH = ("inbox", "unread", "attachment", "signed", "encrypted", "near")
 
 
 def dates_of(page: Json) -> list[datetime]:
@@ -51,7 +53,7 @@ class Program(ABC):
         return self._page(truth, self.newest, EVERY)
 
     def _bodies(self, truth: Truth) -> Call:
-        word = truth.words()
+        word = next(word for word in iter(truth.words, None) if word not in _SPECIAL_TO_NOTMUCH)
         return self._page(truth, partial(self.with_word, word), holding(word))
 
     def _sender(self, truth: Truth) -> Call:
