@@ -109,8 +109,10 @@ def _mail_text(raw: bytes, warnings: list[str], depth: int) -> str:
         blocks.append(f"Attachment: {file.filename or file.type}")
         if depth < LIMITS.attached_mail_depth:
             inner = extract(file, depth + 1)
-            blocks.append(inner.text.strip() or inner.failure)
+            blocks.append(inner.text.strip())
             warnings += inner.warnings
+            if inner.failure:  # Not in the text, or a search would find Maho's own words there.
+                warnings.append(f"A file within this mail gave no text. {inner.failure}")
         else:
             warnings.append(notices.TOO_MANY_PARTS)
     return "\n\n".join(filter(None, blocks))

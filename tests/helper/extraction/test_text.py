@@ -193,6 +193,12 @@ def test_an_attached_mail_comes_with_its_own_attachments():
     assert text.endswith("me@example.net\n\nSee the ticket.\n\nAttachment: t.pdf\n\nSeat 4")
 
 
+def test_why_an_inner_file_gave_no_text_is_a_warning_and_no_text():
+    found = read(mail("Signed", "Hello.", attachments=[("smime.p7s", b"\x30\x82\0\1")]), "a.eml")
+    assert found.text.endswith("Hello.\n\nAttachment: smime.p7s")
+    assert found.warnings == [f"A file within this mail gave no text. {model.OTHER_TYPE}"]
+
+
 def test_mail_within_mail_is_followed_only_so_far():
     raw = mail(body="innermost")
     for _ in range(5):
