@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks import following
+from benchmarks.expecting import until
 from benchmarks.following import FOLDERS
 from benchmarks.parts.link import ROUND_TRIP_S
 from benchmarks.stage import Stage
@@ -47,6 +48,8 @@ def measure(stage: Stage) -> Json:
                 for kind in servers
             }
             time.sleep(_OPENING_S)
+            # Drafts that another part has deleted are scrubbed from the files after a start.
+            until(lambda: not maho.process_running("helper.indexing"), every_s=1)
             result["idle percent"] = following.idle_percent(maho, _IDLE_S)
         result["changes"] = {kind: future.result() for kind, future in changes.items()}
         result["folders, far"] = {kind: future.result() for kind, future in far.items()}
