@@ -8,7 +8,7 @@ from helper.message.claims import comparable
 from helper.message.domains import ascii_host, site_of
 from helper.message.model import NamedLink, ParsedMail
 
-_ADDRESS = re.compile(r"(?<![\w.+=&'-])'?+([\w.+=&'-]++@[\w-]++(?:\.[\w-]++)++)")
+_ADDRESS = re.compile(r"(?<![\w.+=&'-])'?+([\w.+=&'-]++@[\w-]++(?>(?:\.[\w-]++)+))")
 # As a browser reads it: a backslash is a slash, and the host follows the last @.
 _WEB_ADDRESS = re.compile(r"(?:https?:[/\\]*+|//)(?:[^/\\?#]*@)?([^/\\?#:]*+)(.*)", re.IGNORECASE)
 # Mail services that pass every link through a check of their own. The destination follows.

@@ -11,7 +11,7 @@ from helper.message.attribution import is_only_heading, split_attribution, split
 TELLING_BYTES: Final = 16
 
 _QUOTE_BLOCK = re.compile(r"((?:\n {0,4}>.*)(?:\n+ {0,4}>.*)*)")
-_PARAGRAPH = re.compile(r"((?:\n[> \t]*+[^\n]++)++)")
+_PARAGRAPH = re.compile(r"((?>(?:\n[> \t]*+[^\n]++)+))")
 _LINK_ADDRESS = re.compile(r"<(?:https?|mailto|tel):[^<>\s]*+>")
 _FORMATTING = (string.whitespace + string.punctuation).encode()
 # Punctuation that says something: that of a number, and what can be an answer by itself.

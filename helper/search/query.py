@@ -32,7 +32,7 @@ _PHRASE = re.compile(r'"([^"]*)"(\**)')
 # Brackets that open and close inside a word belong to it, as in a URL. So does the mouth of a smiley.
 _WORD = re.compile(
     r"[:;]-?[()](?!\S)"
-    r"|(?:[^\s(){}]|\((?:[^\s()]|\([^\s()]*+\))*+\)|\{(?:[^\s{}]|\{[^\s{}]*+\})*+\})++"
+    r"|(?>(?:[^\s(){}]++|\((?:[^\s()]|\([^\s()]*+\))*+\)|\{(?:[^\s{}]|\{[^\s{}]*+\})*+\})+)"
 )
 # An unquoted `Ann Lee <ann@example.com>`, as results show a sender.
 _NAME_AND_ADDRESS = re.compile(

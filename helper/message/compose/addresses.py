@@ -11,7 +11,7 @@ from helper.message.hosts import punycode
 from helper.message.model import Address
 
 _ATOM: Final = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~\x80-\U0010ffff-]++"
-_LOCAL_PART: Final = re.compile(rf"{_ATOM}(?:\.{_ATOM})*+")
+_LOCAL_PART: Final = re.compile(rf"{_ATOM}(?>(?:\.{_ATOM})*)")
 _NAMED: Final = re.compile(r'("(?:[^"\\]|\\.)*+"\s*+|[^<>]*+)<([^<>]*+)>')
 # From RFC 5321.
 _LOCAL_PART_BYTES: Final = 64

@@ -20,7 +20,7 @@ from helper.message.model import Address
 LINE_BYTES: Final = 998
 # A name stays one encoded word, as some readers put spaces between several. So it has to fit a line.
 _NAME_CHARS: Final = 120
-_PLAIN_WORDS: Final = re.compile(r"[!-~]{1,900}+(?: [!-~]{1,900}+)*+")
+_PLAIN_WORDS: Final = re.compile(r"[!-~]{1,900}+(?>(?: [!-~]{1,900}+)*)")
 _IDENTIFIER: Final = re.compile(r"[!-;=?-~]{1,980}")
 _LINE_END: Final = re.compile(rb"\r\n?|\n")
 # The rest are mail programs' notes to themselves, which no preview shows.

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 # A plain word at the end, outside quotes, may not be finished yet.
-_LAST_WORD: Final = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<=\w\w)')
+_LAST_WORD: Final = re.compile(r'[^"]*+(?>(?:"[^"]*+"[^"]*+)*)(?<=\w\w)')
 _WORD_OPERATORS: Final = re.compile(r"(?:(?:from|to|cc|subject|body|filename):)?(?!(?:OR|AND|NOT|me)$)\w+")
 
 
