@@ -27,7 +27,7 @@ async def test_killing_the_helper_during_sync_and_during_a_call_loses_nothing(ma
             before = await agent("mail_list_emails")
             assert before["total"] < count
             assert "Sync is running" in before["incomplete"][0]["reason"]
-            sync = maho.process_running("helper.sync")
+            helper, sync = maho.process_running("helper"), maho.process_running("helper.sync")
 
             async def slow_read():
                 with pytest.raises(MCPError, match=r"^mail_helper_unavailable$"):
@@ -37,8 +37,10 @@ async def test_killing_the_helper_during_sync_and_during_a_call_loses_nothing(ma
                 group.start_soon(slow_read)
                 await anyio.wait_all_tasks_blocked()
                 await agent("mail_list_accounts")  # Calls reach the helper in order.
-                maho.process_running("helper").kill()
+                helper.kill()
             wait_for(lambda: not is_alive(sync), "the sync process to follow its helper")
+            # A call fails a moment before the tools leave the list.
+            wait_for(lambda: maho.process_running("helper") not in (None, helper), "another helper")
             proxy.resume()
 
             (account,) = await agent.synced()

@@ -1,6 +1,5 @@
 """Each archive here is a profile as a released format wrote it. They never change, and must always open."""
 
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from maho.agents.tokens import Tokens
 from maho.browsing.records import Records, SavedTab
 from maho.profile.settings import READ_ALLOWED, Settings
 from tests.support.desk import Desk
+from tests.support.disk import unpack
 from tests.support.maho import wait_for
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
@@ -19,8 +19,7 @@ ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 
 @pytest.fixture
 def profile(maho, archive):
-    with tarfile.open(archive) as files:
-        files.extractall(maho.profile.directory.parent, filter="data")
+    unpack(archive, maho.profile.directory.parent)
     return maho.profile
 
 

@@ -7,7 +7,6 @@ import json
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from helper.store.folders import remove_folder
 from helper.store.intake.mails import drop_placeless
 from helper.store.work import journal
 from tests.support.desk import Desk
-from tests.support.disk import overwrite, run_sql
+from tests.support.disk import overwrite, run_sql, unpack
 from tests.support.maho import wait_for
 from tests.support.mails import mail
 
@@ -40,8 +39,7 @@ database.migrate(Path(sys.argv[1]), schema.migrations)
 
 class Stored:
     def __init__(self, archive, directory):
-        with tarfile.open(archive) as files:
-            files.extractall(directory, filter="data")
+        unpack(archive, directory)
         self.answers = json.loads((directory / "answers.json").read_text())
         sql = "SELECT id FROM accounts ORDER BY record ->> 'imap' IS NULL"
         (self.synced,), (self.imported,) = run_sql(directory / "mail" / "accounts.db", sql)

@@ -3,6 +3,7 @@
 import resource
 import sqlite3
 import subprocess
+import tarfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -50,3 +51,9 @@ def traces(directory, *marks):
         content = subprocess.run(["cat", file], capture_output=True, check=False).stdout
         found.update((file.name, mark) for mark in marks if mark in content)
     return found
+
+
+def unpack(archive, directory):
+    with tarfile.open(archive) as files:
+        files.extraction_filter = getattr(tarfile, "data_filter", None)  # Python has it from 3.11.4.
+        files.extractall(directory)
