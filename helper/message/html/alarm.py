@@ -25,16 +25,17 @@ class HiddenText:
     def __init__(self) -> None:
         # The first visible text, and whether a preheader may still follow it.
         self._opening = ""
+        self.is_opening = True
         self._is_at_top = True
         self._preheader: list[str] = []
         self._for_phones: list[str] = []
         self._hidden: list[str] = []
 
-    def note_visible(self, text: str) -> None:
-        if len(self._opening) <= MAX_BROWSER_OFFER_CHARS:
-            self._opening += text.strip() + " "
-            is_short = len(self._opening) <= MAX_BROWSER_OFFER_CHARS
-            self._is_at_top = is_short and bool(_BROWSER_OFFER.search(self._opening))
+    def note_opening(self, text: str) -> None:
+        """Each visible text, while it `is_opening`."""
+        self._opening += text.strip() + " "
+        self.is_opening = len(self._opening) <= MAX_BROWSER_OFFER_CHARS
+        self._is_at_top = self.is_opening and bool(_BROWSER_OFFER.search(self._opening))
 
     def note_hidden(self, node: LexborNode) -> None:
         if node.is_element_node and SHOWN_ON_PHONES in (node.attributes.get("style") or ""):

@@ -47,6 +47,8 @@ def declarations(style: str) -> dict[str, str]:
 
 def pixels(value: str, em: float = 16) -> float | None:
     """A length in pixels, with `em` as 1em and as 100%. None if it isn't a plain length."""
+    if value.isdecimal():
+        return float(value)
     length = _LENGTH.fullmatch(value)
     if length is None:
         return None

@@ -18,7 +18,6 @@ class Layout(Struct, frozen=True):
     is_block: bool = False
     is_spaced: bool = False
     spaces_children: bool = False
-    is_struck: bool = False
 
 
 INLINE: Final = Layout()
@@ -26,15 +25,20 @@ INLINE: Final = Layout()
 
 def layout_of(declared: dict[str, str]) -> Layout:
     display = declared.get("display", "inline")
-    return Layout(
+    layout = Layout(
         is_block=display in _BLOCKS,
         is_spaced=display == "table-cell"
         or (display != "inline" and ("width" in declared or "min-width" in declared))
         or _has_room_beside(declared),
         spaces_children=display in _CONTAINERS,
-        is_struck="line-through" in declared.get("text-decoration", "")
-        or "line-through" in declared.get("text-decoration-line", ""),
     )
+    # So that the usual case is told by identity.
+    return INLINE if layout == INLINE else layout
+
+
+def side_by_side(layout: Layout) -> Layout:
+    """Within an element that `spaces_children`."""
+    return Layout(is_spaced=True, spaces_children=layout.spaces_children)
 
 
 def _has_room_beside(declared: dict[str, str]) -> bool:

@@ -34,7 +34,11 @@ _TAG_STYLES = {
     "mark": "color:black;background:yellow;",
     "button": "color:buttontext;font-size:medium;",
     "input": "color:fieldtext;font-size:medium;",
+    **dict.fromkeys(("del", "s", "strike"), "text-decoration-line:line-through;"),
 }
+# An element with neither, and no prefix, has no style of its own.
+STYLED_TAGS: Final = frozenset((*_TAG_STYLES, "a", "font", "body", "dialog"))
+STYLING_ATTRIBUTES: Final = frozenset(("style", "bgcolor", "background", "hidden"))
 
 
 class Look(Struct, frozen=True, cache_hash=True):
@@ -46,6 +50,7 @@ class Look(Struct, frozen=True, cache_hash=True):
     is_transparent: bool = False
     is_invisible: bool = False
     keeps_lines: bool = False
+    is_struck: bool = False
 
     def hides_text(self) -> bool:
         if self.is_invisible or self.font_pixels < SMALLEST_FONT_PIXELS:
@@ -63,7 +68,7 @@ def styled(parent: Look, tag: str, declared: dict[str, str]) -> Look | None:
     """An element's look, or None if it is hidden along with everything in it."""
     if is_removed(tag, declared):
         return None
-    colour, background, font_pixels, is_transparent, is_invisible, keeps_lines = astuple(parent)
+    colour, background, font_pixels, is_transparent, is_invisible, keeps_lines, is_struck = astuple(parent)
     for name, value in declared.items():
         if value in ("inherit", "unset", "currentcolor"):
             continue
@@ -81,9 +86,11 @@ def styled(parent: Look, tag: str, declared: dict[str, str]) -> Look | None:
             is_invisible = value in ("hidden", "collapse")
         elif name == "white-space":
             keeps_lines = value.startswith(("pre", "break-spaces"))
+        elif name in ("text-decoration", "text-decoration-line"):
+            is_struck |= "line-through" in value
     if _has_unknown_backdrop(declared):
         background = None
-    return Look(colour, background, font_pixels, is_transparent, is_invisible, keeps_lines)
+    return Look(colour, background, font_pixels, is_transparent, is_invisible, keeps_lines, is_struck)
 
 
 def implied_style(tag: str, attributes: Mapping[str, str | None]) -> str:

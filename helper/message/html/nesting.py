@@ -27,6 +27,8 @@ _FORMATTING_ENDS = {f"/{name}": name for name in _FORMATTING}
 _NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
 # These close themselves when the next one opens, so they can't pile up.
 _SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
+# Most tags are these, which change nothing where no other element is open in their table.
+_ROW_TAGS = frozenset(("tr", "/tr", "td", "/td"))
 # These close only their own kind, or close with their list.
 _ITEMS = {"li": "li", "dd": "dd", "dt": "dd"}
 
@@ -46,8 +48,8 @@ def affordable_length(html: str) -> int:
         tag, name = token[0], (token[1] or "br").lower()
         if len(tag) > long_tag_chars and len(_ATTRIBUTE.findall(tag)) > LIMITS.html_attributes:
             return token.start()
-        steps -= depth + len(elements) + 100 * len(formatting)
-        if name in _NEVER_OPEN:
+        steps -= depth + len(elements) + 100 * len(formatting) if elements or formatting else depth
+        if name in _NEVER_OPEN or (name in _ROW_TAGS and not (elements or formatting)):
             pass
         elif name in _FORMATTING:
             # The standard remembers three identical formatting elements, though more stay open.
@@ -56,7 +58,10 @@ def affordable_length(html: str) -> int:
             else:
                 depth += 1
         elif name in _FORMATTING_ENDS:
-            _close_formatting(formatting, _FORMATTING_ENDS[name])
+            if formatting and formatting[-1][0] == _FORMATTING_ENDS[name]:
+                formatting.pop()
+            else:
+                _close_formatting(formatting, _FORMATTING_ENDS[name])
         elif name in ("html", "body"):
             # Repeated, these add their attributes to the first.
             root_chars += len(tag)

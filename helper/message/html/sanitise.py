@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 from helper.message.characters import visible_text
 from helper.message.html.document import as_division
 from helper.message.html.layout import Layout
-from helper.message.html.look import implied_style
+from helper.message.html.look import Look, implied_style
 from helper.message.html.visible import NEVER_SHOWN, Attributes, load, walk
 
 _ATTRIBUTES = (
@@ -53,8 +53,11 @@ class _HiddenNodes:
 
     tracker = hidden
 
-    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None: ...
+    def open(self, tag: str, attributes: Attributes) -> bool:
+        return False
 
     def close(self, tag: str) -> None: ...
 
-    def text(self, text: str, keeps_lines: bool) -> None: ...
+    def edge(self, layout: Layout) -> None: ...
+
+    def text(self, text: str, look: Look) -> None: ...

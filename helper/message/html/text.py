@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
 from selectolax.lexbor import LexborNode
 
 from helper.api.limits import LIMITS
@@ -11,8 +10,9 @@ from helper.message.characters import single_line, visible_text
 from helper.message.claims import domain_in
 from helper.message.html import inline
 from helper.message.html.alarm import HiddenText
-from helper.message.html.layout import INLINE, Layout
+from helper.message.html.layout import Layout
 from helper.message.html.lines import MAX_MARKS, Lines, Table
+from helper.message.html.look import Look
 from helper.message.html.visible import Attributes, load, walk
 from helper.message.model import NamedLink
 
@@ -23,9 +23,7 @@ _BLOCKS = (_PARAGRAPHS | _LISTS).union(
     "address article aside caption center dd details div dl dt fieldset figcaption figure footer form header "  # noqa: SIM905
     "legend li main nav option section summary table td textarea th tr".split()
 )
-_BREAKS = _BLOCKS | {"br"}
 _NOT_AN_ADDRESS = ("#", "javascript:", "vbscript:", "data:", "cid:")
-_STRUCK = frozenset(("del", "s", "strike"))
 
 
 def html_to_text(html: str, warnings: list[str], named_links: list[NamedLink] | None = None) -> str:
@@ -58,15 +56,13 @@ class _Writer:
         # The next number of each open list; None for bullets.
         self._lists: list[int | None] = []
         self.hidden_text = HiddenText()
-        # One for each open element.
-        self._layouts = [INLINE]
         # Whether the next text starts another box, or a superscript.
         self._is_apart = False
         self._is_raised = False
 
-    def text(self, text: str, keeps_lines: bool) -> None:
+    def text(self, text: str, look: Look) -> None:
         words = text.strip(" \t\n\xa0")
-        if not (words or keeps_lines or self.lines.pieces or self._links):
+        if not (words or self.lines.pieces or look.keeps_lines or self._links):
             return  # Most text only indents the source.
         if words and not (words.isascii() and words.isprintable()):
             text = visible_text(text, self._warnings)
@@ -77,9 +73,13 @@ class _Writer:
             if words:
                 link.is_seen, link.last_text = True, text
         if words:
-            self.hidden_text.note_visible(text)
-            text = self._typeset(text)
-        if keeps_lines:
+            if self.hidden_text.is_opening:
+                self.hidden_text.note_opening(text)
+            if self._is_apart or self._is_raised:
+                self._join(text)
+            if look.is_struck:
+                text = inline.struck(text)
+        if look.keeps_lines:
             self.lines.add_preformatted(text)
         else:
             self.lines.pieces.append(text)
@@ -89,44 +89,48 @@ class _Writer:
 
     def tracker(self, node: LexborNode) -> None: ...
 
-    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None:
-        parent = self._layouts[-1]
-        if tag == "img":
-            layout = INLINE
-        elif parent.spaces_children:
-            layout = replace(layout, is_block=False, is_spaced=True)
-        if parent.is_struck or tag in _STRUCK:
-            layout = replace(layout, is_struck=True)
-        self._layouts.append(layout)
-        if layout.is_spaced:
-            self._is_apart = True
-        if self._links and tag in _BREAKS:
-            self._links[-1].texts.append(" ")
+    def edge(self, layout: Layout) -> None:
+        self._is_apart |= layout.is_spaced
         if layout.is_block:
             self.lines.end_line()
-        if tag in _BLOCKS:
+
+    def open(self, tag: str, attributes: Attributes) -> bool:
+        if tag in _BLOCKS or tag == "br":
+            if self._links:
+                self._links[-1].texts.append(" ")
+            if tag == "br":
+                self.lines.line_break()
+                return False
             self._open_block(tag, attributes)
-        elif tag == "br":
-            self.lines.line_break()
         elif tag == "a":
-            self._links.append(_Link(self._address(attributes), len(self.lines)))
-        elif tag == "img":
-            self._add_picture(attributes)
+            self._links.append(_Link(self._address(attributes), len(self.lines.ended)))
         elif tag == "sup":
             self._is_raised = True
+        else:
+            if tag == "img":
+                self._add_picture(attributes)
+            return False
+        return True
 
     def close(self, tag: str) -> None:
-        layout = self._layouts.pop()
-        if layout.is_spaced:
-            self._is_apart = True
-        if tag in _BLOCKS:
-            self._close_block(tag)
-        elif tag == "a":
+        if tag == "a":
             self._close_link(self._links.pop())
-        elif tag == "sup":
+            return
+        if tag == "sup":
             self._is_raised = False
-        if layout.is_block:
-            self.lines.end_line()
+            return
+        if self.lines.pieces or tag in _PARAGRAPHS:
+            self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
+        if tag == "tr" and self._tables:
+            self.lines.end_row(self._tables[-1])
+        elif tag == "table":
+            self._tables.pop()
+        elif tag == "blockquote":
+            self.lines.quote_depth -= 1
+        elif tag in _LISTS:
+            self._lists.pop()
+        elif tag == "li" or tag in _HEADINGS:
+            self.lines.marker = ""
 
     def _close_link(self, link: _Link) -> None:
         if link.is_seen and link.address and not _spells_out(link.last_text, link.address):
@@ -134,7 +138,8 @@ class _Writer:
         if domain := domain_in("".join(link.texts)):
             self.named_links.append(NamedLink(domain, link.address))
 
-    def _typeset(self, text: str) -> str:
+    def _join(self, text: str) -> None:
+        """Adds what goes between the line so far and this text."""
         pieces, joint = self.lines.pieces, ""
         if pieces and self._is_raised:
             joint = inline.raising_mark("".join(pieces[-3:]), text)
@@ -143,12 +148,12 @@ class _Writer:
         if joint:
             pieces.append(joint)
         self._is_apart = self._is_raised = False
-        return inline.struck(text) if self._layouts[-1].is_struck else text
 
     def _open_block(self, tag: str, attributes: Attributes) -> None:
-        self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
+        if self.lines.pieces or tag in _PARAGRAPHS:
+            self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
         if tag in ("td", "th") and self._tables:
-            self._tables[-1].cell_starts.append(len(self.lines))
+            self._tables[-1].cell_starts.append(len(self.lines.ended))
             self._tables[-1].has_header |= tag == "th"
         elif tag == "table":
             if self._tables:
@@ -169,19 +174,6 @@ class _Writer:
             if number is not None:
                 self._lists[-1] = number + 1
 
-    def _close_block(self, tag: str) -> None:
-        self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
-        if tag == "tr" and self._tables:
-            self.lines.end_row(self._tables[-1])
-        elif tag == "table":
-            self._tables.pop()
-        elif tag == "blockquote":
-            self.lines.quote_depth -= 1
-        elif tag in _LISTS:
-            self._lists.pop()
-        elif tag == "li" or tag in _HEADINGS:
-            self.lines.marker = ""
-
     def _address(self, attributes: Attributes) -> str:
         # Browsers ignore line breaks and tabs inside an address.
         address = (attributes.get("href") or "").replace("\n", "").replace("\t", "")
@@ -191,7 +183,7 @@ class _Writer:
     def _add_picture(self, attributes: Attributes) -> None:
         if self._links:
             self._links[-1].is_seen = True
-        if alt := single_line(attributes.get("alt") or "", self._warnings):
+        if (alt := attributes.get("alt")) and (alt := single_line(alt, self._warnings)):
             self.lines.pieces.append(f" [{alt[: LIMITS.alt_chars]}] ")
 
 

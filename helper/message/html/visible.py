@@ -2,20 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from typing import Protocol
 
 from msgspec.structs import replace
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from helper.message import notices
-from helper.message.html import css
 from helper.message.html.document import resolve_links
-from helper.message.html.layout import INLINE, Layout, layout_of
-from helper.message.html.look import DEFAULT_FONT_PIXELS, Look, implied_style, styled
+from helper.message.html.layout import INLINE, Layout, side_by_side
+from helper.message.html.look import (
+    DEFAULT_FONT_PIXELS,
+    STYLED_TAGS,
+    STYLING_ATTRIBUTES,
+    Look,
+    implied_style,
+)
 from helper.message.html.nesting import affordable_length
 from helper.message.html.pictures import ILLEGIBLE_PIXELS, TRACKER_PIXELS, shortest_side
 from helper.message.html.sheets import inline_sheets
+from helper.message.html.styles import style_of
 
 Attributes = Mapping[str, str | None]
 
@@ -25,14 +30,19 @@ NEVER_SHOWN = frozenset(
 # Outlook's backgrounds and buttons open in a comment, just before the text that lies on them.
 _VML_SHAPE = re.compile(r"<v:(?:rect|roundrect|fill|image|background)", re.IGNORECASE)
 _INPUTS_WITHOUT_TEXT = frozenset("hidden password checkbox radio image file range color".split())  # noqa: SIM905
+_NOTHING: dict[str, str] = {}
 
 
 class Reader(Protocol):
-    def open(self, tag: str, attributes: Attributes, layout: Layout) -> None: ...
+    def open(self, tag: str, attributes: Attributes) -> bool:
+        """Returns whether it wants to be told of the element's close."""
 
     def close(self, tag: str) -> None: ...
 
-    def text(self, text: str, keeps_lines: bool) -> None: ...
+    def edge(self, layout: Layout) -> None:
+        """Meets either end of an element whose style sets it apart."""
+
+    def text(self, text: str, look: Look) -> None: ...
 
     def hidden(self, node: LexborNode) -> None:
         """Meets a hidden element or piece of text, in place of its content."""
@@ -54,54 +64,77 @@ def load(html: str, warnings: list[str]) -> LexborHTMLParser:
 
 
 def walk(document: LexborHTMLParser, reader: Reader) -> None:
-    # A mail has few styles, and repeats each many times.
-    declarations = cache(css.declarations)
-
-    @cache
-    def restyle(parent: Look, tag: str, style: str) -> tuple[Look | None, bool, Layout]:
-        look = styled(parent, tag, declarations(style))
-        return look, look is None or look.hides_text(), layout_of(declarations(style))
-
+    """Most of a modern mailbox's first sync is spent in this loop, so it makes few calls."""
     node = document.root
     # Without a doctype, a table doesn't inherit its font size.
     table_style = f"font-size:{DEFAULT_FONT_PIXELS}px;" if node is not None and node.prev is None else ""
-    look, hides_text = Look(), False
-    ancestors: list[tuple[LexborNode, str, Look, bool]] = []
-    while node is not None or ancestors:
+    look, hides_text, layout = Look(), False, INLINE
+    # Each open element, its tag if the reader awaits its close, and what held around it.
+    ancestors: list[tuple[LexborNode, str, Look, bool, Layout]] = []
+    while True:
         if node is None:
-            node, tag, look, hides_text = ancestors.pop()
-            reader.close(tag)
-        elif (tag := node.tag or "-") == "-text":
-            text = node.text_content or ""
+            if not ancestors:
+                return
+            own_layout = layout
+            node, tag, look, hides_text, layout = ancestors.pop()
+            if tag:
+                reader.close(tag)
+            if own_layout is not INLINE:
+                reader.edge(own_layout)
+        elif (text := node.text_content) is not None:
             if hides_text and not text.isspace():
                 reader.hidden(node)
             else:
-                reader.text(text, look.keeps_lines)
-        elif tag[0] == "-":
+                reader.text(text, look)
+        elif (tag := node.tag or "-")[0] == "-":
             if tag == "-comment" and _VML_SHAPE.search(node.html or ""):
                 look = replace(look, background=None)
                 hides_text = look.hides_text()
         elif tag not in NEVER_SHOWN:
             attributes = node.attributes
-            style = table_style if tag == "table" else ""
-            style += implied_style(tag, attributes) + (attributes.get("style") or "")
-            own_look, own_hides_text, layout = (
-                restyle(look, tag, style) if style else (look, hides_text, INLINE)
+            source = table_style if tag == "table" else ""
+            if (
+                tag in STYLED_TAGS
+                or ":" in tag
+                or (attributes and not STYLING_ATTRIBUTES.isdisjoint(attributes))
+            ):
+                source += implied_style(tag, attributes) + (attributes.get("style") or "")
+            own_look, own_hides_text, own_layout, declared = (
+                style_of(look, tag, source) if source else (look, hides_text, INLINE, _NOTHING)
             )
             if own_look is None or (own_look.is_invisible and tag == "img"):
                 reader.hidden(node)
-            elif tag == "img" and (side := shortest_side(attributes, declarations(style))) <= TRACKER_PIXELS:
-                reader.tracker(node)
+            elif tag == "img":
+                _meet_picture(reader, node, attributes, declared, own_hides_text)
             else:
-                if tag == "img" and "alt" in attributes and (own_hides_text or side <= ILLEGIBLE_PIXELS):
-                    del node.attrs["alt"], attributes["alt"]
-                reader.open(tag, attributes, layout)
-                if tag == "input" and not own_hides_text:
-                    reader.text(_shown_value(attributes), keeps_lines=False)
-                ancestors.append((node, tag, look, hides_text))
-                node, look, hides_text = node.first_child, own_look, own_hides_text
+                if layout.spaces_children:
+                    own_layout = side_by_side(own_layout)
+                if own_layout is not INLINE:
+                    reader.edge(own_layout)
+                ancestors.append(
+                    (node, tag if reader.open(tag, attributes) else "", look, hides_text, layout)
+                )
+                node, look, hides_text, layout = node.first_child, own_look, own_hides_text, own_layout
+                if tag == "input" and not hides_text:
+                    reader.text(_shown_value(attributes), replace(look, keeps_lines=False))
                 continue
         node = node.next
+
+
+def _meet_picture(
+    reader: Reader,
+    node: LexborNode,
+    attributes: dict[str, str | None],
+    declared: dict[str, str],
+    hides_text: bool,
+) -> None:
+    side = shortest_side(attributes, declared)
+    if side <= TRACKER_PIXELS:
+        reader.tracker(node)
+        return
+    if "alt" in attributes and (hides_text or side <= ILLEGIBLE_PIXELS):
+        del node.attrs["alt"], attributes["alt"]
+    reader.open("img", attributes)
 
 
 def _shown_value(field: Attributes) -> str:
