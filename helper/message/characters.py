@@ -5,6 +5,7 @@ import re
 from helper.message import notices
 
 _ASCII_CONTROLS = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
+_LONE_RETURN = re.compile("\r(?!\n)")
 _LINE_BREAKS = "\r\x0b\x0c\x85\u2028\u2029"
 
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff"
@@ -29,7 +30,8 @@ _SPLIT_WORDS_TO_WARN = 3
 def visible_text(text: str, warnings: list[str]) -> str:
     """`text` with `\\n` line ends, and without controls or invisible characters."""
     if "\r" in text:
-        text = text.replace("\r\n", "\n")
+        # One character is replaced three times as fast as two.
+        text = text.replace("\r\n", "\n") if _LONE_RETURN.search(text) else text.replace("\r", "")
     if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
         return text
     for line_break in _LINE_BREAKS:

@@ -30,6 +30,8 @@ def list_attachments(
     top: Part, shown: list[Part], warnings: list[str], *, has_text: bool
 ) -> list[Attachment]:
     """The body's pictures count only when it has no text."""
+    if shown == [top]:
+        return []
     return [
         Attachment(str(number), filename_of(part, warnings), part.type, len(part.content()))
         for number, part in enumerate(attached_parts(top, shown, with_pictures=not has_text), 1)

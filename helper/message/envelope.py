@@ -17,8 +17,8 @@ _BRACKETED = re.compile(r"<([^<>]+)>")
 _LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
 _QUOTED_OR_COMMENT = re.compile(r'"[^"]*+"|\([^()]*+\)')
 _COMMENT = re.compile(r"\(([^()]*+)\)")
-_LIST_HEADERS = frozenset(
-    f"list-{name}" for name in ("id", "unsubscribe", "subscribe", "post", "help", "owner", "archive")
+_LIST_FIELD = re.compile(
+    rb"\nlist-(?:id|unsubscribe|subscribe|post|help|owner|archive)[ \t]*:", re.IGNORECASE
 )
 _PLAUSIBLE_YEARS = range(1971, 2100)
 
@@ -112,7 +112,7 @@ def _references(top: Part, warnings: list[str]) -> list[str]:
 
 def _is_bulk(top: Part) -> bool:
     return (
-        not _LIST_HEADERS.isdisjoint(top.headers)
-        or top.header("precedence").strip().lower() in ("bulk", "list", "junk", "auto_reply")
+        top.header("precedence").strip().lower() in ("bulk", "list", "junk", "auto_reply")
+        or _LIST_FIELD.search(b"\n" + top.head) is not None
         or top.header("auto-submitted").lower().startswith("auto")
     )

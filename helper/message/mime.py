@@ -22,8 +22,11 @@ _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BO
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD_NAME = re.compile(rb"[!-9;-~]+[ \t]*:")
 _FIELD = re.compile(rb"^%s.*(?:\n[ \t].*)*\n?" % _FIELD_NAME.pattern, re.MULTILINE)
-# What servers stamp on a mail on its way. It is most of the header block, and nothing here reads it.
-_STAMP = re.compile(rb"\n(?:X-|Received|Return-Path|Delivered-To|DKIM-|ARC-)[!-9;-~]*+:.*+(?:\n[ \t].*+)*+")
+# Most of a header block is these, such as what servers stamp on a mail, and nothing here reads their values.
+_UNREAD_FIELD = re.compile(
+    rb"\n(?:X-|Received|Return-Path|Delivered-To|DKIM-|ARC-|List-(?![Ii])|Sender|Errors-To|MIME-|User-Agent)"
+    rb"[!-9;-~]*+:.*+(?:\n[ \t].*+)*+"
+)
 _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
@@ -40,12 +43,13 @@ class Part:
         self.headers = {
             name.lower().rstrip(): values[0] for name, values in reversed(self.fields.headers.items())
         }
-        media_type = _MEDIA_TYPE.match(self.header("content-type"))
+        self.content_type = self.header("content-type")
+        media_type = _MEDIA_TYPE.match(self.content_type)
         self.type = media_type[0].lower() if media_type else default_type
         self.children: list[Part] = []
 
     def header(self, name: str) -> str:
-        """The first value of the header with this lower-case name, unless it is a `_STAMP`."""
+        """The first value of the header with this lower-case name, unless it is an `_UNREAD_FIELD`."""
         return self.headers.get(name, "")
 
     @property
@@ -58,11 +62,11 @@ class Part:
 
     def parameter(self, name: str) -> str:
         """A Content-Type parameter."""
-        found = _PARAMETER.findall(self.header("content-type"))
+        found = _PARAMETER.findall(self.content_type)
         return "".join([quoted or bare for key, quoted, bare in found if key.lower() == name])
 
     def filename(self) -> str:
-        if "name" not in (self.header("content-type") + self.header("content-disposition")).lower():
+        if "name" not in (self.content_type + self.header("content-disposition")).lower():
             return ""
         # The library ends a parameter at a semicolon even inside quotes, so those pass through it as NULs.
         head = _QUOTED.sub(lambda quoted: quoted[0].replace(b";", b"\0"), self.head)
@@ -84,9 +88,7 @@ class Part:
             with suppress(UnicodeDecodeError):
                 return content.removeprefix(codecs.BOM_UTF8).decode()
         # The library decodes character sets only for whole mails, so the content is dressed as one.
-        parameters = (
-            self.header("content-type").partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
-        )
+        parameters = self.content_type.partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
         mail = parse_email(b"Content-Type: text/plain;%s\n\n%s" % (parameters, content))
         if any(warning.kind == "charset-fallback" for warning in mail.warnings):
             self._warnings.append(notices.UNKNOWN_CHARSET)
@@ -126,26 +128,25 @@ def read_top(raw: bytes, warnings: list[str]) -> Part:
 
 def read_tree(raw: bytes, warnings: list[str]) -> Part:
     """The mail with its multiparts split. An attached mail stays one part."""
-    room = LIMITS.mime_parts
-
-    def grow(part: Part, depth: int) -> None:
-        nonlocal room
-        if not part.type.startswith("multipart/"):
-            return
-        for child in part.split():
-            # Each level searches its whole content for boundaries, so depth multiplies the time.
-            if room == 0 or depth == LIMITS.mime_depth:
-                warnings.append(notices.TOO_MANY_PARTS)
-                return
-            room -= 1
-            part.children.append(child)
-            grow(child, depth + 1)
-        if not part.children:
-            part.type = "text/plain"
-
     top = read_top(raw, warnings)
-    grow(top, 0)
+    _grow(top, 0, LIMITS.mime_parts, warnings)
     return top
+
+
+def _grow(part: Part, depth: int, room: int, warnings: list[str]) -> int:
+    """Returns for how many more parts there is room."""
+    if not part.type.startswith("multipart/"):
+        return room
+    for child in part.split():
+        # Each level searches its whole content for boundaries, so depth multiplies the time.
+        if room == 0 or depth == LIMITS.mime_depth:
+            warnings.append(notices.TOO_MANY_PARTS)
+            return room
+        part.children.append(child)
+        room = _grow(child, depth + 1, room - 1, warnings)
+    if not part.children:
+        part.type = "text/plain"
+    return room
 
 
 def header_fields(head: bytes) -> list[bytes]:
@@ -162,7 +163,7 @@ def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[b
     head_end, content_start = (blank.start() + 1, blank.end()) if blank else (end, end)
     head = _within_limits(raw[start:head_end], warnings)
     with suppress(ParseError):
-        fields = parse_email(_STAMP.sub(b"", head))
+        fields = parse_email(_UNREAD_FIELD.sub(b"", head))
         if not any(warning.kind == "unterminated-header-block" for warning in fields.warnings):
             return head, fields, content_start
 

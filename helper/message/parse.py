@@ -73,7 +73,7 @@ def _readable(part: Part, text: str, warnings: list[str], named_links: list[Name
     if part.type == "text/html":
         return html_to_text(text, warnings, named_links)
     text = visible_text(text, warnings)
-    if "flowed" in part.header("content-type").lower():
+    if "flowed" in part.content_type.lower():
         text = unflow(text, delete_space=part.parameter("delsp").lower() == "yes")
     return text.lstrip("\n").rstrip()
 

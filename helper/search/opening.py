@@ -11,11 +11,11 @@ _OPENING_LINES = 200
 _UNQUOTED_LINE = re.compile(r"^[^\S\n]*+([^>\s].{0,1999})", re.MULTILINE)
 _QUOTE_FOLLOWS = re.compile(r"\s*+>")
 # Looser than `message.attribution`, which cuts bodies: here a wrong guess only skips a line.
-_ATTRIBUTION = re.compile(r"(?:wrote|writes|said|schrieb|écrit|escribió|scritto|写道|@|\d:\d\d).*[:：]\s*$")
+_ATTRIBUTION = re.compile(r"wrote|writes|said|schrieb|écrit|escribió|scritto|写道|@|\d:\d\d")
 _WRAPPED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d:\d\d).*[^.!?\s]\s*+$")
 _END_OF_OWN_TEXT = re.compile(r"-- ?\r?$|-{2,} ?Original Message")
 _LINK_ADDRESS = re.compile(r"(?:[(<\[] ?)?(?:https?://|mailto:)[^\s<>]*(?:>| [)\]])?")
-_RULE = re.compile(r"[-=_*~#─]{3,}")
+_RULE = re.compile(r"[-=_*~#─][-=_*~#─]{2,}")
 
 
 def opening(body: str) -> str:
@@ -43,4 +43,9 @@ def _own_lines(body: str) -> Iterator[str]:
 def _introduces_quote(body: str, line: re.Match[str]) -> bool:
     if _WRAPPED_ATTRIBUTION.match(line[1]) and not _QUOTE_FOLLOWS.match(body, line.end()):
         line = _UNQUOTED_LINE.match(body, line.end() + 1) or line
-    return bool(_QUOTE_FOLLOWS.match(body, line.end()) and _ATTRIBUTION.search(line[1][-2 * WIDTH :]))
+    text = line[1][-2 * WIDTH :].rstrip()
+    return bool(
+        text.endswith((":", "："))
+        and _QUOTE_FOLLOWS.match(body, line.end())
+        and _ATTRIBUTION.search(text[:-1])
+    )

@@ -69,7 +69,9 @@ def fold(text: str) -> str:
         if any(map(text.__contains__, _WIDE_STOPS)):
             text = _WIDE_STOP.sub("、", _WIDE_STOP_IN_NUMBER.sub("   ", text))
         text = _NON_ASCII_RUN.sub(_fold_run, text)
-    return text.lower().replace("+", " + ").replace("#", " # ")
+    if "+" in text or "#" in text:
+        text = text.replace("+", " + ").replace("#", " # ")
+    return text.lower()
 
 
 def tokens(folded: str) -> list[str]:

@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from helper.message import notices
-from helper.message.html.rules import rules_in
+from helper.message.html.rules import Rule, rules_in
 
 # A step is about one element tested against one simple selector.
 STEPS_PER_CHAR: Final = 200
 MAX_STEPS: Final = 30_000_000
 
 _STEPS_PER_MATCH = 30
+_LONGEST_REMEMBERED_CHARS = 50_000
 _SELECTOR_STEP = re.compile(r"\s*+([>+~]?)\s*+((?:\[[^\[\]]*+\]|[^\s>+~])++)")
 _SIMPLE_NOT = re.compile(r":not\([\w.#-]+\)")
 
@@ -25,13 +27,10 @@ class _TooComplexError(Exception):
 def inline_sheets(document: LexborHTMLParser, html: str, warnings: list[str]) -> None:
     matcher = _Matcher(document, html)
     styles: dict[LexborNode, list[str]] = defaultdict(list)
-    rules = [
-        rule
-        for sheet in document.tags("style")
-        for rule in rules_in(sheet.text(), sheet.attributes.get("media") or "")
-    ]
+    sheets = tuple((sheet.text(), sheet.attributes.get("media") or "") for sheet in document.tags("style"))
+    is_short = sum(len(text) + len(media) + 100 for text, media in sheets) <= _LONGEST_REMEMBERED_CHARS
     try:
-        for _, selector, style in sorted(rules, key=lambda rule: _specificity(rule.written)):
+        for _, selector, style in _remembered_rules(sheets) if is_short else _weakest_first(sheets):
             for node in matcher.select(selector):
                 matcher.spend(5 * len(style))
                 styles[node].append(style)
@@ -39,6 +38,16 @@ def inline_sheets(document: LexborHTMLParser, html: str, warnings: list[str]) ->
         warnings.append(notices.STYLES_TOO_LARGE)
     for node, inherited in styles.items():
         node.attrs["style"] = ";".join([*inherited, node.attrs.get("style") or ""])
+
+
+def _weakest_first(sheets: tuple[tuple[str, str], ...]) -> list[Rule]:
+    """Given each sheet's text and media."""
+    rules = (rule for text, media in sheets for rule in rules_in(text, media))
+    return sorted(rules, key=lambda rule: _specificity(rule.written))
+
+
+# A sender's mails share a template.
+_remembered_rules: Final = lru_cache(maxsize=16)(_weakest_first)
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:
