@@ -11,7 +11,7 @@ from helper.store import listings
 from helper.store.records import ABOVE_EVERY_UID, Listed
 from helper.store.writer import Writer
 
-_DOWNLOAD_WINDOW: Final = 50_000
+_DOWNLOAD_WINDOW: Final = 20_000
 
 
 class FolderSync:
@@ -44,23 +44,20 @@ class FolderSync:
 
     def download(self, *, above: int = 0, until: float | None = None) -> None:
         """Newest first; of a large mail only its start."""
-        below = ABOVE_EVERY_UID
         with self._downloading(until) as (download, pace):
-            while not pace.stopped and (missing := self._missing(above, below, _DOWNLOAD_WINDOW)):
-                below = missing[-1].uid
-                self.withheld -= download.fill(missing)
+            self.withheld -= download.fill(self._windows(above, pace))
 
-    def download_newest(self, count: int, *, above: int = 0, until: float | None = None) -> bool:
+    def download_newest(self, count: int, *, above: int = 0) -> bool:
         """Returns whether there may be more."""
-        with self._downloading(until) as (download, _):
-            self.withheld -= download.fill(missing := self._missing(above, ABOVE_EVERY_UID, count))
+        with self._downloading(None) as (download, _):
+            self.withheld -= download.fill([missing := self._missing(above, ABOVE_EVERY_UID, count)])
         return len(missing) == count
 
     def download_among(self, uids: Sequence[int]) -> None:
         above, below, wanted = min(uids) - 1, max(uids) + 1, set(uids)
         missing = [mail for mail in self._missing(above, below, below - above) if mail.uid in wanted]
         with self._downloading(None) as (download, _):
-            self.withheld -= download.fill(missing)
+            self.withheld -= download.fill([missing])
 
     def finish(self, listed: Listed, mail_id: int, *, until: float | None = None) -> bool:
         """Downloads the whole of a large mail. Returns whether that was done."""
@@ -76,6 +73,12 @@ class FolderSync:
             yield Download(link, self._writer, self._folder, self.uidvalidity, pace, wary=self._wary), pace
         self.withheld += pace.due
         self.capped |= pace.capped
+
+    def _windows(self, above: int, pace: Pace) -> Iterator[list[Listed]]:
+        below = ABOVE_EVERY_UID
+        while not pace.stopped and (missing := self._missing(above, below, _DOWNLOAD_WINDOW)):
+            below = missing[-1].uid
+            yield missing
 
     def _missing(self, above: int, below: int, limit: int) -> list[Listed]:
         return listings.missing(

@@ -18,7 +18,9 @@ _FLAGS: Final = re.compile(rb"[( ]FLAGS \(([^)]*)\)", re.I)
 _UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
 _SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
 _SERVER_ID: Final = re.compile(rb"[( ]X-GM-MSGID (\d{1,20})[ )]", re.I)
-_RECEIVED: Final = re.compile(rb'[( ]INTERNALDATE "([^"]*)"', re.I)
+_RECEIVED: Final = re.compile(
+    rb'[( ]INTERNALDATE "([^":]{1,40}) (\d\d?):(\d\d)(?::(\d\d))?([^"]{0,40})"', re.I
+)
 _BEFORE_BODY: Final = re.compile(rb"(?:\[\](?:<[\d.]+>)?|RFC822) *~?\{\d+\}$", re.I)
 _QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
 
@@ -80,7 +82,7 @@ def _read(text: bytes, body: bytes | None) -> Fetched | None:
         int(uid[1]),
         _flags(flags[1]) if flags else None,
         int(size[1]) if size else None,
-        _seconds(received[1]) if received else None,
+        _seconds(*received.groups(b"0")) if received else None,
         body,
         # Unsigned, and SQLite's integers are signed.
         int(found[1]) % (1 << 63) if size and (found := _SERVER_ID.search(text)) else None,
@@ -96,8 +98,15 @@ def _flags(text: bytes) -> tuple[int, str]:
     return bits + unread, " ".join(sorted(filter(is_label, names)))
 
 
-def _seconds(text: bytes) -> int | None:
-    date = parsedate_tz(text.decode(errors="replace"))
-    # It takes any number for a day, an hour or a zone.
+def _seconds(day: bytes, hour: bytes, minute: bytes, second: bytes, zone: bytes) -> int | None:
+    midnight = _midnight(day, zone)
+    return midnight and midnight + 3600 * int(hour) + 60 * int(minute) + int(second)
+
+
+@lru_cache(maxsize=16)
+def _midnight(day: bytes, zone: bytes) -> int | None:
+    """Mail comes in order of arrival, so many in a row share it."""
+    date = parsedate_tz((day + b" 00:00:00" + zone).decode(errors="replace"))
+    # It takes any number for a day or a zone.
     is_sane = date and 1970 < date[0] < 9000 and all(abs(part or 0) < _DAY_S for part in date)
     return mktime_tz(date) if date and is_sane else None

@@ -10,6 +10,7 @@ import msgspec
 from helper.recovery.folders import restore_folders
 from helper.store import progress
 from helper.store.folders import folder_number, save_folders
+from helper.store.intake.entries import Source
 from helper.store.intake.entry_processes import make_entries
 from helper.store.intake.imported import Home, add_imported
 from helper.store.intake.mails import in_batches
@@ -69,15 +70,15 @@ class Refill:
 
     def _take_in(self, file: Originals) -> None:
         batches = (
-            (batch, [(mail.source, mail.received) for mail in batch])
+            [(mail, Source(mail.source, mail.received)) for mail in batch]
             for batch in in_batches(self._mails_in(file), lambda mail: len(mail.source))
         )
         # As from a server, since the time of arrival is settled.
         made = make_entries(self._writer.account, "server", batches, self._total_bytes, wary=self._wary)
         with closing(made):
-            for batch, entries in made:
+            for batch in made:
                 placed = []
-                for mail, entry in zip(batch, entries, strict=True):
+                for mail, entry in batch:
                     entry.id, entry.links = mail.id, [mail.thread, *entry.links]
                     placed.append((entry, [self._in_a_known_folder(home) for home in mail.homes]))
                 add_imported(self._writer, placed)

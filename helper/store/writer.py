@@ -29,6 +29,7 @@ class Writer:
         self._connection = connect(file, durable=account.imap is None)
         self._connection.execute("PRAGMA cache_size = -32000")
         self._connection.execute("PRAGMA temp_store = MEMORY")
+        self._connection.execute("PRAGMA temp.secure_delete = OFF")
         self._connection.execute(f"PRAGMA wal_autocheckpoint = {_LOG_BYTES // PAGE_BYTES}")
         self._connection.execute(f"PRAGMA journal_size_limit = {2 * _LOG_BYTES}")
         self._log_file = files_of(file)[1]

@@ -25,7 +25,8 @@ from helper.sync.orders import Assignment, Order
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
-    gc.set_threshold(50_000)  # A batch is many short-lived objects, and hardly a cycle.
+    gc.freeze()
+    gc.set_threshold(200_000)  # A batch is many short-lived objects, and hardly a cycle.
     os.nice(5)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
 

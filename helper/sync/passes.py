@@ -11,7 +11,7 @@ from helper.changes.sent_copies import remove_doubled_copies
 from helper.imap.folder_sync import FolderSync
 from helper.imap.link import Refused
 from helper.imap.session import Session
-from helper.store import progress, traffic
+from helper.store import listings, progress, traffic
 from helper.store.folders import remove_folder
 from helper.store.intake.mails import drop_placeless
 from helper.store.records import Folder
@@ -62,7 +62,8 @@ class Pass:
         if folder.uidvalidity == sync.uidvalidity and folder.listed_to is not None:
             self._session.download_arrivals(sync, folder.listed_to)
         else:
-            sync.download_newest(_NEWEST_FIRST, until=time.monotonic() + self._backlog_s)
+            above = listings.uid_below_newest(self._writer.reader, folder.id, sync.uidvalidity, _NEWEST_FIRST)
+            sync.download(above=above, until=time.monotonic() + self._backlog_s)
         return sync
 
     def _download_backlog(self, folders: set[int], until: float) -> bool:

@@ -20,7 +20,7 @@ from helper.store import progress
 from helper.store.copy import Copy
 from helper.store.faults import NoRoom
 from helper.store.folders import folder_number, save_folders
-from helper.store.intake.entries import Entry
+from helper.store.intake.entries import Entry, Source
 from helper.store.intake.entry_processes import make_entries
 from helper.store.intake.imported import Home, add_imported
 from helper.store.intake.mails import in_batches
@@ -60,7 +60,7 @@ def import_mail(context: Context, request: ImportMail) -> Imported:
 
 def _take_in(context: Context, copy: Copy, archive: Archive) -> "_Import":
     batches = (
-        (batch, [(mail.raw, mail.received or int(time.time())) for mail in batch])
+        [(mail, Source(mail.raw, mail.received or int(time.time()))) for mail in batch]
         for batch in in_batches(archive, lambda mail: len(mail.raw))
     )
     with copy.reading() as reader:
@@ -70,13 +70,13 @@ def _take_in(context: Context, copy: Copy, archive: Archive) -> "_Import":
         job = _Import(writer)
         progress.mark_syncing(writer)
         catch_up(copy)  # So the spare knows that an import has begun.
-        for batch, entries in made:
+        for batch in made:
             if context.cancelled:
                 raise Cancelled
             if not has_room(copy.directory):
                 raise NoRoom
-            job.add(batch, entries)
-            context.report_progress(batch[-1].read_bytes, archive.total_bytes)
+            job.add(batch)
+            context.report_progress(batch[-1][0].read_bytes, archive.total_bytes)
         with writer.transaction() as connection:
             count_changes(connection)  # New mail merges the threads of old.
         catch_up(copy)
@@ -108,18 +108,15 @@ class _Import:
         self._last_before = writer.reader.downloads()
         self._add_folders([("INBOX",)])
 
-    def add(self, batch: list[ArchivedMail], entries: list[Entry]) -> None:
-        self._add_folders(folder for mail in batch for folder in mail.folders)
-        for mail, entry in zip(batch, entries, strict=True):
+    def add(self, batch: list[tuple[ArchivedMail, Entry]]) -> None:
+        self._add_folders(folder for mail, _ in batch for folder in mail.folders)
+        for mail, entry in batch:
             self._count_addresses(mail, entry)
-        known = mails_with_ids(self._writer.reader, (entry.id for entry in entries))
+        known = mails_with_ids(self._writer.reader, (entry.id for _, entry in batch))
         # The person may have moved or flagged these since they were imported.
         earlier = {mail.id for mail in known if mail.content <= self._last_before}
-        homes = (
-            [] if entry.id in earlier else self._homes(mail)
-            for mail, entry in zip(batch, entries, strict=True)
-        )
-        self.added += add_imported(self._writer, list(zip(entries, homes, strict=True)))
+        placed = [(entry, [] if entry.id in earlier else self._homes(mail)) for mail, entry in batch]
+        self.added += add_imported(self._writer, placed)
         self.seen += len(batch)
 
     def likely_owner(self) -> str:

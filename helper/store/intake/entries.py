@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import Final
+from typing import Final, Literal
 
 import msgspec
 
@@ -18,6 +18,7 @@ from helper.message.parse import parse
 from helper.message.spelling import shortened, spell_address
 from helper.search.opening import opening
 from helper.search.words import address_token, fold
+from helper.store.intake.cpu_limit import CpuLimit
 from helper.store.packing import Packer
 from helper.store.records import Summary, Trait
 
@@ -26,12 +27,21 @@ START_BYTES: Final = 64 * KIB
 _ROW_RECIPIENTS: Final = 5
 _UNPARSED: Final = "Reading this mail hit a fault of Maho's own. Only its source can be had."
 _pack: Final = msgspec.msgpack.Encoder().encode
+_cpu_limit: Final = CpuLimit()
 
+Origin = Literal["server", "archive"]
 # One value for each column of the index.
 Words = tuple[str, ...]
 
 
-class Entry(msgspec.Struct, array_like=True):
+class Source(msgspec.Struct, array_like=True, gc=False):
+    raw: bytes
+    received: int
+    # Given only where `raw` is the start of a large mail.
+    whole_size: int | None = None
+
+
+class Entry(msgspec.Struct, array_like=True, gc=False):
     id: int
     seconds: int
     received: int
@@ -69,24 +79,32 @@ class EntryMaker:
         self._hash = account.hash
         self._packer = Packer()
 
-    def whole(self, raw: bytes, received: int) -> Entry:
-        return self.entry(raw, self._read(raw), received, identity=raw)
+    def entries(self, origin: Origin, batch: list[Source]) -> list[Entry]:
+        """A parser that hangs ends the process."""
+        make = self._imported if origin == "archive" else self._downloaded
+        with _cpu_limit:
+            # A stage at a time is quicker, as its code stays in the processor's cache.
+            mails = [self._read(source.raw) for source in batch]
+            return list(map(make, batch, mails))
 
     def own(self, raw: bytes, received: int) -> Entry:
         """A mail that Maho made, under the id that it would have if downloaded."""
         return self.entry(raw, self._read(raw), received, identity=_identity(raw, len(raw)))
 
-    def imported(self, raw: bytes, received: int) -> Entry:
-        mail = self._read(raw)
+    def _imported(self, source: Source, mail: ParsedMail) -> Entry:
+        raw = source.raw
         # An archive's own dates often say when it was exported.
-        received = min(int(mail.date.timestamp()) if mail.date else received, int(time.time()))
+        received = min(int(mail.date.timestamp()) if mail.date else source.received, int(time.time()))
         # Many mbox writers lose the difference between a line's "From " and ">From ".
         entry = self.entry(raw, mail, received, identity=re.sub(rb"\n>+From ", b"\nFrom ", raw))
         entry.recipients = frozenset(who.address.lower() for who in mail.to)
         return entry
 
-    def start(self, start: bytes, received: int, size: int) -> Entry:
-        entry = self.entry(start, self._read(start), received, identity=_identity(start, size))
+    def _downloaded(self, source: Source, mail: ParsedMail) -> Entry:
+        raw, size = source.raw, source.whole_size
+        if size is None:
+            return self.entry(raw, mail, source.received, identity=raw)
+        entry = self.entry(raw, mail, source.received, identity=_identity(raw, size))
         entry.size = size
         entry.traits &= ~Trait.BACKLOG
         entry.traits |= Trait.OVERSIZED if size > LIMITS.mail_bytes else Trait.UNFINISHED
@@ -135,9 +153,9 @@ def indexed_words(mail: ParsedMail, extracts: Iterable[Extract] = ()) -> Words:
         _address_words([mail.sender] if mail.sender else []),
         _address_words(mail.to + mail.bcc),
         _address_words(mail.cc),
-        fold("\n".join(attachment.filename for attachment in mail.attachments)),
+        fold("\n".join([attachment.filename for attachment in mail.attachments])),
         fold(mail.body),
-        fold("\n".join(extract.text for extract in extracts)),
+        fold("\n".join([extract.text for extract in extracts])),
     )
 
 
@@ -151,7 +169,7 @@ def _traits(raw: bytes, mail: ParsedMail) -> int:
 
 
 def _address_words(people: list[Address]) -> str:
-    return " ".join(f"{fold(f'{who.name} {who.address}')} {address_token(who.address)}" for who in people)
+    return " ".join([f"{fold(f'{who.name} {who.address}')} {address_token(who.address)}" for who in people])
 
 
 def _summary(mail: ParsedMail, date: datetime) -> Summary:

@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 from more_itertools import constrained_batches
 
 from helper.message.model import VERSION
-from helper.store.binding import EACH, each
+from helper.store.binding import EACH, each, insert
 from helper.store.intake.entries import Entry
 from helper.store.intake.threads import assign_threads
 from helper.store.intake.words import index, index_in_background, unindex, words_of
@@ -119,14 +119,25 @@ def _insert(reader: Reader, new: dict[int, Entry]) -> None:
     connection, last = reader.connection, reader.downloads()
     threads = assign_threads(connection, [entry.links for entry in new.values()])
     numbers = range(last + 1, last + 1 + len(new))
-    connection.executemany(
-        f"INSERT INTO contents VALUES (?, {VERSION}, ?, ?, ?)",
-        [(number, e.summary, e.parsed, e.raw) for number, e in zip(numbers, new.values(), strict=True)],
+    entries = list(zip(numbers, new, new.values(), threads, strict=True))
+    insert(
+        connection, "contents", [(number, VERSION, e.summary, e.parsed, e.raw) for number, _, e, _ in entries]
     )
-    connection.executemany(
-        f"INSERT INTO mails VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, {Visibility.GONE})",
-        [
-            (key, e.id, number, thread, e.received, e.size, e.traits, e.sender, e.sender[::-1], e.list_id)
-            for (key, e), number, thread in zip(new.items(), numbers, threads, strict=True)
-        ],
-    )
+    unshown = (0, 0, Visibility.GONE.value)
+    rows = [
+        (
+            key,
+            e.id,
+            number,
+            thread,
+            e.received,
+            e.size,
+            e.traits,
+            e.sender,
+            e.sender[::-1],
+            e.list_id,
+            *unshown,
+        )
+        for number, key, e, thread in entries
+    ]
+    insert(connection, "mails", sorted(rows))

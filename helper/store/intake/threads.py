@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 
-from helper.store.binding import EACH, each
+from helper.store.binding import EACH, each, insert
 
 
 def assign_threads(connection: sqlite3.Connection, links_of_mails: Sequence[Sequence[int]]) -> list[int]:
@@ -21,15 +21,17 @@ def assign_threads(connection: sqlite3.Connection, links_of_mails: Sequence[Sequ
         return link
 
     for mail in links_of_mails:
-        roots = [root(link) for link in mail]
+        if len(mail) == 1:
+            continue
+        roots = [root(link) if link in parent else link for link in mail]
         # An id that an agent may already hold stays the thread's id.
-        winner = next((thread for thread in roots if thread in stored_threads), roots[0])
-        parent.update((loser, winner) for loser in roots if loser != winner)
+        winner = next(filter(stored_threads.__contains__, roots), roots[0])
+        for loser in roots:
+            if loser != winner:
+                parent[loser] = winner
 
     merges = [(root(thread), thread) for thread in stored_threads if thread in parent]
     connection.executemany("UPDATE mails SET thread = ? WHERE thread = ?", merges)
     connection.executemany("UPDATE links SET thread = ? WHERE thread = ?", merges)
-    connection.executemany(
-        "INSERT INTO links VALUES (?, ?)", [(link, root(link)) for link in links - known.keys()]
-    )
+    insert(connection, "links", [(link, root(link)) for link in sorted(links - known.keys())])
     return [root(mail[0]) for mail in links_of_mails]

@@ -5,6 +5,7 @@ Change it for many mails in a row, in ascending order. Any other write between t
 
 from typing import Final
 
+from helper.store.binding import insert
 from helper.store.intake.entries import Entry, Words, indexed_words
 from helper.store.reader import Reader
 from helper.store.records import StoredMail
@@ -20,9 +21,7 @@ def index_in_background(writer: Writer, new: dict[int, Entry]) -> None:
     connection = writer.reader.connection
     connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS unindexed (key INTEGER PRIMARY KEY, {_FIELDS})")
     connection.execute("DELETE FROM unindexed")
-    connection.executemany(
-        f"INSERT INTO unindexed VALUES ({_VALUES})", [(key, *new[key].words) for key in sorted(new)]
-    )
+    insert(connection, "unindexed", [(key, *new[key].words) for key in sorted(new)])
     # The index takes ascending keys twice as fast.
     writer.end_in_background(f"INSERT INTO words ({_COLUMNS}) SELECT * FROM unindexed ORDER BY key")
 

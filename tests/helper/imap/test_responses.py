@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta, timezone
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +32,13 @@ def test_another_literal_is_no_body():
 def test_an_impossible_time_of_arrival_is_none():
     (fetched,) = read_fetches([b'1 (UID 1 INTERNALDATE "01-Jan-2024 99999999999999:00:00 +0000")'])
     assert fetched.received is None
+
+
+@given(st.datetimes(datetime(1971, 1, 2), datetime(2200, 1, 1)), st.integers(-12 * 60, 14 * 60))  # noqa: DTZ001
+def test_any_time_of_arrival_is_read_in_its_zone(local, offset_minutes):
+    moment = local.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=offset_minutes)))
+    (fetched,) = read_fetches([f'1 (UID 1 INTERNALDATE "{moment:%d-%b-%Y %H:%M:%S %z}")'.encode()])
+    assert fetched.received == moment.timestamp()
 
 
 def test_keywords_are_labels_unless_they_are_bookkeeping():

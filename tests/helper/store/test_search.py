@@ -49,7 +49,7 @@ def store(directory, facts):
             drop_placeless(writer)
             save_folders(writer, [FolderSpec((name,), name, role) for name, role in ROLES.items()])
             maker = EntryMaker(copy.account)
-            models = {body: maker.whole(mail(body=body), 0) for body in {f.body for f in facts.values()}}
+            models = {body: maker.own(mail(body=body), 0) for body in {f.body for f in facts.values()}}
             for name, folder in relist(writer, facts).items():
                 held = [(n, fact) for n, fact in facts.items() if name in fact.folders]
                 add_mails(writer, [(Place(folder, 1, n), entry(models[f.body], n, f)) for n, f in held])
