@@ -1,6 +1,7 @@
 """One mailbox, and what has been built from it. Each thing is built once, when a part first needs it."""
 
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -29,6 +30,8 @@ def isolate(home: str) -> None:
     os.environ.update(
         MAHO_HOME=f"{home}/maho", PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", TZ="UTC"
     )
+    # The chart brings numpy, which users don't have. sqlite-utils loads it, and its threads then spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 class Stage(ExitStack):
@@ -73,6 +76,19 @@ class Stage(ExitStack):
     def bridge(self) -> Bridge:
         return Bridge(self.maho)
 
+    def sync_unread(self) -> float:
+        """Seconds for a first sync that serves no reads, as the peers' serve none."""
+        with self.new_maho("unread", self.mailbox) as maho:
+            started = time.perf_counter()
+            maho.start()
+            with Bridge(maho) as bridge:
+                list(_while_syncing(bridge))
+                elapsed = time.perf_counter() - started
+                self._expect_all(bridge.account())
+        shutil.rmtree(maho.profile.mail_directory)
+        os.sync()
+        return round(elapsed, 2)
+
     def sync(self, maho: Maho) -> Json:
         """Starts it and waits for its first sync, reading all the while."""
         truth = Truth(self.messages, self.seed + 1)  # Or Maho alone would have met the timed words before.
@@ -85,7 +101,7 @@ class Stage(ExitStack):
             list(moments)  # A failed read doesn't end the sync.
             elapsed = time.perf_counter() - started
             account = bridge.account()
-        expect((account["state"], account["messages"]) == ("ok", self.messages), account)
+        self._expect_all(account)
         stored = sum(file.stat().st_size for file in maho.profile.mail_directory.rglob("*") if file.is_file())
         return {
             "seconds": round(elapsed, 2),
@@ -94,6 +110,9 @@ class Stage(ExitStack):
             "raw megabytes": self.raw_bytes // 10**6,
             "store ratio": round(stored / self.raw_bytes, 3),
         }
+
+    def _expect_all(self, account: Json) -> None:
+        expect((account["state"], account["messages"]) == ("ok", self.messages), account)
 
     @cached_property
     def download_s(self) -> float:

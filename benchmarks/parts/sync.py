@@ -10,11 +10,13 @@ from bridge.protocol import Json
 
 TARGET_RATIO = 7
 TARGET_READ_MS = 25
+_READ = "maho, read meanwhile"
 
 
 def measure(stage: Stage) -> Json:
     result: Json = {
-        "maho": stage.first_sync,
+        _READ: stage.first_sync,
+        "maho": stage.sync_unread(),
         "mbsync, no fsync": stage.download_s,
         "mu index": stage.mu.index_s,
     }
@@ -34,22 +36,23 @@ def report(by_size: BySize) -> str:
         return row(name, cell, verdict(f"{target}x", ratio(largest, *steps) >= target) if target else "")
 
     largest = by_size[max(by_size)]
-    reads = largest["maho"]["reads"]
+    reads = largest[_READ]["reads"]
     rows = [
-        row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho']['seconds'])} s"),
+        row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho'])} s"),
         beside("mbsync", "mbsync"),
         beside("mbsync, then `mu index`", "mbsync", "mu index", target=TARGET_RATIO),
         beside("mbsync with `FSync no`", "mbsync, no fsync"),
         beside(
             "mbsync with `FSync no`, then `mu index`", "mbsync, no fsync", "mu index", target=TARGET_RATIO
         ),
+        row("Maho, while an agent reads", lambda result: f"{number(result[_READ]['seconds'])} s"),
         row(
-            "Maho's lists and searches meanwhile, ms",
-            lambda result: spread(result["maho"]["reads"]),
+            "Its lists and searches meanwhile, ms",
+            lambda result: spread(result[_READ]["reads"]),
             verdict(f"99% under {TARGET_READ_MS}", reads.get("p99", TARGET_READ_MS) < TARGET_READ_MS),
         ),
-        row("Raw mail", lambda result: f"{result['maho']['raw megabytes']:,} MB"),
-        row("Maho's store, against the raw mail", lambda result: f"{result['maho']['store ratio']:.2f}x"),
+        row("Raw mail", lambda result: f"{result[_READ]['raw megabytes']:,} MB"),
+        row("Maho's store, against the raw mail", lambda result: f"{result[_READ]['store ratio']:.2f}x"),
     ]
     return table(["First sync", *(f"{size:,}" for size in by_size), f"Target at {max(by_size):,}"], rows)
 
@@ -59,7 +62,7 @@ def headline(result: Json) -> Row:
     lead = ratio(result, "mbsync", "mu index")
     return [
         "First sync, with indexing",
-        f"{number(result['maho']['seconds'])} s",
+        f"{number(result['maho'])} s",
         f"mbsync, then `mu index`, {number(result['mbsync'] + result['mu index'])} s",
         f"{number(lead)}x",
         verdict(f"{TARGET_RATIO}x", lead >= TARGET_RATIO),
@@ -67,4 +70,4 @@ def headline(result: Json) -> Row:
 
 
 def ratio(result: Json, *steps: str) -> float:
-    return float(sum(result[step] for step in steps) / result["maho"]["seconds"])
+    return float(sum(result[step] for step in steps) / result["maho"])
