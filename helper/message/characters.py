@@ -15,7 +15,9 @@ _ZERO_WIDTH = (
 )
 _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _TAGS = "\U000e0000-\U000e007f"
-_INVISIBLE_RUN = re.compile(f"[{_CONTROLS}{_ZERO_WIDTH}{_SELECTORS}{_TAGS}]+")
+_INVISIBLE = f"[{_CONTROLS}{_ZERO_WIDTH}{_SELECTORS}{_TAGS}]"
+# `re` skips ahead to a leading set, but not to one with a `+`.
+_INVISIBLE_RUN = re.compile(f"{_INVISIBLE}{_INVISIBLE}*")
 
 # Emoji, Persian and Indic spelling and Han variants need one selector, one joiner, or both.
 _SHAPING = re.compile(f"[{_SELECTORS}]?[\u200c\u200d]?")
@@ -43,6 +45,8 @@ def single_line(text: str, warnings: list[str]) -> str:
     """`text` as one visible line, with single spaces."""
     if not (text.isascii() and text.isprintable()):
         text = visible_text(text, warnings)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 

@@ -22,6 +22,8 @@ def head(line: str, width: int) -> str:
 
 
 def one_line(text: str) -> str:
+    if "  " not in text and text.isprintable():
+        return text.strip()
     line = " ".join(text.split())
     if line.isprintable():
         return line

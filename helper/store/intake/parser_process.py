@@ -81,7 +81,7 @@ def _exactly(link: socket.socket, size: int) -> bytes:
 def _serve() -> None:
     sys.excepthook = lambda *_: None  # An exception's text may quote mail. The parent notices the end.
     gc.freeze()
-    gc.set_threshold(200_000)
+    gc.set_threshold(200_000)  # A batch is many short-lived objects, and hardly a cycle.
     os.nice(5)  # Storing entries can use only one core, so it must never wait for one.
     with socket.socket(fileno=sys.stdin.fileno()) as link, suppress(EOFError, OSError):
         while True:
