@@ -17,6 +17,7 @@ from helper.store.copy import Copy
 from helper.store.intake import backlog
 from helper.store.intake.backlog import Reading
 from helper.store.intake.entries import EntryMaker
+from helper.store.reader import Reader
 from helper.store.records import StoredMail, Trait
 from helper.store.writer import Writer
 
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 # A batch is one transaction, for which sync waits.
 _BATCH_MAILS: Final = 200
 _BATCH_S: Final = 0.5
+_LINGER_S: Final = 3
+_LOOK_EVERY_S: Final = 0.05
 _IDS_NAMED: Final = 10
 
 _LEFT_OUT: Final = "This mail's files are too many or too long. Each may still be read by itself."
@@ -47,7 +50,15 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: D
             if time.monotonic() > batch_end:
                 break
         backlog.record(writer, readings)
+        _await_more(writer.reader)
     writer.shrink_log()
+
+
+def _await_more(reader: Reader) -> None:
+    """While mail is being downloaded. Or each of its batches would start this process anew."""
+    until = time.monotonic() + _LINGER_S
+    while (state := reader.state()).missing and state.backlog < _BATCH_MAILS and time.monotonic() < until:
+        time.sleep(_LOOK_EVERY_S)
 
 
 def _reread(

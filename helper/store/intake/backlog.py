@@ -63,9 +63,8 @@ def _queue_outdated_before(writer: Writer, key: int) -> list[int]:
 
 
 def due(reader: Reader, limit: int) -> list[StoredMail]:
-    """Newest first. None while a first pass or an import is under way: those have the machine first."""
-    state = reader.state()
-    if not (state.backlog and (state.caught_up or state.error)):
+    """Newest first."""
+    if not reader.state().backlog:
         return []
     sql = f"SELECT key FROM mails WHERE traits & {Trait.BACKLOG} AND visibility > 0 ORDER BY key DESC LIMIT ?"
     return reader.mails(reader.column(sql, [limit]))
