@@ -23,9 +23,10 @@ from helper.message.parse import parse
 from helper.store import listings
 from helper.store.copy import Copy
 from helper.store.folders import save_folders
-from helper.store.intake.entries import EntryMaker
+from helper.store.intake.entries import Entry, EntryMaker
+from helper.store.intake.entry_processes import joined
 from helper.store.intake.mails import add_mails, in_batches
-from helper.store.records import Place
+from helper.store.records import Listed, Place
 from helper.store.writer import Writer
 
 
@@ -77,6 +78,15 @@ def _sync(connection: Connection, writer: Writer, clock: Clock) -> None:
         survey.run()
     where = (inbox.id, survey.selected.uidvalidity)
     missing = listings.missing(writer.reader, *where, limit=survey.selected.exists)
+    for entries in joined(_entries(connection, maker, missing, clock)):
+        with clock.stage("Store mail, threads and counts"):
+            add_mails(writer, [(Place(*where, uid), entry) for uid, entry in entries])
+        writer.settle()
+
+
+def _entries(
+    connection: Connection, maker: EntryMaker, missing: list[Listed], clock: Clock
+) -> Iterator[list[tuple[int, Entry]]]:
     for batch in in_batches(missing, lambda mail: mail.size):
         with clock.stage("Download: TLS and imaplib"):
             uids = uid_set([mail.uid for mail in batch])
@@ -89,12 +99,9 @@ def _sync(connection: Connection, writer: Writer, clock: Clock) -> None:
                 parsed |= {uid: parse(raw) for uid, raw in alike}
         with clock.stage("Hash, compress, fold words and write the row"):
             entries = [
-                (Place(*where, uid), maker.entry(raw, parsed[uid], received, identity=raw))
-                for uid, raw, received in fetched
+                (uid, maker.entry(raw, parsed[uid], received, identity=raw)) for uid, raw, received in fetched
             ]
-        with clock.stage("Store mail, threads and counts"):
-            add_mails(writer, entries)
-        writer.settle()
+        yield entries
 
 
 def _is_html(raw: bytes) -> bool:

@@ -18,7 +18,6 @@ T = TypeVar("T")
 _WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 # With more, storing the entries is what takes the time.
 _MOST_PROCESSES: Final = 3
-# A transaction rewrites much of each index, whatever its size. So batches that come quickly are joined.
 _JOINED_BYTES: Final = 16_000_000
 _JOINED_MAILS: Final = 4_000
 _JOINED_S: Final = 1
@@ -38,7 +37,7 @@ def make_entries(
     """
     if total_bytes > _WORTH_MORE_PROCESSES_BYTES:
         with closing(_in_parallel(account, origin, batches)) as made:
-            yield from _joined(made)
+            yield from joined(made)
         return
     for batch in batches:
         if wary:
@@ -77,20 +76,21 @@ def _in_parallel(
         yield from map(Future.result, running)
 
 
-def _joined(batches: Iterable[list[tuple[T, Entry]]]) -> Iterator[list[tuple[T, Entry]]]:
-    joined: list[tuple[T, Entry]] = []
+def joined(batches: Iterable[list[tuple[T, Entry]]]) -> Iterator[list[tuple[T, Entry]]]:
+    """A transaction of any size rewrites much of each index, so batches that come quickly share one."""
+    held: list[tuple[T, Entry]] = []
     size, due = 0, 0.0
     try:
         for batch in batches:
-            joined += batch
+            held += batch
             size += sum(entry.size for _, entry in batch)
-            if size >= _JOINED_BYTES or len(joined) >= _JOINED_MAILS or time.monotonic() >= due:
-                yield joined
-                joined, size, due = [], 0, time.monotonic() + _JOINED_S
+            if size >= _JOINED_BYTES or len(held) >= _JOINED_MAILS or time.monotonic() >= due:
+                yield held
+                held, size, due = [], 0, time.monotonic() + _JOINED_S
     except Exception:
-        yield from filter(None, [joined])
+        yield from filter(None, [held])
         raise
-    yield from filter(None, [joined])
+    yield from filter(None, [held])
 
 
 def _sources(batch: list[tuple[T, Source]]) -> list[Source]:

@@ -19,7 +19,7 @@ from helper.store.writer import Writer
 
 T = TypeVar("T")
 
-# A batch is one transaction, and one statement of the index's.
+# A batch is one command to a server, and one job for a parser.
 _BATCH_MAILS: Final = 1_000
 _BATCH_BYTES: Final = 4_000_000
 
