@@ -31,6 +31,10 @@ class Context:
         self.cancelled = True
         self._stirred.set()
 
+    def end_if_cancelled(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+
     def copies(self, account: str = "") -> list[Copy]:
         """Every account of the audience, or the one that has this id, address or name."""
         allowed = self.audience.accounts
@@ -79,19 +83,18 @@ class Context:
 
     def attempts(self, seconds: float) -> Iterator[None]:
         """Yields at once, and then after each change to any copy, until the time is up."""
+        deadline, seen = time.monotonic() + seconds, self.mailroom.watchers.revision
+        self.end_if_cancelled()
+        yield  # As a rule it is the last, and so needs none of the places to wait.
         if seconds <= 0:
-            yield
             return
-        deadline = time.monotonic() + seconds
         with self.waiting():
-            while True:
+            if self.mailroom.watchers.revision != seen:
+                self._stirred.set()
+            while (left := deadline - time.monotonic()) > 0 and self._stirred.wait(left):
                 self._stirred.clear()
-                if self.cancelled:
-                    raise Cancelled
+                self.end_if_cancelled()
                 yield
-                left = deadline - time.monotonic()
-                if left <= 0 or not self._stirred.wait(left):
-                    return
 
     def revision_after(self, seen: int) -> int:
         """Sleeps for as long as the revision is `seen`."""

@@ -14,7 +14,7 @@ from helper.api.errors import MailError, quoted
 from helper.api.files import full_path
 from helper.api.flags import Role
 from helper.api.setup import Imported, ImportMail
-from helper.operations.context import Cancelled, Context
+from helper.operations.context import Context
 from helper.recovery.resuming import resume
 from helper.store import progress
 from helper.store.copy import Copy
@@ -71,8 +71,7 @@ def _take_in(context: Context, copy: Copy, archive: Archive) -> "_Import":
         progress.mark_syncing(writer)
         catch_up(copy)  # So the spare knows that an import has begun.
         for batch in made:
-            if context.cancelled:
-                raise Cancelled
+            context.end_if_cancelled()
             if not has_room(copy.directory):
                 raise NoRoom
             job.add(batch)

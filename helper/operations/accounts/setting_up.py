@@ -24,13 +24,13 @@ from helper.api.setup import (
     SignIn,
 )
 from helper.imap.connection import Connection
-from helper.operations.context import Cancelled, Context
+from helper.operations.context import Context
 from helper.operations.starting import say_if_awaiting_sign_in
 from helper.store.copy import Copy
 
 
 def add_account(context: Context, request: AddAccount) -> SignedIn:
-    account = _described(context, request)
+    account = _described(request)
     refuse_twin(context, account.email)
     trusting(account.ca_file)  # A bad CA file is refused even where the server isn't tried.
     secret = _given(account, request.password)
@@ -52,7 +52,7 @@ def add_account(context: Context, request: AddAccount) -> SignedIn:
     return signed_in
 
 
-def _described(context: Context, request: AddAccount) -> Account:
+def _described(request: AddAccount) -> Account:
     email = checked_email(request.email)
     if not request.imap.strip():
         raise MailError(
@@ -131,8 +131,7 @@ def _given(account: Account, secret: Secret | None) -> Secret | None:
 
 def _test(context: Context, account: Account, secret: Secret) -> None:
     Connection(account, Grant.within(secret).token if secret.is_grant else secret).close()
-    if context.cancelled:
-        raise Cancelled
+    context.end_if_cancelled()
 
 
 def _keep(context: Context, copy: Copy, new_secret: Secret | None) -> SignedIn:
