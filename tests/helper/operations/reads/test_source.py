@@ -7,6 +7,7 @@ from helper.api import reads
 from helper.api.frames import Audience
 from helper.api.limits import LIMITS
 from helper.operations.paging import chars
+from helper.store import progress
 from helper.store.records import Trait
 from tests.support.mails import mail
 
@@ -23,6 +24,14 @@ def test_pages_join_up_to_the_exact_source(desk):
     assert all(page.size == len(raw) and chars(page) <= LIMITS.result_chars for page in pages)
     assert "past the mail" in desk.error(reads.GetRawEmail(email_id, len(raw) + 1))
     assert "no email" in desk.error(reads.GetRawEmail(email_id), Audience(accounts=()))
+
+
+def test_pages_get_on_when_an_error_takes_all_their_room(desk):
+    account_id = desk.load({"INBOX": [mail(body="word " * 500)]})
+    with desk.mailroom.copies[account_id].writing() as writer:
+        progress.mark_error(writer, "Much is wrong. " * 70)
+    page = desk.ask(reads.GetRawEmail(desk.one("hello").id, max_chars=1_000))
+    assert page.next_offset == len(base64.b64decode(page.base64)) > 0
 
 
 @pytest.mark.parametrize(
