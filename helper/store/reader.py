@@ -102,9 +102,6 @@ class Reader:
         packed = self._extracted("warnings", mail)
         return msgspec.msgpack.decode(packed, type=list[str]) if packed else []
 
-    def folders_of(self, key: int) -> list[int]:
-        return self.column("SELECT folder FROM shown WHERE key = ?", [key])
-
     def labels_of(self, key: int) -> list[str]:
         return [
             label for (label,) in self.connection.execute("SELECT label FROM labels WHERE key = ?", [key])

@@ -10,7 +10,8 @@ from helper.store.work.tasks import Change
 def with_inverse(reader: Reader, change: Change) -> Change | None:
     """None if the mail isn't where it was shown to be."""
     key = reader.key_of(change.mail)
-    folders = [] if key is None else reader.folders_of(key)
+    homes = [] if key is None else reader.homes(key)
+    folders = {home.id for home in homes}
     if key is None or not folders or change.source not in (None, *folders):
         return None
     flags = reader.mails([key])[0].flags
@@ -18,7 +19,7 @@ def with_inverse(reader: Reader, change: Change) -> Change | None:
     taken = [label for label in change.remove_labels if label.lower() in labels]
     if (destination := reader.folder(change.destination or 0)) and destination.junk:
         # There, a mail loses the labels that are folders.
-        taken += [home.label for home in map(reader.folder, folders) if home and home.label]
+        taken += [home.label for home in homes if home.label]
     inverse = Change(
         change.mail,
         set_flags=change.clear_flags & flags,

@@ -90,17 +90,16 @@ class _Planner:
                 self.problems += [Problem(view.row(mail)["id"], str(error)) for mail in mails]
                 continue
             affected = list(self._add_steps(view, mails, action, destination))
-            check_count(len(self.steps))
             if affected:
                 to_trash = bool(destination and _in_trash(view, destination))
                 yield Action(describe(action, destination), action.reason, action.query, to_trash, affected)
+        check_count(max(len(self.steps), len(self.problems)))
 
     def _add_steps(
         self, view: View, mails: list[StoredMail], action: TriageAction, destination: Folder | None
     ) -> Iterator[AffectedMail]:
         """Yields each step's row of the preview."""
-        folders = {folder.id: folder for folder in view.folders}
-        rank = {folder: position for position, folder in enumerate(folders)}
+        paths = {folder.id: folder.path for folder in view.folders}
         named = [] if action.email_ids else folders_asked_for(read_query(action.query), view.folders)
         fixed_sent = has_fixed_sent(view.folders)
         for mail in mails:
@@ -108,8 +107,7 @@ class _Planner:
             if destination and self._moving.setdefault(row["id"], destination.id) != destination.id:
                 self.problems.append(Problem(row["id"], _MOVED_EARLIER))
                 continue
-            homes = [folders[id_] for id_ in sorted(view.reader.folders_of(mail.key), key=rank.__getitem__)]
-            if not homes:
+            if not (homes := view.reader.homes(mail.key)):
                 self.problems.append(Problem(row["id"], MOVED_MEANWHILE))
                 continue
             # Of a mail that is in several folders, the copy to move is the one that the query names.
@@ -118,7 +116,7 @@ class _Planner:
             if destination:
                 change = moving(change, homes, source, destination, fixed_sent=fixed_sent)
             self.steps.append(Step(view.account.id, change))
-            where = (view.account.name, folders[change.source or source.id].path)
+            where = (view.account.name, paths[change.source or source.id])
             yield AffectedMail(row["sender"], row["subject"], row["date"], *where)
 
     def _chosen(self, action: TriageAction) -> dict[View, list[StoredMail]]:

@@ -45,6 +45,6 @@ def _is_from_site(view: View, mail: StoredMail, site: str) -> bool:
     assert view.account.imap
     return (
         site_of(mail.sender.rpartition("@")[2]) == site
-        and view.own_folders.isdisjoint(view.reader.folders_of(mail.key))
+        and view.own_folders.isdisjoint(home.id for home in view.reader.homes(mail.key))
         and authenticated_sender(view.reader.raw(mail), view.account.imap.host) == mail.sender
     )

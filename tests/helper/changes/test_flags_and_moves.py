@@ -6,6 +6,7 @@ import pytest
 
 from helper.api import reads, setup
 from helper.api.frames import Audience
+from helper.api.limits import LIMITS
 from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, OutcomeOf, Triage, TriageAction, Undo
 from helper.changes.moves import Route, move
 from helper.store.folders import folder_number
@@ -261,6 +262,14 @@ def test_bad_changes_are_refused_before_any_prompt_even_for_a_caller_who_may_not
         assert cause in desk.error(request, blind)
     assert desk.ask(FlagMail(["a000m1"], read=True), blind).preview.problems
     assert "exists already" in desk.ask(CreateFolder("trash"), blind).preview.reason
+
+
+def test_mail_that_cannot_be_changed_is_limited_too(desk, monkeypatch):
+    monkeypatch.setattr("helper.operations.organising.triage_checks.LIMITS", LIMITS._replace(changed_mails=3))
+    desk.load({"INBOX": [mail("a"), mail("b")]})
+    to_nowhere = TriageAction(query="in:inbox", target="archive")
+    assert "no archive folder" in bytes(desk.ask(Triage([to_nowhere])).settled).decode()
+    assert "3 mails at most" in desk.error(Triage([to_nowhere] * 2))
 
 
 def test_a_mail_that_moved_after_the_preview_is_left_alone(desk):
