@@ -55,7 +55,7 @@ def _text(file: File, warnings: list[str], depth: int) -> str:
             html = _decoded(file, warnings, _meta_charset(file.content))
             if len(html) > LIMITS.html_bytes:
                 warnings.append(notices.HTML_TOO_LARGE)
-            return html_to_text(html[: LIMITS.html_bytes], warnings, [])
+            return html_to_text(html[: LIMITS.html_bytes], warnings)
         case Kind.MAIL:
             return _mail_text(file.content, warnings, depth)
         case Kind.PLAIN:

@@ -1,8 +1,8 @@
 """Fitting results to a size, and cursors to go on from."""
 
 import re
-from collections.abc import Sequence
-from typing import Final, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, NamedTuple, Self
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -50,6 +50,18 @@ def text_that_fits(text: str, room: int) -> str:
     while (size := chars(text) - 2) > room:
         text = text[: len(text) * room // size]
     return text
+
+
+def cut_lists(result: object, lists: Mapping[str, list[Any]], most_chars: int) -> set[str]:
+    """Shortens these lists within `result`, so that its text has room. Returns the names of those cut."""
+    cut = set()
+    while chars(result) > most_chars * 3 // 4:
+        name = max(lists, key=lambda name: chars(lists[name][1:]))
+        if len(lists[name]) <= 1:
+            break
+        del lists[name][len(lists[name]) * 3 // 4 :]
+        cut.add(name)
+    return cut
 
 
 def check_offset(offset: int, length: int, whose: str, units: str) -> None:

@@ -15,7 +15,7 @@ from helper.message.model import Address
 from helper.message.spelling import spell_address
 from helper.operations.context import Context
 from helper.operations.outgoing.draft_arguments import TOO_MANY_RECIPIENTS
-from helper.operations.paging import chars, text_that_fits
+from helper.operations.paging import chars, cut_lists, text_that_fits
 from helper.operations.view import View
 from helper.search import tree
 from helper.store.copy import Copy
@@ -78,13 +78,9 @@ def draft_saved(draft_id: str, preview: MessagePreview, remark: str) -> DraftSav
     subject = text_that_fits(preview.subject, LIMITS.result_chars // 4)
     text = DraftText(preview.sender, to, cc, bcc, subject, "", subject != preview.subject, filenames)
     saved = DraftSaved(draft_id=draft_id, preview=text, note=_NOTE + _CUT_NOTE + remark)
-    # Hundreds of recipients must leave room for the body.
-    while chars(saved) > LIMITS.result_chars * 3 // 4:
-        longest = max((to, cc, bcc, filenames), key=chars)
-        del longest[len(longest) * 3 // 4 :]
-        text.truncated = True
+    cut = cut_lists(saved, {"to": to, "cc": cc, "bcc": bcc, "attachments": filenames}, LIMITS.result_chars)
     text.body = text_that_fits(preview.body, LIMITS.result_chars - chars(saved))
-    text.truncated |= text.body != preview.body
+    text.truncated |= bool(cut) or text.body != preview.body
     return saved
 
 

@@ -18,6 +18,7 @@ from helper.operations.paging import (
     budget,
     chars,
     check_offset,
+    cut_lists,
     text_that_fits,
 )
 from helper.operations.view import View
@@ -87,12 +88,7 @@ def _fit_envelope(email: Email, subject: str, most: int) -> None:
     else:
         cut.add("subject")
     lists = {name: getattr(email, name) for name in ("to", "cc", "bcc", "reply_to", "labels", "attachments")}
-    while chars(email) > most * 3 // 4:
-        name = max(lists, key=lambda name: chars(lists[name][1:]))
-        if len(lists[name]) <= 1:
-            break
-        del lists[name][len(lists[name]) * 3 // 4 :]
-        cut.add(name)
+    cut |= cut_lists(email, lists, most)
     if cut:
         advice = "Raise max_chars for more." if most < LIMITS.max_result_chars else "Its source has the rest."
         email.warnings.append(f"Cut to fit: {', '.join(sorted(cut))}. {advice}")
