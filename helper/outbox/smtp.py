@@ -38,7 +38,7 @@ def session_for(account: Account, credentials: Credentials) -> Iterator[Session]
 
 @contextmanager
 def signed_in(account: Account, password: Secret) -> Iterator[Session]:
-    server, user = server_of(account), account.user or account.email
+    server, user = server_of(account), account.user
     tls = tls_context(account, server, password)
     with explained(server):
         client = _connect(server, tls)

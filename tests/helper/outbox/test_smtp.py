@@ -31,6 +31,7 @@ def account(mailbox, server):
     return Account(
         name="Test",
         email=mailbox.email,
+        user=mailbox.email,
         imap=Server.parse(mailbox.url, "imap"),
         smtp=Server.parse(server.url, "smtp"),
         ca_file=str(mailbox.ca_file),
