@@ -1,9 +1,10 @@
 """Folders' names in modified UTF-7, which some servers break with a bare `&`, or with plain UTF-8."""
 
-from contextlib import suppress
 from typing import Final
 
 from imapclient import IMAPClient, imap_utf7
+
+from helper.accounts import utf7
 
 # Starts a name that is kept byte for byte, as encoding it again would name another folder.
 _VERBATIM: Final = "\n"
@@ -21,9 +22,8 @@ class Client(IMAPClient):  # type: ignore[misc]
 
 def name_of(spelt: bytes) -> str:
     """By which to ask the server for the folder."""
-    with suppress(UnicodeError):
-        if imap_utf7.encode(name := imap_utf7.decode(spelt)) == spelt and not name.startswith(_VERBATIM):
-            return str(name)
+    if (name := utf7.decoded(spelt)) is not None and not name.startswith(_VERBATIM):
+        return name
     return _VERBATIM + spelt.replace(b"\r", b"").replace(b"\n", b"").decode("latin-1")
 
 

@@ -3,15 +3,13 @@
 import os
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import Enum, auto
 from fnmatch import fnmatch
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from imapclient import imap_utf7
-
+from helper.accounts import utf7
 from helper.accounts.archives.formats import read_head, why_not_mail
 from helper.accounts.archives.mbox import is_mbox
 from helper.accounts.roles import FolderPath, role_of_name
@@ -144,8 +142,5 @@ def _folder_name(file_name: str) -> str:
     name = os.fsencode(file_name).decode(errors="replace")
     if name.lower().endswith((".mbox", ".mbx", ".sbd")):
         name = name.rpartition(".")[0]
-    # Servers keep names in IMAP's UTF-7. `R&D` isn't that, and doesn't survive the round trip.
-    with suppress(UnicodeError):
-        if imap_utf7.encode(decoded := imap_utf7.decode(name.encode())) == name.encode():
-            name = decoded
+    name = utf7.decoded(name.encode()) or name
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
