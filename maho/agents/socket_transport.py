@@ -1,6 +1,7 @@
 """MCP on the local socket: newline-delimited JSON-RPC, in either protocol era."""
 
 import asyncio
+import logging
 import secrets
 import time
 from contextlib import suppress
@@ -18,7 +19,10 @@ from maho.agents.list_changes import Context, notify_sessions
 from maho.agents.mcp_server import build_server, named
 from maho.agents.scopes import Scope, scopes_named
 from maho.agents.socket_stream import SocketStream
+from maho.errors import MahoError
 from maho.supervisor.states import State
+
+log = logging.getLogger(__name__)
 
 
 class _Terms(msgspec.Struct, forbid_unknown_fields=True):
@@ -31,12 +35,13 @@ class _Terms(msgspec.Struct, forbid_unknown_fields=True):
 async def serve_agent(
     dispatcher: Dispatcher, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
 ) -> None:
-    terms, unread = _terms(await reader.readline())
-    caller = Caller(
-        identity=f"socket:{terms.agent or secrets.token_hex(16)}",
-        scopes=frozenset(Scope) if terms.scopes is None else scopes_named(terms.scopes),
-        accounts=terms.accounts,
-    )
+    try:
+        terms, unread = _terms(await reader.readline())
+        scopes = frozenset(Scope) if terms.scopes is None else scopes_named(terms.scopes)
+    except (ValueError, MahoError):
+        log.warning("Closed a connection whose first line is too long or has bad terms")
+        return
+    caller = Caller(f"socket:{terms.agent or secrets.token_hex(16)}", scopes, terms.accounts)
     await _hold_for_helper(dispatcher, min(terms.hold_until - time.time(), preamble.LAUNCH_WAIT_S))
 
     # Clients of the handshake era hear of changes once initialised; later ones subscribe.
@@ -65,7 +70,7 @@ def _terms(first_line: bytes) -> tuple[_Terms, bytes]:
     """The connection's terms, and what is left of the line for MCP. Terms that don't decode raise."""
     message = decode(first_line) or {}
     if message.get("method") == preamble.METHOD:
-        return msgspec.convert(message["params"], _Terms), b""
+        return msgspec.convert(message.get("params"), _Terms), b""
     return _Terms(), first_line
 
 
