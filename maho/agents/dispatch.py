@@ -125,10 +125,12 @@ class Dispatcher:
 
     def _check_room(self, lane: tuple[str, bool]) -> None:
         _, is_write = lane
-        if not is_write and self._running[lane] >= LIMITS.calls_per_connection:
-            raise MailError(f"{LIMITS.calls_per_connection} calls are running. Wait for one to end.")
+        if not is_write:
+            if self._running[lane] >= LIMITS.calls_per_connection:
+                raise MailError(f"{LIMITS.calls_per_connection} calls are running. Wait for one to end.")
+            return
+        # Not the queue's length: writes that come together are all prepared before any has a prompt.
+        writes = sum(count for (_, writing), count in self._running.items() if writing)
         # The contract's answer where no prompt can be shown.
-        if is_write and (
-            self._running[lane] >= LIMITS.prompts_per_caller or len(self._approvals.queue) >= LIMITS.prompts
-        ):
+        if self._running[lane] >= LIMITS.prompts_per_caller or writes >= LIMITS.prompts:
             raise Denied(Reason.APPROVAL_REQUIRED)
