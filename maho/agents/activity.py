@@ -14,6 +14,8 @@ from typing import Final
 
 from helper.api.ids import ACCOUNT_ID, Kind
 from helper.api.limits import LIMITS
+from maho.errors import MahoError
+from maho.profile.migrating import migrate
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +24,12 @@ _ANY_ID: Final = f"{ACCOUNT_ID}|{Kind.EMAIL.pattern}|{Kind.FOLDER.pattern}"
 _ID: Final = re.compile(f'"(?:id|email_id|draft_id|folder_id|account_id)":"({_ANY_ID})"'.encode())
 _IDS_KEPT: Final = 20
 _SAVE_AFTER_S: Final = 0.5
-_FORMAT: Final = 1
+_MIGRATIONS: Final = (
+    # Two threads can each find the file new.
+    """CREATE TABLE IF NOT EXISTS calls (
+        at INTEGER PRIMARY KEY, caller TEXT, tool TEXT, outcome TEXT, detail TEXT, ids TEXT, undo TEXT
+    ) STRICT;""",
+)
 
 
 class Outcome(StrEnum):
@@ -76,11 +83,15 @@ class Activity:
     def latest(self, limit: int, *, without_reads: bool = False) -> list[Entry]:
         self.save()
         where = f"WHERE outcome != '{Outcome.ALLOWED}'" if without_reads else ""
-        with self._database() as database:
-            return [
-                Entry(*row)
-                for row in database.execute(f"SELECT * FROM calls {where} ORDER BY at DESC LIMIT ?", [limit])
-            ]
+        try:
+            with self._database() as database:
+                rows = database.execute(f"SELECT * FROM calls {where} ORDER BY at DESC LIMIT ?", [limit])
+                return [Entry(*row) for row in rows]
+        except sqlite3.Error as error:
+            raise MahoError(
+                f"Calls aren't being recorded, as Maho can't use {self._file}: {error}."
+                " Put that right, or move the file away to start afresh."
+            ) from None
 
     def save(self) -> None:
         with self._saving:
@@ -108,14 +119,7 @@ class Activity:
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(self._file)) as database, database:
-            if database.execute("PRAGMA user_version").fetchone()[0] == 0:
-                database.execute(
-                    """CREATE TABLE IF NOT EXISTS calls (
-                        at INTEGER PRIMARY KEY, caller TEXT, tool TEXT,
-                        outcome TEXT, detail TEXT, ids TEXT, undo TEXT
-                    ) STRICT"""
-                )
-                database.execute(f"PRAGMA user_version = {_FORMAT}")
+            migrate(database, _MIGRATIONS)
             database.execute(
                 "DELETE FROM calls WHERE at < ?", [time.time_ns() - LIMITS.activity_days * 86_400 * 10**9]
             )

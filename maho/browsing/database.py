@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from maho.browsing.schema import MIGRATIONS
-from maho.errors import MahoError
+from maho.profile.migrating import migrate
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ class Database:
             if not self._file.exists():
                 self._file.touch(0o600)
             self._connect(self._file)
-        except (OSError, sqlite3.DatabaseError, MahoError) as error:
+        except (OSError, sqlite3.DatabaseError) as error:
             self._give_up_file(error)
 
     def _give_up_file(self, error: Exception) -> None:
@@ -86,8 +86,4 @@ class Database:
         self._connection = connection = sqlite3.connect(place, check_same_thread=False)
         # With no write-ahead log either, what the person deletes is gone from the file.
         connection.execute("PRAGMA secure_delete = ON")
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > len(MIGRATIONS):
-            raise MahoError("it needs a newer Maho")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        migrate(connection, MIGRATIONS)

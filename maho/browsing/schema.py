@@ -2,7 +2,6 @@
 
 from typing import Final
 
-# The file's user_version says how many of them it has had. sqlite-utils would delay the first paint.
 MIGRATIONS: Final = (
     """
     CREATE TABLE history (

@@ -12,6 +12,7 @@ from helper.api.writes import Changed
 from maho.agents.activity import Entry, Outcome
 from maho.agents.catalogue import TOOLS
 from maho.agents.gates import Reason
+from maho.errors import MahoError
 from maho.ui.crossing import CoreLink
 from maho.ui.settings.activity_record import follow_up, take_back
 from maho.ui.widgets.controls import Button, Switch
@@ -50,11 +51,13 @@ class ActivityPage(Page):
         self._row_column = column(spacing=10)
         self._filter = Switch("Hide allowed reads")
         self._empty = Text("No calls yet.", "muted")
+        self._problem = Notice()
         self._outcome = Notice()
         self._older = Button("Show older", self._show_older)
         self.fill(
             Text(self.TITLE, "title"),
             Text(_ABOUT, "muted"),
+            self._problem,
             self._outcome,
             Card().fill(self._filter, self._empty, self._row_column),
             row(self._older, STRETCH),
@@ -68,7 +71,13 @@ class ActivityPage(Page):
         self._poller.restart()
 
     async def _refresh(self) -> None:
-        latest = await self._link.activity(self._limit + 1, without_reads=self._filter.isChecked())
+        try:
+            latest = await self._link.activity(self._limit + 1, without_reads=self._filter.isChecked())
+        except MahoError as error:
+            self._problem.say(str(error))
+            self._empty.hide()
+            return
+        self._problem.clear()
         entries = latest[: self._limit]
         for entry in entries:
             await follow_up(self._link, entry)

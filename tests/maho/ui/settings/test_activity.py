@@ -53,3 +53,14 @@ def test_an_undo_that_fails_says_why_and_stays_on_offer(browser, record):
     browser.click("Undo")
     browser.expect("There is nothing to undo")
     assert browser.control("Undo")
+
+
+def test_a_damaged_record_says_so_until_it_is_moved_away(browser):
+    file = browser.link.profile.activity_file
+    file.write_bytes(b"damaged" * 100)
+    browser.open_settings("Activity")
+    browser.expect("not a database")
+    assert "No calls yet." not in browser.text
+    file.unlink()
+    browser.expect("No calls yet.")
+    assert "not a database" not in browser.text
