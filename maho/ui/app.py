@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 from collections.abc import Callable
+from typing import Final
 
 import qasync
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -16,6 +17,9 @@ from maho.ui import theme
 from maho.ui.crossing import CoreLink
 from maho.ui.display import has_display
 from maho.ui.shell import Shell
+
+# By then the libraries have loaded.
+_LOADING_S: Final = 3
 
 
 class Application(QApplication):
@@ -72,9 +76,8 @@ async def _serve(
             shell.open(url)
             # Lets the window paint before the core's imports compete for the interpreter.
             await asyncio.sleep(0.02)
+        _spare_libraries_from_collection(loop)
         core.start()
-        # Once the libraries have loaded. Or each full collection would stall the window to walk them.
-        loop.call_later(3, gc.freeze)
         try:
             if on_started:
                 on_started()
@@ -85,3 +88,11 @@ async def _serve(
             core.stop()
     finally:
         shell.dispose()
+
+
+def _spare_libraries_from_collection(loop: asyncio.AbstractEventLoop) -> None:
+    """A full collection stalls the window to walk them. None runs while they load; then they are frozen."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 1_000_000)
+    loop.call_later(_LOADING_S, gc.freeze)
+    loop.call_later(_LOADING_S, gc.set_threshold, young, middle, old)

@@ -16,7 +16,6 @@ from maho.ui.mail.commands import MailCommands
 from maho.ui.mail.reading import pages
 from maho.ui.mail.reading.attachments import Attachments
 from maho.ui.mail.reading.body import Body
-from maho.ui.mail.reading.system_proxy import has_proxy
 from maho.ui.widgets.actions import bind
 from maho.ui.widgets.controls import Button
 from maho.ui.widgets.layout import column
@@ -91,6 +90,9 @@ class Content(QWidget):
     async def _load_pictures(self) -> None:
         if not self._blocked.isVisible():
             return
+        # Imported late: urllib and QtNetwork would hold up the Mail page's first opening.
+        from maho.ui.mail.reading.system_proxy import has_proxy
+
         # A proxy resolves names itself, so it couldn't be kept to public addresses.
         if await asyncio.to_thread(has_proxy):
             self._blocked.say(_BEHIND_PROXY, "warning")
