@@ -13,6 +13,7 @@ from email.utils import format_datetime, formataddr, quote
 from typing import Final
 
 from helper.message.envelope import read_envelope
+from helper.message.headers import parsed_headers
 from helper.message.mime import header_fields, read_top
 from helper.message.model import Address
 
@@ -84,7 +85,7 @@ def crlf(raw: bytes) -> bytes:
 
 
 def first_field(raw: bytes, name: str) -> str:
-    return read_top(raw, []).header(name)
+    return next((value for field, value in parsed_headers(raw) if field.lower() == name), "")
 
 
 def message_id(raw: bytes) -> str:

@@ -76,6 +76,14 @@ def test_without_read_access_errors_about_mail_and_files_wait_for_the_prompt(pos
         assert isinstance(post.preview(SaveDraft(to=[BOB], **fields), BLIND), ImpossiblePreview)
 
 
+@pytest.mark.parametrize("field", [b"Delivered-To", b"X-Original-To"])
+def test_a_reply_to_a_list_is_from_the_alias_that_it_was_delivered_to(post, field):
+    post.desk.ask(EditAccount(post.account_id, aliases=("lists@example.test",)))
+    stamps = b"Return-Path: <list@example.org>\r\n%b: lists@example.test\r\n" % field
+    post.do(SaveDraft(in_reply_to=post.arrive(stamps + mail(to="list@example.org")), body="Yes."))
+    assert [draft["From"] for draft in post.on_server("Drafts")] == ["lists@example.test"]
+
+
 def test_a_reply_to_all_is_threaded_quoted_and_from_the_address_written_to(post):
     post.desk.ask(EditAccount(post.account_id, aliases=("sales@example.test",)))
     long_id = f"<{'x' * 80}@example.org>"
