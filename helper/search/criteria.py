@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from email.utils import format_datetime
+from email.utils import format_datetime, quote
 from functools import reduce
 from typing import Final
 
@@ -56,7 +56,7 @@ def _string(text: str) -> str:
     words = "".join(
         " " if character < " " or character == "\x7f" else character for character in text
     ).split()
-    return '"' + " ".join(words).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return f'"{quote(" ".join(words))}"'
 
 
 def _day(seconds: int) -> str:

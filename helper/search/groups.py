@@ -1,8 +1,11 @@
 """The query that selects one group of a count. Senders choose the keys, so no key may act as syntax."""
 
 import re
+from datetime import date
 from typing import Final
 from urllib.parse import quote
+
+from dateutil.relativedelta import relativedelta
 
 from helper.api.limits import LIMITS
 from helper.api.reads import Grouping
@@ -25,8 +28,8 @@ def narrowed(query: str, grouping: Grouping, key: str) -> str:
 def _terms(grouping: Grouping, key: str) -> str:
     match grouping:
         case "month":
-            year, month = map(int, key.split("-"))
-            return f"after:{key}-01 before:{year + month // 12}-{month % 12 + 1:02}-01"
+            first = date.fromisoformat(f"{key}-01")
+            return f"after:{first} before:{first + relativedelta(months=1)}"
         case "sender" if len(key) < LIMITS.group_key_chars and _PLAIN_ADDRESS.fullmatch(key):
             return f"from:{key}"
         case "sender":

@@ -1,12 +1,13 @@
 """What each `operator:value` means, and what to say when the value is bad."""
 
-import calendar
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from typing import Final, Literal
 from urllib.parse import unquote
+
+from dateutil.relativedelta import relativedelta
 
 from helper.api.errors import MailError, quoted
 from helper.search.tree import (
@@ -173,14 +174,8 @@ def _ago(operator: str, value: str, now: datetime) -> int:
             count, unit = int(age[1]), age[2]
             if unit in _HOURS:
                 return int((now.astimezone(UTC) - timedelta(hours=count * _HOURS[unit])).timestamp())
-            return int(_months_before(now, count * _MONTHS[unit]).timestamp())
+            return int((now - relativedelta(months=count * _MONTHS[unit])).timestamp())
     raise _bad_value(operator, value, "an age in hours, days, weeks, months or years: 12h, 7d, 2w, 6m, 1y")
-
-
-def _months_before(now: datetime, months: int) -> datetime:
-    year, month = divmod(now.year * 12 + now.month - 1 - months, 12)
-    first = now.replace(year=year, month=month + 1, day=1)
-    return first.replace(day=min(now.day, calendar.monthrange(first.year, first.month)[1]))
 
 
 def _size(operator: str, value: str) -> int:
