@@ -19,7 +19,7 @@ _UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
 _SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
 _SERVER_ID: Final = re.compile(rb"[( ]X-GM-MSGID (\d{1,20})[ )]", re.I)
 _RECEIVED: Final = re.compile(
-    rb'[( ]INTERNALDATE "([^":]{1,40}) (\d\d?):(\d\d)(?::(\d\d))?([^"]{0,40})"', re.I
+    rb'[( ]INTERNALDATE "([^":]{1,40}) (\d\d?):(\d\d?)(?::(\d\d?))?([^"]{0,40})"', re.I
 )
 _BEFORE_BODY: Final = re.compile(rb"(?:\[\](?:<[\d.]+>)?|RFC822) *~?\{\d+\}$", re.I)
 _QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
@@ -108,5 +108,5 @@ def _midnight(day: bytes, zone: bytes) -> int | None:
     """Mail comes in order of arrival, so many in a row share it."""
     date = parsedate_tz((day + b" 00:00:00" + zone).decode(errors="replace"))
     # It takes any number for a day or a zone.
-    is_sane = date and 1970 < date[0] < 9000 and all(abs(part or 0) < _DAY_S for part in date)
+    is_sane = date and 1970 < date[0] < 2100 and all(abs(part or 0) < _DAY_S for part in date)
     return mktime_tz(date) if date and is_sane else None

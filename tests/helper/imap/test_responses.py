@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta, timezone
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,12 +30,13 @@ def test_another_literal_is_no_body():
     assert [fetched.body for fetched in read_fetches(pieces)] == [b"hi"]
 
 
-def test_an_impossible_time_of_arrival_is_none():
-    (fetched,) = read_fetches([b'1 (UID 1 INTERNALDATE "01-Jan-2024 99999999999999:00:00 +0000")'])
+@pytest.mark.parametrize("time", [b"01-Jan-2024 99999999999999:00:00", b"01-Jan-2300 00:00:00"])
+def test_an_impossible_time_of_arrival_is_none(time):
+    (fetched,) = read_fetches([b'1 (UID 1 INTERNALDATE "%b +0000")' % time])
     assert fetched.received is None
 
 
-@given(st.datetimes(datetime(1971, 1, 2), datetime(2200, 1, 1)), st.integers(-12 * 60, 14 * 60))  # noqa: DTZ001
+@given(st.datetimes(datetime(1971, 1, 2), datetime(2099, 1, 1)), st.integers(-12 * 60, 14 * 60))  # noqa: DTZ001
 def test_any_time_of_arrival_is_read_in_its_zone(local, offset_minutes):
     moment = local.replace(microsecond=0, tzinfo=timezone(timedelta(minutes=offset_minutes)))
     (fetched,) = read_fetches([f'1 (UID 1 INTERNALDATE "{moment:%d-%b-%Y %H:%M:%S %z}")'.encode()])
