@@ -63,10 +63,7 @@ class Indexer:
             tidying.tidy(self._copy)
             self._tidy_at = time.time() + _TIDY_EVERY_S
         with self._copy.reading() as reader:
-            state = reader.state()
-            # An import takes every core, and is soon over.
-            is_importing = not (self._copy.account.imap or state.caught_up or state.error)
-            has_backlog = not is_importing and bool(backlog.due(reader, 1))
+            has_backlog = bool(backlog.due(reader, self._copy.account, 1))
             scrub_in_s = self._scrub_at - time.time() if scrubbing.is_needed(reader) else math.inf
         if has_backlog or scrub_in_s <= 0:
             said = deque([b""], maxlen=1)

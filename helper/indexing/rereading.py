@@ -37,7 +37,7 @@ _FAULT: Final = "Search doesn't cover all of this mail: reading it hit a fault o
 def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: Deaths) -> None:
     entries = EntryMaker(copy.account)
     backlog.queue_outdated(writer)
-    while mails := backlog.due(writer.reader, _BATCH_MAILS):
+    while mails := backlog.due(writer.reader, copy.account, _BATCH_MAILS):
         readings: list[Reading] = []
         batch_end = time.monotonic() + _BATCH_S
         for mail in mails:
@@ -50,7 +50,8 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: D
             if time.monotonic() > batch_end:
                 break
         backlog.record(writer, readings)
-        _await_more(writer.reader)
+        if not backlog.due(writer.reader, copy.account, 1):
+            _await_more(writer.reader)
     writer.shrink_log()
 
 

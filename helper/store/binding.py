@@ -20,9 +20,13 @@ def each(values: Iterable[object]) -> str:
 def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
     """Quicker than `executemany`, which opens every index anew for each row. Within a transaction."""
     for some in sliced(rows, _ROWS_A_STATEMENT):
-        values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        row = f"({','.join('?' * len(some[0]))})"
         # OR FAIL spares SQLite a copy of each page to undo the statement by. An error undoes everything.
-        connection.execute(f"INSERT OR FAIL INTO {table} VALUES {values}", [*chain.from_iterable(some)])
+        statement = f"INSERT OR FAIL INTO {table} VALUES {row}"
+        if len(some) == _ROWS_A_STATEMENT:
+            connection.execute(statement + f",{row}" * (len(some) - 1), [*chain.from_iterable(some)])
+        else:  # A statement of each length would stay cached, along with its last values.
+            connection.executemany(statement, some)
 
 
 class Parameters(dict[str, object]):

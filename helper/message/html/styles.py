@@ -1,6 +1,7 @@
 """All that an element's style decides, worked out once for elements that are alike."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from helper.message.html import css
@@ -18,15 +19,25 @@ class Style(NamedTuple):
     declared: dict[str, str]
 
 
-def style_of(parent: Look, tag: str, source: str) -> Style:
-    return (_remembered if len(source) <= _LONGEST_REMEMBERED else _work_out)(parent, tag, source)
+def styles_of_one_mail() -> Callable[[Look, str, str], Style]:
+    """By an element's parent, tag and style. A mail has few styles, and repeats each many times."""
+    declarations = cache(css.declarations)
+
+    @cache
+    def style_of(parent: Look, tag: str, source: str) -> Style:
+        if len(tag) + len(source) <= _LONGEST_REMEMBERED:
+            return _remembered(parent, tag, source)
+        return _style(parent, tag, declarations(source))
+
+    return style_of
 
 
-def _work_out(parent: Look, tag: str, source: str) -> Style:
-    declared = css.declarations(source)
+@lru_cache(maxsize=512)
+def _remembered(parent: Look, tag: str, source: str) -> Style:
+    """A sender's next mail has the same styles."""
+    return _style(parent, tag, css.declarations(source))
+
+
+def _style(parent: Look, tag: str, declared: dict[str, str]) -> Style:
     look = styled(parent, tag, declared)
     return Style(look, look is None or look.hides_text(), layout_of(declared), declared)
-
-
-# A mail has few styles and repeats each many times, and its sender's next mail has the same ones.
-_remembered: Final = lru_cache(maxsize=512)(_work_out)

@@ -20,7 +20,7 @@ from helper.message.html.look import (
 from helper.message.html.nesting import affordable_length
 from helper.message.html.pictures import ILLEGIBLE_PIXELS, TRACKER_PIXELS, shortest_side
 from helper.message.html.sheets import inline_sheets
-from helper.message.html.styles import style_of
+from helper.message.html.styles import styles_of_one_mail
 
 Attributes = Mapping[str, str | None]
 
@@ -65,6 +65,7 @@ def load(html: str, warnings: list[str]) -> LexborHTMLParser:
 
 def walk(document: LexborHTMLParser, reader: Reader) -> None:
     """Most of a modern mailbox's first sync is spent in this loop, so it makes few calls."""
+    style_of = styles_of_one_mail()
     node = document.root
     # Without a doctype, a table doesn't inherit its font size.
     table_style = f"font-size:{DEFAULT_FONT_PIXELS}px;" if node is not None and node.prev is None else ""

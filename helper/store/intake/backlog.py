@@ -6,6 +6,7 @@ from typing import Final
 import msgspec
 import zstandard
 
+from helper.accounts.account import Account
 from helper.extraction.model import Extract
 from helper.message.model import VERSION
 from helper.store.binding import EACH, each
@@ -62,9 +63,10 @@ def _queue_outdated_before(writer: Writer, key: int) -> list[int]:
     return keys
 
 
-def due(reader: Reader, limit: int) -> list[StoredMail]:
-    """Newest first."""
-    if not reader.state().backlog:
+def due(reader: Reader, account: Account, limit: int) -> list[StoredMail]:
+    """Newest first. None during an import, which takes every core and is soon over."""
+    state = reader.state()
+    if not (state.backlog and (account.imap or state.caught_up or state.error)):
         return []
     sql = f"SELECT key FROM mails WHERE traits & {Trait.BACKLOG} AND visibility > 0 ORDER BY key DESC LIMIT ?"
     return reader.mails(reader.column(sql, [limit]))

@@ -102,7 +102,7 @@ def test_mail_that_an_older_parser_read_is_read_again(desk, monkeypatch):
     (copy,) = desk.mailroom.copies.values()
     with copy.writing() as writer:
         queue_outdated(writer)
-        assert due(writer.reader, 1) == []
+        assert due(writer.reader, copy.account, 1) == []
 
 
 def test_removing_an_account_ends_its_indexing(desk):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from helper.message import notices
 from helper.message.characters import visible_text
+from helper.message.html import css
 from helper.message.html.sanitise import sanitised_html
 from helper.message.html.text import html_to_text
 
@@ -192,6 +193,14 @@ def test_deep_nesting_is_read():
 )
 def test_costly_html_is_cut_with_a_warning(costly):
     assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])
+
+
+def test_a_long_style_is_read_once_however_often_the_standard_copies_its_element(monkeypatch):
+    style, read_styles = "top:0;" * 1_000, []
+    declarations = css.declarations
+    monkeypatch.setattr(css, "declarations", lambda text: read_styles.append(text) or declarations(text))
+    assert read(f"<p><b style='{style}'>x" + "<p>x" * 50)[0].count("x") == 51
+    assert read_styles.count(style) == 1
 
 
 def test_selectors_do_not_backtrack():
