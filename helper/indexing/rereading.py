@@ -1,8 +1,8 @@
 """Reading stored mail again, from the local copy."""
 
 import logging
-import time
 from collections import defaultdict
+from time import monotonic, sleep
 from typing import Final
 
 from helper.api.limits import LIMITS
@@ -39,7 +39,7 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: D
     backlog.queue_outdated(writer)
     while mails := backlog.due(writer.reader, copy.account, _BATCH_MAILS):
         readings: list[Reading] = []
-        batch_end = time.monotonic() + _BATCH_S
+        batch_end = monotonic() + _BATCH_S
         for mail in mails:
             with copy.reading() as reader:
                 if not reader.mails([mail.key]):  # Sync has dropped it.
@@ -47,7 +47,7 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: D
                 raw = reader.raw(mail)
                 parsed = None if backlog.is_outdated(reader, mail) else reader.parsed(mail)
             readings.append(_reread(mail, raw, parsed, entries, extractor, deaths))
-            if time.monotonic() > batch_end:
+            if monotonic() > batch_end:
                 break
         backlog.record(writer, readings)
         if not backlog.due(writer.reader, copy.account, 1):
@@ -57,9 +57,9 @@ def work_off_backlog(copy: Copy, writer: Writer, extractor: Extractor, deaths: D
 
 def _await_more(reader: Reader) -> None:
     """While mail is being downloaded. Or each of its batches would start this process anew."""
-    until = time.monotonic() + _LINGER_S
-    while (state := reader.state()).missing and state.backlog < _BATCH_MAILS and time.monotonic() < until:
-        time.sleep(_LOOK_EVERY_S)
+    until = monotonic() + _LINGER_S
+    while (state := reader.state()).missing and state.backlog < _BATCH_MAILS and monotonic() < until:
+        sleep(_LOOK_EVERY_S)
 
 
 def _reread(
@@ -92,9 +92,9 @@ def _extract_within_budget(files: dict[str, File], extractor: Extractor) -> dict
         for attachment_id, file in files.items()
         if kind_of(file) is Kind.OTHER
     }
-    deadline, room = time.monotonic() + LIMITS.mail_extraction_s, LIMITS.body_chars
+    deadline, room = monotonic() + LIMITS.mail_extraction_s, LIMITS.body_chars
     for attachment_id, file in files.items():
-        if attachment_id not in extracts and room > 0 and time.monotonic() < deadline:
+        if attachment_id not in extracts and room > 0 and monotonic() < deadline:
             try:
                 extracts[attachment_id] = extractor.extract(file, deadline)
             except TimeoutError:
