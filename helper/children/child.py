@@ -23,6 +23,8 @@ from helper.store.faults import Fault, NoRoom
 log = logging.getLogger(__name__)
 
 _FIRST_BACKOFF_S: Final = 1
+# Or glibc keeps a heap for each thread, each as large as the most mail that it has held.
+_ONE_HEAP: Final = {"MALLOC_ARENA_MAX": "1"}
 
 
 class Child:
@@ -50,7 +52,9 @@ class Child:
         with self._lock:
             if self.stopped.is_set():
                 return True
-            process = subprocess.Popen(self._command, stdin=pipe, stdout=pipe, process_group=0)
+            process = subprocess.Popen(
+                self._command, stdin=pipe, stdout=pipe, process_group=0, env=os.environ | _ONE_HEAP
+            )
             self.pid = process.pid
         assert process.stdin
         assert process.stdout

@@ -44,6 +44,7 @@ class Download:
         for made in self._entries(wanted, sum(sum(some.bytes_to_expect().values()) for some in first)):
             given.update(uid for uid, _ in made)
             add_mails(self._writer, [(Place(self._folder, self._uidvalidity, uid), e) for uid, e in made])
+            made.clear()  # Or it would be held while the next is gathered.
         return len(given)
 
     def finish(self, listed: Listed, mail_id: int) -> bool:

@@ -18,8 +18,8 @@ T = TypeVar("T")
 _WORTH_MORE_PROCESSES_BYTES: Final = 15_000_000
 # With more, storing the entries is what takes the time.
 _MOST_PROCESSES: Final = 3
-_JOINED_BYTES: Final = 16_000_000
-_JOINED_MAILS: Final = 4_000
+_JOINED_BYTES: Final = 12_000_000
+_JOINED_MAILS: Final = 3_000
 _JOINED_S: Final = 1
 
 
