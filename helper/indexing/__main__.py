@@ -20,7 +20,7 @@ from helper.store.upkeep.scrubbing import scrub
 
 def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
-    os.nice(10)  # Reads, the window and sync come first.
+    os.nice(10)  # No lower, as a mail's files have a deadline by the clock.
     chores = msgspec.json.decode(sys.stdin.buffer.readline(), type=Chores)
     threading.Thread(target=_end_with_helper, daemon=True).start()
     copy = Copy(chores.account, mail_directory, lambda: inside.watch_room(mail_directory), inside.report)

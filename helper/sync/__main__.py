@@ -27,7 +27,7 @@ def main(mail_directory: Path, log_file: Path) -> None:
     log_to(log_file)
     gc.freeze()
     gc.set_threshold(200_000)  # A batch is many short-lived objects, and hardly a cycle.
-    os.nice(5)  # Reads and the window come first.
+    os.nice(10)  # Reads and the window come first.
     assignment = msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment)
 
     def committed() -> None:
