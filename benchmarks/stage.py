@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
 
-from benchmarks import corpus, mailboxes, memory
+from benchmarks import corpus, file_cache, mailboxes, memory
 from benchmarks.client import Bridge
 from benchmarks.expecting import expect
 from benchmarks.peers.local import Mu, mbsync
@@ -79,6 +79,7 @@ class Stage(ExitStack):
     def sync_unread(self) -> float:
         """Seconds for a first sync that serves no reads, as the peers' serve none."""
         with self.new_maho("unread", self.mailbox) as maho:
+            file_cache.warm(self.mailbox.maildir)
             started = time.perf_counter()
             maho.start()
             with Bridge(maho) as bridge:
@@ -93,6 +94,7 @@ class Stage(ExitStack):
         """Starts it and waits for its first sync, reading all the while."""
         truth = Truth(self.messages, self.seed + 1)  # Or Maho alone would have met the timed words before.
         truth.words()  # Reads the corpus, before the clock starts.
+        file_cache.warm(self.mailbox.maildir)
         started = time.perf_counter()
         maho.start()
         with Bridge(maho) as bridge, memory.peaks(maho) as megabytes:

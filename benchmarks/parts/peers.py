@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 
+from benchmarks import file_cache
 from benchmarks.peers.local import Mu, Notmuch
 from benchmarks.peers.servers import EmailMcp, McpEmailServer
 from benchmarks.questions import BODIES, FOLDERS, NEWEST, READ, SENDER, START, MahoServer
@@ -32,11 +33,17 @@ WORKS = list(dict.fromkeys(work for work, *_ in TARGETS))
 
 def measure(stage: Stage) -> Json:
     timings, tool_lists = {}, {}
-    for start in (partial(MahoServer, stage.maho), partial(EmailMcp, stage), partial(McpEmailServer, stage)):
+    for start, files in (
+        (partial(MahoServer, stage.maho), stage.maho.profile.mail_directory),
+        (partial(EmailMcp, stage), stage.mailbox.maildir),
+        (partial(McpEmailServer, stage), stage.mailbox.maildir),
+    ):
+        file_cache.warm(files)
         with closing(start()) as server:
             timings[server.name] = server.timings(stage.truth)
             tool_lists[server.name] = server.tool_list_chars()
     for indexer in (stage.mu, Notmuch(stage.scratch, stage.mailbox.maildir, stage.messages)):
+        file_cache.warm(indexer.files)
         timings[indexer.name] = indexer.timings(stage.truth)
     return {"timings": timings, "tool lists": tool_lists}
 

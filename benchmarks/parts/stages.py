@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import psutil
 
+from benchmarks import file_cache
 from benchmarks.stage import Stage
 from benchmarks.tables import BySize, number, table
 from bridge.protocol import Json
@@ -53,6 +54,7 @@ def measure(stage: Stage) -> Json:
     )
     copy = Copy(account, stage.scratch, lambda: None, print)
     copy.create()
+    file_cache.warm(mailbox.maildir)
     with (
         closing(Connection(account, Secret(mailbox.password))) as connection,
         copy.writing() as writer,

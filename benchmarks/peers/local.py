@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from benchmarks import corpus
+from benchmarks import corpus, file_cache
 from benchmarks.expecting import expect
 from benchmarks.peers import PEERS, environment
 from benchmarks.questions import Program
@@ -47,6 +47,7 @@ Create Near
 Sync Pull
 SyncState *
 """)
+    file_cache.warm(mailbox.maildir)
     elapsed = seconds(partial(_run, environment(maildir.parent), "mbsync", "-q", "--config", config, "--all"))
     expect(sum(1 for _ in maildir.glob("*/*/*")) == messages, "mbsync left mail out")
     os.sync()  # Or whoever is timed next would share the disk with it.
@@ -57,7 +58,8 @@ class Mu(Program):
     name = "mu"
 
     def __init__(self, scratch: Path, maildir: Path) -> None:
-        self._run = partial(_run, environment(scratch / "mu"), "mu")
+        self.files = scratch / "mu"
+        self._run = partial(_run, environment(self.files), "mu")
         self.index_s = seconds(partial(self._index, maildir))
 
     def _index(self, maildir: Path) -> None:
@@ -88,6 +90,7 @@ class Notmuch(Program):
     def __init__(self, scratch: Path, maildir: Path, messages: int) -> None:
         digest = hashlib.sha256(b"".join(corpus.one_pass())).hexdigest()[:8]
         index, home = PEERS / f"notmuch-{messages}-{digest}", scratch / "notmuch"
+        self.files = index
         self._run = partial(_run, environment(home), "notmuch")
         settings = f"[database]\npath={index}\nmail_root={maildir / 'cur'}\n"
         (home / ".notmuch-config").write_text(settings)
