@@ -12,7 +12,7 @@ from benchmarks.parts import LEAST_MESSAGES, PARTS
 from benchmarks.stage import Stage, isolate
 from tests.support.dovecot import Dovecot
 
-# It takes as long as all the others together.
+# It needs 13 GB of disk.
 _ONLY_WHEN_NAMED = {"huge"}
 
 

@@ -117,13 +117,8 @@ class Stage(ExitStack):
         expect((account["state"], account["messages"]) == ("ok", self.messages), account)
 
     @cached_property
-    def download_s(self) -> float:
-        """By mbsync without fsync, into the Maildir that mu indexes."""
-        return mbsync(self.mailbox, self.scratch / "maildir", self.messages, fsync=False)
-
-    @cached_property
     def mu(self) -> Mu:
-        _ = self.download_s
+        mbsync(self.mailbox, self.scratch / "maildir", self.messages, fsync=False)
         return Mu(self.scratch, self.scratch / "maildir")
 
 

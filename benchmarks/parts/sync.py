@@ -1,9 +1,11 @@
 """A first sync, beside mbsync and mu."""
 
-import shutil
+import os
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
-from benchmarks.peers.local import mbsync
+from benchmarks.peers.local import Mu, mbsync
 from benchmarks.stage import Stage
 from benchmarks.tables import BySize, Row, number, spread, table, verdict
 from bridge.protocol import Json
@@ -11,40 +13,53 @@ from bridge.protocol import Json
 TARGET_RATIO = 7
 TARGET_READ_MS = 25
 _READ = "maho, read meanwhile"
+_PAIR = ("mbsync", "mu index")
+# A shared machine's speed drifts by half within minutes, so one ratio says little.
+_ROUNDS = 3
+
+# Seconds, by step.
+Round = dict[str, float]
 
 
 def measure(stage: Stage) -> Json:
-    result: Json = {
-        _READ: stage.first_sync,
-        "maho": stage.sync_unread(),
-        "mbsync, no fsync": stage.download_s,
-        "mu index": stage.mu.index_s,
-    }
-    result["mbsync"] = mbsync(stage.mailbox, stage.scratch / "fsynced", stage.messages, fsync=True)
-    shutil.rmtree(stage.scratch / "fsynced")
-    return result
+    return {_READ: stage.first_sync, "rounds": [_round(stage) for _ in range(_ROUNDS)]}
+
+
+def _round(stage: Stage) -> Round:
+    with tempfile.TemporaryDirectory(dir=stage.scratch) as directory:
+        scratch = Path(directory)
+        seconds = {
+            "maho": stage.sync_unread(),
+            "mbsync, no fsync": mbsync(stage.mailbox, scratch / "maildir", stage.messages, fsync=False),
+            "mu index": Mu(scratch, scratch / "maildir").index_s,
+            "mbsync": mbsync(stage.mailbox, scratch / "fsynced", stage.messages, fsync=True),
+        }
+    os.sync()
+    return seconds
 
 
 def report(by_size: BySize) -> str:
     def row(name: str, cell: Callable[[Json], str], target: str = "") -> Row:
         return [name, *map(cell, by_size.values()), target]
 
-    def beside(name: str, *steps: str, target: int = 0) -> Row:
+    def beside(name: str, *steps: str, judged: bool = False) -> Row:
         def cell(result: Json) -> str:
-            return f"{number(sum(result[step] for step in steps))} s ({ratio(result, *steps):.2f}x)"
+            return f"{_seconds(result, *steps)} ({_lead(_middle(result), *steps):.2f}x)"
 
-        return row(name, cell, verdict(f"{target}x", ratio(largest, *steps) >= target) if target else "")
+        return row(name, cell, _verdict(largest, *steps) if judged else "")
 
     largest = by_size[max(by_size)]
     reads = largest[_READ]["reads"]
     rows = [
-        row("Maho, from launch until all is searchable", lambda r: f"{number(r['maho'])} s"),
+        row("Maho, from launch until all is searchable", lambda result: _seconds(result, "maho")),
         beside("mbsync", "mbsync"),
-        beside("mbsync, then `mu index`", "mbsync", "mu index", target=TARGET_RATIO),
-        beside("mbsync with `FSync no`", "mbsync, no fsync"),
-        beside(
-            "mbsync with `FSync no`, then `mu index`", "mbsync, no fsync", "mu index", target=TARGET_RATIO
+        beside("mbsync, then `mu index`", *_PAIR, judged=True),
+        row(
+            "That lead in each round",
+            lambda result: ", ".join(f"{_lead(one, *_PAIR):.2f}x" for one in result["rounds"]),
         ),
+        beside("mbsync with `FSync no`", "mbsync, no fsync"),
+        beside("mbsync with `FSync no`, then `mu index`", "mbsync, no fsync", "mu index", judged=True),
         row("Maho, while an agent reads", lambda result: f"{number(result[_READ]['seconds'])} s"),
         row(
             "Its lists and searches meanwhile, ms",
@@ -59,15 +74,28 @@ def report(by_size: BySize) -> str:
 
 def headline(result: Json) -> Row:
     """A row for the table of leads over peers."""
-    lead = ratio(result, "mbsync", "mu index")
     return [
         "First sync, with indexing",
-        f"{number(result['maho'])} s",
-        f"mbsync, then `mu index`, {number(result['mbsync'] + result['mu index'])} s",
-        f"{number(lead)}x",
-        verdict(f"{TARGET_RATIO}x", lead >= TARGET_RATIO),
+        _seconds(result, "maho"),
+        f"mbsync, then `mu index`, {_seconds(result, *_PAIR)}",
+        f"{number(_lead(_middle(result), *_PAIR))}x",
+        _verdict(result, *_PAIR),
     ]
 
 
-def ratio(result: Json, *steps: str) -> float:
-    return float(sum(result[step] for step in steps) / result["maho"])
+def _seconds(result: Json, *steps: str) -> str:
+    return f"{number(sum(_middle(result)[step] for step in steps))} s"
+
+
+def _verdict(result: Json, *steps: str) -> str:
+    return verdict(f"{TARGET_RATIO}x", _lead(_middle(result), *steps) >= TARGET_RATIO)
+
+
+def _middle(result: Json) -> Round:
+    """The round with the median lead over the pair."""
+    rounds: list[Round] = sorted(result["rounds"], key=lambda one: _lead(one, *_PAIR))
+    return rounds[len(rounds) // 2]
+
+
+def _lead(seconds: Round, *steps: str) -> float:
+    return sum(seconds[step] for step in steps) / seconds["maho"]
