@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from helper.changes.held import list_held, open_for_changes
+from helper.imap import quirks
 from helper.imap.link import Refused
 from helper.imap.session import Session
 from helper.store import places
@@ -20,20 +21,32 @@ class Route(NamedTuple):
 
 def move(session: Session, route: Route, keys: list[int]) -> dict[int, str]:
     """Why it failed, for each mail that did."""
-    reason = GONE
     with session.holding(route.source, route.destination):
-        try:
-            if not _move_present(session, route, keys):
-                session.resync(route.destination, len(keys))
-        except Refused as refusal:
-            reason = str(refusal)
-            with suppress(Refused):  # Some may have moved all the same.
-                session.survey(route.source)
-                session.download_latest(route.destination, len(keys))
+        while (reason := _try_moving(session, route, keys)) is None:
+            pass
         arrived = set(session.places_in(route.destination, keys).values())
         stayed = set() if route.keeps_source else set(session.places_in(route.source, keys).values())
     _follow_all_mail(session, route, keys)
     return {key: reason for key in keys if key not in arrived or key in stayed}
+
+
+def _try_moving(session: Session, route: Route, keys: list[int]) -> str | None:
+    """The reason for any mail that hasn't moved, or None if the server balked at one that has just gone."""
+    held_before = len(session.places_in(route.source, keys))
+    try:
+        if not _move_present(session, route, keys):
+            session.resync(route.destination, len(keys))
+    except Refused as refusal:
+        with suppress(Refused):  # Some may have moved all the same.
+            session.survey(route.source)
+            session.download_latest(route.destination, len(keys))
+            if (
+                quirks.blames_gone_mail(str(refusal))
+                and len(session.places_in(route.source, keys)) < held_before
+            ):
+                return None
+        return str(refusal)
+    return GONE
 
 
 def _follow_all_mail(session: Session, route: Route, keys: list[int]) -> None:

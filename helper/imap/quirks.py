@@ -95,6 +95,11 @@ def is_deleted_parent(refusal: str) -> bool:
     return bool(re.search(r"\[NONEXISTENT\]|Mailbox doesn't exist", refusal, re.I))
 
 
+def blames_gone_mail(refusal: str) -> bool:
+    """Dovecot moves none of a command's mails if another program has just deleted one."""
+    return "[EXPUNGEISSUED]" in refusal.upper()
+
+
 class Setback(NamedTuple):
     meaning: str
     # How long to stay away.

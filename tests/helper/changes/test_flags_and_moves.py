@@ -8,7 +8,7 @@ from helper.api import reads, setup
 from helper.api.frames import Audience
 from helper.api.limits import LIMITS
 from helper.api.writes import Commit, CreateFolder, FlagMail, MoveMail, OutcomeOf, Triage, TriageAction, Undo
-from helper.changes.moves import Route, move
+from helper.changes.moves import GONE, Route, move
 from helper.store.folders import folder_number
 from maho.profile.paths import Profile
 from maho.supervisor.process import HelperGone, HelperProcess
@@ -242,6 +242,29 @@ def test_what_a_move_cannot_expunge_is_not_awaited_as_new_mail(servers, tmp_path
         session.survey(inbox)
         assert session.writer.reader.state().missing == 0
     assert sync.rows("SELECT folder FROM shown") == [(archive,)]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_mail_deleted_elsewhere_just_before_a_move_holds_up_no_other(servers, tmp_path, dialect):
+    mailbox = servers[dialect].new_mailbox()
+    for subject in "abc":
+        mailbox.append(mail(subject))
+    sync = Stepper(tmp_path, mailbox)
+    sync.run_pass()
+    inbox, archive = (folder_number(sync.copy.account, [name]) for name in ("INBOX", "Archive"))
+    keys = [key for (key,) in sync.rows("SELECT key FROM places ORDER BY uid")]
+    with sync.session() as session, mailbox.client() as other:
+        transfer = session.connection.transfer
+
+        def transfer_too_late(*arguments):
+            other.select_folder("INBOX")
+            other.delete_messages(other.search(["SUBJECT", "b"]))
+            other.expunge()
+            return transfer(*arguments)
+
+        session.connection.transfer = transfer_too_late
+        assert move(session, Route(inbox, archive, keeps_source=False), keys) == {keys[1]: GONE}
+    assert (on_server(mailbox, "INBOX"), on_server(mailbox, "Archive")) == ([], ["a", "c"])
 
 
 def test_bad_changes_are_refused_before_any_prompt_even_for_a_caller_who_may_not_read(desk):
