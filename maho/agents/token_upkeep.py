@@ -49,5 +49,6 @@ async def _announce_expiries(tokens: Tokens, guard: Guard) -> None:
         # In short steps, since the loop's clock stands still while the machine sleeps.
         patience = None if due is None else min(due - time.time(), _SYNC_EVERY_S)
         with suppress(TimeoutError):
-            await asyncio.wait_for(guard.until(lambda: soonest() != due), patience)  # noqa: B023
+            async with asyncio.timeout(patience):
+                await guard.until(lambda: soonest() != due)  # noqa: B023
         guard.conditions_changed()

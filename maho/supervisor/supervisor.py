@@ -104,7 +104,9 @@ class Supervisor:
         """Returns what went wrong."""
 
         async def expect_answer(request: Request[Any]) -> None:
-            await asyncio.wait_for(process.ask(request), LIMITS.helper_silence_s)
+            # On Python 3.11, `wait_for` swallows a cancellation that comes with the answer.
+            async with asyncio.timeout(LIMITS.helper_silence_s):
+                await process.ask(request)
 
         try:
             await expect_answer(StartSync(self._memory_only_passwords))
@@ -130,7 +132,8 @@ class Supervisor:
             return
         wait_s = doubled(_FIRST_BACKOFF_S, len(self._crashes) - 1, LIMITS.helper_crash_window_s)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._next_order(), wait_s)
+            async with asyncio.timeout(wait_s):
+                await self._next_order()
 
     async def _next_order(self) -> None:
         await self._orders_changed.wait()

@@ -59,7 +59,8 @@ class HttpService:
                         f" Choose another in {HTTP_PORT.place}."
                     )
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._until_unwanted(port), _RETRY_S)
+                        async with asyncio.timeout(_RETRY_S):
+                            await self._until_unwanted(port)
                 else:
                     self._report(None)
                     await (self._serve(sockets, port) if port else self._until_unwanted(port))

@@ -55,6 +55,28 @@ async def test_after_any_orders_and_kills_the_helper_runs_just_when_wanted(seed)
 
 
 @pytest.mark.anyio
+async def test_a_helper_may_be_dismissed_just_as_it_first_answers(monkeypatch):
+    (profile := Profile()).create()
+    supervisor = Supervisor(profile, lambda: None)
+    ask, monitor, monitors = HelperProcess.ask, supervisor._monitor, []
+
+    async def ask_and_dismiss(process, request):
+        await ask(process, request)
+        supervisor.close()
+
+    async def noted_monitor(process):
+        monitors.append(asyncio.current_task())
+        return await monitor(process)
+
+    monkeypatch.setattr(HelperProcess, "ask", ask_and_dismiss)
+    monkeypatch.setattr(supervisor, "_monitor", noted_monitor)
+    supervisor.want(True)
+    await supervisor.run()
+    assert [task.cancelled() for task in monitors] == [True]
+    assert supervisor.state is State.STOPPED
+
+
+@pytest.mark.anyio
 async def test_the_demo_takes_no_account(tmp_path):
     (profile := Profile(DEMO)).create()
     helper = await HelperProcess.spawn(profile)
