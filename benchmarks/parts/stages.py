@@ -90,10 +90,10 @@ def _entries(
     connection: Connection, maker: EntryMaker, missing: list[Listed], clock: Clock
 ) -> Iterator[list[tuple[int, Entry]]]:
     for batch in in_batches(missing, lambda mail: mail.size):
-        with clock.stage("Download: TLS and imaplib"):
+        with clock.stage("Download: TLS and IMAP"):
             uids = uid_set([mail.uid for mail in batch])
-            connection.link.command("UID", "FETCH", uids, "(UID INTERNALDATE BODY.PEEK[])")
-            fetched = [(mail.uid, mail.body or b"", mail.received or 0) for mail in connection.link.fetched()]
+            mails = connection.fetch("UID", "FETCH", uids, "(UID INTERNALDATE BODY.PEEK[])")
+            fetched = [(mail.uid, mail.body or b"", mail.received or 0) for mail in mails]
         parsed: dict[int, ParsedMail] = {}
         for name, is_html in (("Parse plain mail", False), ("Parse HTML mail", True)):
             alike = [(uid, raw) for uid, raw, _ in fetched if _is_html(raw) == is_html]

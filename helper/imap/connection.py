@@ -48,7 +48,7 @@ class Connection:
 
     def uids_at(self, positions: Sequence[int]) -> set[int]:
         """A server may add news of other mail, which is told by its flags."""
-        return {m.uid for m in self._fetch("FETCH", uid_set(positions), "(UID)") if not m.flags}
+        return {m.uid for m in self.fetch("FETCH", uid_set(positions), "(UID)") if not m.flags}
 
     def list_above(self, uid: int) -> list[Listed]:
         return self._listing("UID", "FETCH", f"{uid + 1}:*", self._items)
@@ -115,12 +115,12 @@ class Connection:
             self.link.take("FETCH")
 
     def _listing(self, *words: str) -> list[Listed]:
-        fetched = self._fetch(*words)
+        fetched = self.fetch(*words)
         return [
             Listed(m.uid, *m.flags, m.size, m.server_id) for m in fetched if m.flags and m.size is not None
         ]
 
-    def _fetch(self, *words: str) -> list[Fetched]:
-        self.link.take("FETCH")
-        self.link.command(*words)
-        return self.link.fetched()
+    def fetch(self, *words: str) -> list[Fetched]:
+        fetched: list[Fetched] = []
+        self.link.finish_fetch(self.link.begin(*words), fetched)
+        return fetched

@@ -10,6 +10,7 @@ from helper.api.limits import LIMITS
 from helper.imap.commands import uid_set
 from helper.imap.link import Link, Refused
 from helper.imap.pace import Pace
+from helper.imap.responses import Fetched
 from helper.store.intake.entries import START_BYTES, Entry, Source
 from helper.store.intake.entry_processes import make_entries
 from helper.store.intake.mails import add_mails, finish_mail
@@ -77,16 +78,17 @@ class Download:
             yield received
 
     def _answer(self, tag: bytes, uids: set[int], whole_sizes: dict[int, int]) -> list[tuple[int, Source]]:
+        fetched: list[Fetched] = []
         refused = False
         try:
-            self._link.finish(tag)
+            self._link.finish_fetch(tag, fetched)
         except Refused:
             # For the sake of one mail, as a rule. Some servers give the rest, and some stop at it.
             refused = True
         now = int(time.time())
         given = [
             (mail.uid, Source(mail.body, mail.received or now, whole_sizes.get(mail.uid)))
-            for mail in self._link.fetched()
+            for mail in fetched
             if mail.uid in uids and mail.body is not None
         ]
         self._pace.answered(uids - {uid for uid, _ in given} if refused else set())

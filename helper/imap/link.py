@@ -110,8 +110,15 @@ class Link:
         responses: list[Any] = self.imap.untagged_responses.pop(kind, [])
         return responses
 
-    def fetched(self) -> list[Fetched]:
-        return list(read_fetches(self.take("FETCH")))
+    def finish_fetch(self, tag: bytes, into: list[Fetched]) -> None:
+        """What came before a refusal is in the list too."""
+        self.take("FETCH")  # Older news.
+        read_line = self.imap.readline
+        self.imap.readline = partial(read_fetches, read_line, self.imap.read, into)
+        try:
+            self.finish(tag)
+        finally:
+            self.imap.readline = read_line
 
     @contextmanager
     def talking(self) -> Iterator[None]:

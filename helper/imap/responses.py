@@ -1,11 +1,11 @@
-"""Reads FETCH responses.
+"""Reads FETCH responses, of which a first sync has two for each mail.
 
-imapclient's own parser takes longer than parsing the mail does, and lets a response
+imaplib's and imapclient's reading of them takes longer than parsing the mail does, and lets a response
 with no UID overwrite another mail's.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from functools import lru_cache
 from typing import Final
@@ -14,15 +14,23 @@ from msgspec import Struct
 
 from helper.api.flags import Flag
 
-_FLAGS: Final = re.compile(rb"[( ]FLAGS \(([^)]*)\)", re.I)
-_UID: Final = re.compile(rb"[( ]UID (\d{1,10})[ )]", re.I)
-_SIZE: Final = re.compile(rb"[( ]RFC822\.SIZE (\d{1,18})[ )]", re.I)
-_SERVER_ID: Final = re.compile(rb"[( ]X-GM-MSGID (\d{1,20})[ )]", re.I)
-_RECEIVED: Final = re.compile(
-    rb'[( ]INTERNALDATE "([^":]{1,40}) (\d\d?):(\d\d?)(?::(\d\d?))?([^"]{0,40})"', re.I
+_START: Final = re.compile(rb"\* \d+ FETCH +\(?", re.IGNORECASE)
+_STRING: Final = rb'[^"\\]*+(?:\\.[^"\\]*+)*'
+_ITEM_FORMS: Final = (
+    rb"UID (\d{1,10})(?=[ )])",
+    rb"FLAGS \(([^)]*+)\)",
+    rb"RFC822\.SIZE (\d{1,18})(?=[ )])",
+    rb'INTERNALDATE "([^":]{1,40}) (\d\d?):(\d\d?)(?::(\d\d?))?([^"]{0,40})"',
+    rb"X-GM-MSGID (\d{1,20})(?=[ )])",
+    rb'BODY\[\](?:<0>)? "(%b)"' % _STRING,
+    # Any other atom, string or list is passed over whole, so that its text can't pose as an item.
+    rb'[^ "(]++',
+    rb'"%b"' % _STRING,
+    rb'\((?:[^")]++|"%b")*\)' % _STRING,
 )
-_BEFORE_BODY: Final = re.compile(rb"(?:\[\](?:<[\d.]+>)?|RFC822) *~?\{\d+\}$", re.I)
-_QUOTED_BODY: Final = re.compile(rb'[( ]BODY\[\](?:<0>)? "((?:[^"\\]|\\.)*)"', re.I)
+_ITEMS: Final = re.compile(rb"(?: *+(?:%b)){0,100}" % b"|".join(_ITEM_FORMS), re.IGNORECASE)
+_LITERAL: Final = re.compile(rb"\{(\d{1,20})\}\r\n")
+_BEFORE_BODY: Final = re.compile(rb".*(?:\[\](?:<[\d.]+>)?|RFC822) *~?", re.IGNORECASE)
 
 _DAY_S: Final = 86_400
 
@@ -46,18 +54,22 @@ class Fetched(Struct):
     server_id: int | None = None
 
 
-def read_fetches(pieces: Iterable[bytes | tuple[bytes, bytes]]) -> Iterator[Fetched]:
-    """imaplib gives each response as any number of (text, literal) pairs, then its last text."""
-    text, body = b"", None
-    for piece in pieces:
-        if isinstance(piece, tuple):
-            text += piece[0]
+def read_fetches(read_line: Callable[[], bytes], read: Callable[[int], bytes], into: list[Fetched]) -> bytes:
+    """As far as the next line that is of another kind or was cut short, which it returns."""
+    while start := _START.match(line := read_line()):
+        text, body = line, None
+        while line.endswith(b"}\r\n") and (size := _LITERAL.fullmatch(line, max(line.rfind(b"{"), 0))):
+            literal = read(int(size[1]))
             # Any other string may come as a literal too.
-            body = piece[1] if _BEFORE_BODY.search(piece[0]) else body
-            continue
-        if fetched := _read(text + piece, body):
-            yield fetched
-        text, body = b"", None
+            body = literal if _BEFORE_BODY.fullmatch(line, 0, size.start()) else body
+            while (line := read_line()) == b"\r\n":
+                pass  # Some servers add a blank line.
+            text += line
+        if not line.endswith(b"\r\n"):
+            break
+        if fetched := _fetched(text, start.end(), body):
+            into.append(fetched)
+    return line
 
 
 def is_label(keyword: str) -> bool:
@@ -69,23 +81,20 @@ def unescaped(quoted: bytes) -> bytes:
     return re.sub(rb"\\(.)", rb"\1", quoted)
 
 
-def _read(text: bytes, body: bytes | None) -> Fetched | None:
-    # Text that others chose is cut out first, so that it can't pose as an item.
-    if body is None and (quoted := _QUOTED_BODY.search(text)):
-        body, text = unescaped(quoted[1]), text.replace(quoted[0], b" ")
-    if flags := _FLAGS.search(text):
-        text = text.replace(flags[0], b" ")
-    uid, size, received = _UID.search(text), _SIZE.search(text), _RECEIVED.search(text)
+def _fetched(text: bytes, start: int, body: bytes | None) -> Fetched | None:
+    items = _ITEMS.match(text, start)
+    assert items
+    uid, flags, size, day, hour, minute, second, zone, server_id, quoted = items.groups()
     if not uid:
         return None
     return Fetched(
-        int(uid[1]),
-        _flags(flags[1]) if flags else None,
-        int(size[1]) if size else None,
-        _seconds(*received.groups(b"0")) if received else None,
-        body,
+        int(uid),
+        None if flags is None else _flags(flags),
+        int(size) if size else None,
+        _seconds(day, hour, minute, second, zone) if day else None,
+        unescaped(quoted) if body is None and quoted is not None else body,
         # Unsigned, and SQLite's integers are signed.
-        int(found[1]) % (1 << 63) if size and (found := _SERVER_ID.search(text)) else None,
+        int(server_id) % (1 << 63) if server_id else None,
     )
 
 
@@ -98,9 +107,9 @@ def _flags(text: bytes) -> tuple[int, str]:
     return bits + unread, " ".join(sorted(filter(is_label, names)))
 
 
-def _seconds(day: bytes, hour: bytes, minute: bytes, second: bytes, zone: bytes) -> int | None:
+def _seconds(day: bytes, hour: bytes, minute: bytes, second: bytes | None, zone: bytes) -> int | None:
     midnight = _midnight(day, zone)
-    return midnight and midnight + 3600 * int(hour) + 60 * int(minute) + int(second)
+    return midnight and midnight + 3600 * int(hour) + 60 * int(minute) + int(second or 0)
 
 
 @lru_cache(maxsize=16)
