@@ -5,8 +5,10 @@ from typing import Final
 
 from msgspec import Struct
 
+from helper.message import notices
+
 # Stored beside each parsed mail, so that mail can be read again when parsing improves.
-VERSION: Final = 2
+VERSION: Final = 3
 
 
 class Address(Struct, frozen=True, array_like=True):
@@ -46,3 +48,8 @@ class ParsedMail(Struct, omit_defaults=True):
     named_links: list[NamedLink] = []
     attachments: list[Attachment] = []
     warnings: list[str] = []
+
+    @property
+    def defeats_parser(self) -> bool:
+        """Then its source must not be parsed for a read, where a crash or a hang would end the helper."""
+        return notices.UNPARSED in self.warnings

@@ -5,10 +5,10 @@ copies every unclosed formatting element, and an attribute is compared with thos
 tags just closely enough to add up that work, and errs towards counting too much.
 """
 
-import re
+from collections import Counter
 from typing import Final
 
-from helper.api.limits import LIMITS
+from helper.message.html.tags import UNREADABLE, tags_in
 
 # Each allowance grows with the size of the HTML, up to a cap.
 SEARCH_STEPS_PER_CHAR: Final = 1_200
@@ -17,20 +17,37 @@ COPIED_BYTES_PER_CHAR: Final = 100
 MAX_COPIED_BYTES: Final = 40_000_000
 
 _NODE_BYTES = 150
-_TOKEN = re.compile(
-    r"""<(?:(/?[a-zA-Z][^\s/>]*+)(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+|!--(?s:.*?)(?:--!?>|\Z))""",
-    re.ASCII,
-)
-_ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""", re.ASCII)
+# The standard remembers so many identical formatting elements, though more stay open.
+_MOST_ALIKE = 3
+# Odd markup can keep a formatting element in force past a table's edge, or even past its closing tag. Honest
+# mail leaves many there that aren't, so these are counted at a discount: as a step for so many bytes.
+_DOUBTFUL_BYTES_A_STEP = 4
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _FORMATTING_ENDS = {f"/{name}": name for name in _FORMATTING}
 _NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
 # These close themselves when the next one opens, so they can't pile up.
 _SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
 # Most tags are these, which change nothing where no other element is open in their table.
-_ROW_TAGS = frozenset(("tr", "/tr", "td", "/td"))
+_IDLE_IN_A_BARE_CELL = _NEVER_OPEN | {"tr", "/tr", "td", "/td"}
 # These close only their own kind, or close with their list.
 _ITEMS = {"li": "li", "dd": "dd", "dt": "dd"}
+
+# A formatting element's name and attributes.
+_Element = tuple[str, str]
+
+
+class _Dropped:
+    """Formatting elements that have ended, but not for certain."""
+
+    def __init__(self) -> None:
+        self.steps_a_tag = 0
+        self._counts: Counter[_Element] = Counter()
+
+    def add(self, formatting: list[_Element]) -> None:
+        for element in formatting:
+            if self._counts[element] < _MOST_ALIKE:
+                self._counts[element] += 1
+                self.steps_a_tag += _bytes([element]) // _DOUBTFUL_BYTES_A_STEP
 
 
 def affordable_length(html: str) -> int:
@@ -39,46 +56,52 @@ def affordable_length(html: str) -> int:
     copies = min(COPIED_BYTES_PER_CHAR * len(html), MAX_COPIED_BYTES)
     # Within the innermost table cell; `outer` holds the same for each table around it.
     elements: list[str] = []
-    formatting: list[tuple[str, str]] = []
-    outer: list[tuple[list[str], list[tuple[str, str]], int]] = []
-    depth = root_chars = 0
+    formatting: list[_Element] = []
+    outer: list[tuple[list[str], list[_Element], int]] = []
+    # By name, how many elements were open around the latest formatting element.
+    levels: dict[str, int] = {}
+    dropped = _Dropped()
+    depth = root_chars = steps_a_tag = 0
+    idle = _IDLE_IN_A_BARE_CELL
 
-    long_tag_chars = 2 * LIMITS.html_attributes
-    for token in _TOKEN.finditer(html):
-        tag, name = token[0], (token[1] or "br").lower()
-        if len(tag) > long_tag_chars and len(_ATTRIBUTE.findall(tag)) > LIMITS.html_attributes:
+    for name, attributes, token in tags_in(html):
+        steps -= steps_a_tag
+        if steps < 0 or copies < 0 or name == UNREADABLE:
             return token.start()
-        steps -= depth + len(elements) + 100 * len(formatting) if elements or formatting else depth
-        if name in _NEVER_OPEN or (name in _ROW_TAGS and not (elements or formatting)):
-            pass
-        elif name in _FORMATTING:
-            # The standard remembers three identical formatting elements, though more stay open.
-            if formatting.count((name, tag)) < 3:
-                formatting.append((name, tag))
+        if name in idle:
+            continue
+        if name in _FORMATTING:
+            levels[name] = len(elements)
+            if formatting.count((name, attributes)) < _MOST_ALIKE:
+                formatting.append((name, attributes))
             else:
                 depth += 1
-        elif name in _FORMATTING_ENDS:
-            if formatting and formatting[-1][0] == _FORMATTING_ENDS[name]:
-                formatting.pop()
-            else:
-                _close_formatting(formatting, _FORMATTING_ENDS[name])
+        elif closes := _FORMATTING_ENDS.get(name):
+            in_order = formatting and formatting[-1][0] == closes
+            closed = formatting.pop() if in_order else _close_formatting(formatting, closes)
+            if len(elements) > levels.pop(closes, 0) and closed:
+                dropped.add([closed])
         elif name in ("html", "body"):
             # Repeated, these add their attributes to the first.
-            root_chars += len(tag)
-            steps -= root_chars * len(tag) // 10
+            root_chars += len(attributes)
+            steps -= root_chars * len(attributes) // 10
         elif name == "table":
             outer.append((elements, formatting, depth))
-            elements, formatting, depth = [], [], depth + len(elements) + 4
+            depth += len(elements) + 4 + _bytes(formatting) // _DOUBTFUL_BYTES_A_STEP
+            elements, formatting = [], []
         elif outer and name == "/table":
+            dropped.add(formatting)
             elements, formatting, depth = outer.pop()
         elif outer and name in ("td", "th"):
+            dropped.add(formatting)
             elements, formatting = [], []
         else:
-            for _, source in formatting:
-                copies -= _NODE_BYTES + len(source)
+            if formatting:
+                copies -= _bytes(formatting)
             _follow(elements, name)
-        if steps < 0 or copies < 0:
-            return token.start()
+        steps_a_tag, idle = depth + dropped.steps_a_tag, _IDLE_IN_A_BARE_CELL
+        if elements or formatting:
+            steps_a_tag, idle = steps_a_tag + len(elements) + 100 * len(formatting), _NEVER_OPEN
     return len(html)
 
 
@@ -93,10 +116,12 @@ def _follow(elements: list[str], name: str) -> None:
         del elements[-2:]
 
 
-def _close_formatting(formatting: list[tuple[str, str]], name: str) -> None:
-    index = len(formatting)
-    while index:
-        index -= 1
+def _close_formatting(formatting: list[_Element], name: str) -> _Element | None:
+    for index in reversed(range(len(formatting))):
         if formatting[index][0] == name:
-            del formatting[index]
-            return
+            return formatting.pop(index)
+    return None
+
+
+def _bytes(formatting: list[_Element]) -> int:
+    return sum([_NODE_BYTES + len(attributes) for _, attributes in formatting])

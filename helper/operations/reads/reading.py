@@ -45,7 +45,7 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     homes = view.reader.homes(mail.key)
     warnings = warnings_about(view, mail, parsed, homes)
     body = parsed.body
-    if request.format == "html":
+    if request.format == "html" and not parsed.defeats_parser:
         if html := html_body(view.reader.raw(mail)):
             body = html
         else:
@@ -69,7 +69,7 @@ def _email(view: View, mail: StoredMail, request: GetEmail) -> Email:
     email.to = [spell_address(who) for who in parsed.to]
     _fit_envelope(email, parsed.subject, most)
     rest = body[request.offset : request.offset + most]
-    if request.headers:
+    if request.headers and not parsed.defeats_parser:
         room = most - chars(email)
         # They were asked for, so they come before all but a quarter of the body's room.
         _add_headers(email, view.reader.raw(mail), request.headers, room - min(chars(rest), room // 4))

@@ -16,8 +16,10 @@ def show_mail(context: Context, request: ShowMail) -> ShownMail:
     email = get_email(context, GetEmail(request.email_id, max_chars=LIMITS.max_result_chars))
     with context.views(context.copies()) as views:
         view, mail = find_mail(views, request.email_id)
-        email.body, raw = view.reader.parsed(mail).body, view.reader.raw(mail)
-    return ShownMail(email, html_to_display(raw, remote_pictures=request.remote_pictures))
+        parsed, raw = view.reader.parsed(mail), view.reader.raw(mail)
+    email.body = parsed.body
+    html = None if parsed.defeats_parser else html_to_display(raw, remote_pictures=request.remote_pictures)
+    return ShownMail(email, html)
 
 
 def get_inline_picture(context: Context, request: GetInlinePicture) -> MailPicture:

@@ -12,6 +12,7 @@ from helper.accounts.account import Account
 from helper.api.limits import KIB, LIMITS
 from helper.extraction.kinds import Kind, kind_of
 from helper.extraction.model import Extract
+from helper.message import notices
 from helper.message.files import attached_files
 from helper.message.model import Address, ParsedMail
 from helper.message.parse import parse
@@ -25,7 +26,6 @@ from helper.store.records import Summary, Trait
 # Enough of a large mail for its headers and, as a rule, its text. Ids are made of it, so it never changes.
 START_BYTES: Final = 64 * KIB
 _ROW_RECIPIENTS: Final = 5
-_UNPARSED: Final = "Reading this mail hit a fault of Maho's own. Only its source can be had."
 _pack: Final = msgspec.msgpack.Encoder().encode
 _cpu_limit: Final = CpuLimit()
 
@@ -61,7 +61,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
 
 def unparsed(_: bytes) -> ParsedMail:
     """Stands in for a mail that the parser fails on, which must not hold up those after it."""
-    return ParsedMail(warnings=[_UNPARSED])
+    return ParsedMail(warnings=[notices.UNPARSED])
 
 
 def _parsed_if_possible(raw: bytes) -> ParsedMail:

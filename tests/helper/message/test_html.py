@@ -188,11 +188,30 @@ def test_deep_nesting_is_read():
         "".join(f"<p><b id={n}>" for n in range(5_000)),
         "".join(f"<body a{n}>" for n in range(50_000)),
         "<p " + " ".join(f"a{n}" for n in range(50_000)) + ">",
+        "".join(f"<b id={n}><table>" for n in range(2_000)),
+        "<table>" + "".join(f"<td></td><b id={n}>" for n in range(2_000)),
+        "".join(f"<p><b id={n}><object></b></object></p>" for n in range(2_000)),
     ],
-    ids=["depth", "items", "formatting", "body", "attributes"],
+    ids=["depth", "items", "formatting", "body", "attributes", "tables", "between cells", "closed in vain"],
 )
 def test_costly_html_is_cut_with_a_warning(costly):
     assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])
+
+
+@pytest.mark.parametrize(
+    "honest",
+    [
+        "<!--[if gte mso 9]><xml>" + '<w:LsdException Locked="false" Name="toc 1"/>\n' * 400 + "<![endif]-->",
+        "<style><!--\n" + "p.MsoNormal, li.MsoNormal\n\t{margin:0in;}\n" * 400 + "--></style>",
+        "<script>for (i = 0; i<n; i++) {" + "a = b; " * 600 + "}</script>",
+        '<svg><title/><defs><style/></defs><path d="M0 0"/></svg>' * 100,
+        "<svg><style><![CDATA[g > path {fill: red}]]></style></svg>",
+        "<table>" + '<tr><td><font face="Arial"><b><td><font size=2>' * 5_000 + "</table>",
+    ],
+    ids=["Word's styles", "Word's sheet", "script", "icons", "CDATA", "unclosed fonts"],
+)
+def test_what_mail_programs_write_is_not_cut(honest):
+    assert read(f"{honest}<p>Hello") == ("Hello", [])
 
 
 def test_a_long_style_is_read_once_however_often_the_standard_copies_its_element(monkeypatch):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from helper.api import reads
+from helper.api import mail_page, reads
 from helper.api.limits import LIMITS
 from helper.message.model import VERSION
 from tests.support.maho import wait_for
@@ -40,7 +40,7 @@ def _deadly_parser(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("deadly", "cause"),
     [
-        (mail("hangs"), signal.SIGPROF),
+        (mail("hangs", html="<p>Hi"), signal.SIGPROF),
         (mail("crashes", "word\n" * (LIMITS.large_mail_bytes // 4)), signal.SIGSEGV),
     ],
     ids=["small", "large"],
@@ -52,6 +52,8 @@ def test_sync_gets_past_it(desk, mailbox, caplog, deadly, cause):
     assert sorted(desk.subjects()) == ["", "after", "before"]
     (stand_in,) = [row for row in desk.search() if not row.subject]
     assert "Only its source" in desk.ask(reads.GetEmail(stand_in.id)).warnings[0]
+    unread = desk.ask(reads.GetEmail(stand_in.id, format="html", headers="raw"))
+    assert not any([unread.body, unread.raw_headers, desk.ask(mail_page.ShowMail(stand_in.id)).html])
     assert desk.ask(reads.GetRawEmail(stand_in.id)).size == len(deadly)
     assert f"ended with status {-cause}" in caplog.text
 
