@@ -37,7 +37,8 @@ class Approvals:
             raise Denied(Reason.APPROVAL_REQUIRED)
         self._set_queue((*self.queue, prompt))
         try:
-            return await asyncio.wait_for(prompt.answer, prompt.deadline - time.monotonic())
+            async with asyncio.timeout(prompt.deadline - time.monotonic()):
+                return await prompt.answer
         except TimeoutError:
             raise Denied(Reason.APPROVAL_REQUIRED) from None
         finally:

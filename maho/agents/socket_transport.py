@@ -81,4 +81,5 @@ async def _hold_for_helper(dispatcher: Dispatcher, seconds: float) -> None:
 
     if seconds > 0:
         with suppress(TimeoutError):
-            await asyncio.wait_for(dispatcher.guard.until(settled), seconds)
+            async with asyncio.timeout(seconds):
+                await dispatcher.guard.until(settled)

@@ -39,7 +39,8 @@ async def authorise(ask: Ask, client: Client, email: str, show: Callable[[str], 
         door.state = invitation.state
         show(invitation.url)
         try:
-            said = await asyncio.wait_for(door.redirect, LIMITS.oauth_wait_s)
+            async with asyncio.timeout(LIMITS.oauth_wait_s):
+                said = await door.redirect
         except TimeoutError:
             raise MahoError(f"The sign-in with {name} wasn't finished in time. Try again.") from None
     if "code" not in said:

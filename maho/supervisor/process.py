@@ -94,7 +94,8 @@ class HelperProcess:
         """The helper exits when its stdin closes. Returns its exit status."""
         self._stdin.close()
         try:
-            await asyncio.wait_for(self._process.wait(), _GRACE_S)
+            async with asyncio.timeout(_GRACE_S):
+                await self._process.wait()
         except TimeoutError:
             self.kill()
         await self._reading
