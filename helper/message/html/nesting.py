@@ -8,13 +8,13 @@ tags just closely enough to add up that work, and errs towards counting too much
 from collections import Counter
 from typing import Final
 
-from helper.message.html.tags import UNREADABLE, tags_in
+from helper.message.html.tags import UNREADABLE, count_attributes, tags_in
 
 # Each allowance grows with the size of the HTML, up to a cap.
 SEARCH_STEPS_PER_CHAR: Final = 1_200
 MAX_SEARCH_STEPS: Final = 100_000_000
-COPIED_BYTES_PER_CHAR: Final = 100
-MAX_COPIED_BYTES: Final = 40_000_000
+COPIED_BYTES_PER_CHAR: Final = 300
+MAX_COPIED_BYTES: Final = 120_000_000
 
 _NODE_BYTES = 150
 # The standard remembers so many identical formatting elements, though more stay open.
@@ -124,4 +124,8 @@ def _close_formatting(formatting: list[_Element], name: str) -> _Element | None:
 
 
 def _bytes(formatting: list[_Element]) -> int:
-    return sum([_NODE_BYTES + len(attributes) for _, attributes in formatting])
+    """To copy them. Each attribute is a node too."""
+    total = 0
+    for _, attributes in formatting:
+        total += _NODE_BYTES * (1 + count_attributes(attributes)) + len(attributes)
+    return total

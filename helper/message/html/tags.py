@@ -13,7 +13,8 @@ UNREADABLE: Final = ""
 _SPACE: Final = r"\t\n\f\r "
 # The first form is the usual case of the second, and quicker.
 _VALUE: Final = rf"""="[^"]*+"|[{_SPACE}]*+=[{_SPACE}]*+(?:"[^"]*+"|'[^']*+'|[^{_SPACE}>]*+)"""
-_ATTRIBUTES: Final = rf"(?:[^>][^{_SPACE}/>=]*+(?:{_VALUE}|)[{_SPACE}/]*+){{0,{LIMITS.html_attributes}}}+"
+_ATTRIBUTE: Final = re.compile(rf"[^>][^{_SPACE}/>=]*+(?:{_VALUE}|)[{_SPACE}/]*+")
+_ATTRIBUTES: Final = rf"(?:{_ATTRIBUTE.pattern}){{0,{LIMITS.html_attributes}}}+"
 _COMMENT: Final = r"!--(?:-?>|.*?(?:--!?>|\Z))|[!?/][^>]*+"
 _TOKEN: Final = re.compile(
     rf"<(?:(/?[a-zA-Z][^{_SPACE}/>]*+)(?:>|[{_SPACE}/]*+({_ATTRIBUTES})([^>]?))|{_COMMENT})", re.DOTALL
@@ -59,6 +60,10 @@ def tags_in(html: str) -> Iterator[tuple[str, str, re.Match[str]]]:
         else:
             yield UNREADABLE, "", token
             return
+
+
+def count_attributes(attributes: str) -> int:
+    return len(_ATTRIBUTE.findall(attributes))
 
 
 def _end_of_raw_text(html: str, name: str, start: int) -> int:

@@ -191,8 +191,9 @@ def test_deep_nesting_is_read():
         "".join(f"<b id={n}><table>" for n in range(2_000)),
         "<table>" + "".join(f"<td></td><b id={n}>" for n in range(2_000)),
         "".join(f"<p><b id={n}><object></b></object></p>" for n in range(2_000)),
+        "<p><b " + " ".join(f"a{n}" for n in range(500)) + ">" + "<p>" * 100,
     ],
-    ids=["depth", "items", "formatting", "body", "attributes", "tables", "between cells", "closed in vain"],
+    ids=["depth", "items", "formatting", "body", "attributes", "tables", "cells", "unclosed", "copied"],
 )
 def test_costly_html_is_cut_with_a_warning(costly):
     assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])
