@@ -9,6 +9,7 @@ from helper.message.characters import visible_text
 from helper.message.content import list_attachments, shown_parts
 from helper.message.envelope import read_envelope
 from helper.message.flowed import unflow
+from helper.message.html.document import lightened
 from helper.message.html.sanitise import sanitised_html
 from helper.message.html.text import html_to_text
 from helper.message.mime import Part, read_tree
@@ -62,7 +63,7 @@ def _decoded(shown: list[Part], warnings: list[str]) -> Iterator[tuple[Part, str
     for part in shown:
         text = part.text()
         if part.type == "text/html":
-            if len(text) > html_room:
+            if len(text := lightened(text, html_room)) > html_room:
                 warnings.append(notices.HTML_TOO_LARGE)
                 text = text[:html_room]
             html_room -= len(text)

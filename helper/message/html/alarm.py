@@ -18,7 +18,11 @@ _BROWSER_OFFER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 # GitHub ends every notification with a message id, to stop Gmail from folding the footer away.
-_FURNITURE = re.compile(r"Message ID: <[^\s<>]{1,200}>|\W*+(?i:menu|close)\W*+")
+# Zendesk hides a ticket's id, and Proofpoint marks both ends of its banner.
+_FURNITURE = re.compile(
+    r"Message ID: <[^\s<>]{1,200}>|\W*+(?i:menu|close)\W*+"
+    r"|\s*+(?:\[[\dA-Z]{4,6}-[\dA-Z]{4,5}\]|ZjQcmQRYFpfptBanner(?:Start|End))\s*+"
+)
 
 
 class HiddenText:

@@ -58,6 +58,10 @@ def pixels(value: str, em: float = 16) -> float | None:
     )
 
 
+def number_in(attribute: str | None, default: int) -> int:
+    return int(attribute) if attribute and attribute.isdecimal() and len(attribute) < 10 else default
+
+
 def colour(value: str) -> tuple[Colour, float] | None:
     """A colour and its opacity from 0 to 1. None if it isn't understood."""
     return _colour(value) if len(value) <= _LONGEST_COLOUR else None

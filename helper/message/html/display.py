@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from helper.api.limits import LIMITS
 from helper.api.mail_page import MailHtml
 from helper.message.content import shown_parts
-from helper.message.html.document import as_division, resolve_links
+from helper.message.html.document import as_division, lightened, resolve_links
 from helper.message.html.nesting import affordable_length
 from helper.message.mime import read_tree
 
@@ -52,7 +52,7 @@ def html_to_display(raw: bytes, *, remote_pictures: bool) -> MailHtml | None:
     )
     pieces, room = [], LIMITS.html_bytes
     for part in shown:
-        text = part.text()[:room]
+        text = lightened(part.text(), room)[:room]
         room -= len(text)
         pieces.append(
             cleaner.clean(_flattened(text)) if part.type == "text/html" else f"<pre>{escape(text)}</pre>"

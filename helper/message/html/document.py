@@ -11,6 +11,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 MAX_BASE_CHARS: Final = 200
 
 _NOT_RELATIVE = re.compile(r"#|[a-z][a-z\d+.-]*+:", re.IGNORECASE)
+_LARGE_DATA = re.compile(r";base64,[\w+/=]{10000,}+", re.ASCII)
+
+
+def lightened(html: str, room: int) -> str:
+    """Where it doesn't fit, pasted pictures give way to the text after them."""
+    return _LARGE_DATA.sub(";base64,", html) if len(html) > room else html
 
 
 def resolve_links(document: LexborHTMLParser) -> None:

@@ -1,5 +1,6 @@
 """Collects text into lines, with quote marks, list markers and table rows."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -7,6 +8,13 @@ from typing import Final
 MAX_MARKS: Final = 10
 # Longer cells are columns of a layout.
 MAX_CELL_CHARS: Final = 400
+_MOST_SPANNED: Final = 20
+
+# Preformatted spaces pass for these controls, which visible text never holds, while others are squeezed.
+_KEEP_SPACES: Final = str.maketrans(" \xa0\t", "\0\0\1")
+_RESTORE_SPACES: Final = str.maketrans("\0\1", " \t")
+# Editors indent with no-break spaces, of which every other may be a plain one.
+_INDENT: Final = re.compile(r"[ \t\n]*+(\xa0(?: ?\xa0){1,100} ?|\xa0 )")
 
 
 @dataclass(slots=True)
@@ -14,10 +22,35 @@ class Table:
     is_layout: bool
     has_header: bool = False
     holds_table: bool = False
-    # The width of the last row that had no empty cell.
+    # The width of the last row that named every column.
     columns: int = 0
     # Where each cell of the current row starts, as an index of lines.
     cell_starts: list[int] = field(default_factory=list)
+    # By position in that row, the `colspan` of each cell that has one.
+    spans: dict[int, int] = field(default_factory=dict)
+
+    def in_columns(self, cells: list[str], spans: dict[int, int]) -> list[str]:
+        """A row's cells. Empty ones stay where they keep a value under its heading."""
+        width = len(cells) + sum(spans.values()) - len(spans)
+        lines_up = self.has_header or self.columns == width
+        has_empty_corner = not (self.columns or cells[0]) and len(cells) > 2 and all(cells[1:])
+        if all(cells) or has_empty_corner:
+            self.columns = width
+        if self.is_data and (lines_up or has_empty_corner):
+            return _spread(cells, spans)
+        return [cell for cell in cells if cell]
+
+    @property
+    def is_data(self) -> bool:
+        return not self.is_layout and not self.holds_table
+
+
+def _spread(cells: list[str], spans: dict[int, int]) -> list[str]:
+    """With an empty cell for each column that the one before it spans."""
+    spread = cells[:1]
+    for before, cell in enumerate(cells[1:]):
+        spread += [""] * (min(spans.get(before, 1), _MOST_SPANNED) - 1) + [cell]
+    return spread
 
 
 class Lines:
@@ -26,6 +59,7 @@ class Lines:
         self.ended: list[tuple[int, bool, str]] = []
         self._wants_gap = False
         self.pieces: list[str] = []
+        self._keeps_spaces = False
         self.quote_depth = 0
         # Goes before the next line that has text.
         self.marker = ""
@@ -34,8 +68,13 @@ class Lines:
         """Ends the current line, and says whether it had any text."""
         text = ""
         if self.pieces:
-            text = " ".join("".join(self.pieces).split())
+            source = "".join(self.pieces)
             self.pieces.clear()
+            text = " ".join(source.split())
+            if self._keeps_spaces:
+                text, self._keeps_spaces = text.translate(_RESTORE_SPACES).rstrip(), False
+            elif text and not self.marker and (indent := "\xa0" in source and _INDENT.match(source)):
+                text = " " * len(indent[1]) + text
         if text:
             self.ended.append((self.quote_depth, self._wants_gap, self.marker + text))
             self.marker, self._wants_gap = "", gap
@@ -51,9 +90,8 @@ class Lines:
         for index, line in enumerate(text.split("\n")):
             if index:
                 self.line_break()
-            if not self.pieces and not self.marker and line.strip():
-                self.marker = line[: len(line) - len(line.lstrip())]
-            self.pieces.append(line)
+            self.pieces.append(line.translate(_KEEP_SPACES))
+            self._keeps_spaces = True
 
     def add_address(self, address: str, first_line: int) -> None:
         """Puts a link's address after its text, which began at `first_line` and may have ended its line."""
@@ -66,20 +104,18 @@ class Lines:
 
     def end_row(self, table: Table) -> None:
         """Joins the row's cells into one line if they read as data. Otherwise they stay one below another."""
-        starts, table.cell_starts = table.cell_starts, []
+        starts, spans = table.cell_starts, table.spans
+        table.cell_starts, table.spans = [], {}
         if len(starts) < 2 or starts[0] == len(self.ended):
             return
-        spans = list(zip(starts, [*starts[1:], len(self.ended)], strict=True))
-        is_data = not table.is_layout and not table.holds_table
-        if any(end - start > (4 if is_data and table.has_header else 1) for start, end in spans):
+        bounds = list(zip(starts, [*starts[1:], len(self.ended)], strict=True))
+        most_lines = 4 if table.has_header and table.is_data else 1
+        if any(end - start > most_lines for start, end in bounds):
             return
-        cells = [" ".join(line[2] for line in self.ended[start:end]) for start, end in spans]
+        cells = [" ".join([line[2].lstrip() for line in self.ended[start:end]]) for start, end in bounds]
         if max(map(len, cells)) > MAX_CELL_CHARS:
             return
-        if all(cells):
-            table.columns = len(cells)
-        elif not (is_data and (table.has_header or table.columns == len(cells))):
-            cells = [cell for cell in cells if cell]
+        cells = table.in_columns(cells, spans)
         depth, gap, _ = self.ended[starts[0]]
         self.ended[starts[0] :] = [(depth, gap and len(cells) == 1, " | ".join(cells).strip())]
 

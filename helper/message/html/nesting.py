@@ -42,10 +42,15 @@ class _Dropped:
     def __init__(self) -> None:
         self.steps_a_tag = 0
         self._counts: Counter[_Element] = Counter()
+        self._largest_link_steps = 0
 
     def add(self, formatting: list[_Element]) -> None:
         for element in formatting:
-            if self._counts[element] < _MOST_ALIKE:
+            if element[0] == "a":  # Only one is ever in force.
+                more = max(0, _bytes([element]) // _DOUBTFUL_BYTES_A_STEP - self._largest_link_steps)
+                self._largest_link_steps += more
+                self.steps_a_tag += more
+            elif self._counts[element] < _MOST_ALIKE:
                 self._counts[element] += 1
                 self.steps_a_tag += _bytes([element]) // _DOUBTFUL_BYTES_A_STEP
 
@@ -71,6 +76,8 @@ def affordable_length(html: str) -> int:
         if name in idle:
             continue
         if name in _FORMATTING:
+            if name == "a" and formatting and (unclosed := _close_formatting(formatting, name)):
+                dropped.add([unclosed])
             levels[name] = len(elements)
             if formatting.count((name, attributes)) < _MOST_ALIKE:
                 formatting.append((name, attributes))

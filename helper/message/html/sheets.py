@@ -42,7 +42,9 @@ def inline_sheets(document: LexborHTMLParser, html: str, warnings: list[str]) ->
 
 def _weakest_first(sheets: tuple[tuple[str, str], ...]) -> list[Rule]:
     """Given each sheet's text and media."""
-    rules = (rule for text, media in sheets for rule in rules_in(text, media))
+    # Each quoted mail may repeat a sheet, and only its last copy counts.
+    distinct = reversed(dict.fromkeys(reversed(sheets)))
+    rules = (rule for text, media in distinct for rule in rules_in(text, media))
     return sorted(rules, key=lambda rule: _specificity(rule.written))
 
 

@@ -10,8 +10,10 @@ from helper.message.characters import single_line, visible_text
 from helper.message.claims import domain_in
 from helper.message.html import inline
 from helper.message.html.alarm import HiddenText
+from helper.message.html.css import number_in
 from helper.message.html.layout import Layout
 from helper.message.html.lines import MAX_MARKS, Lines, Table
+from helper.message.html.lists import Numbering
 from helper.message.html.look import Look
 from helper.message.html.visible import Attributes, load, walk
 from helper.message.model import NamedLink
@@ -53,8 +55,7 @@ class _Writer:
         self._warnings = warnings
         self._tables: list[Table] = []
         self._links: list[_Link] = []
-        # The next number of each open list; None for bullets.
-        self._lists: list[int | None] = []
+        self._lists: list[Numbering] = []
         self.hidden_text = HiddenText()
         # Whether the next text starts another box, or a superscript.
         self._is_apart = False
@@ -62,7 +63,7 @@ class _Writer:
 
     def text(self, text: str, look: Look) -> None:
         words = text.strip(" \t\n\xa0")
-        if not (words or self.lines.pieces or look.keeps_lines or self._links):
+        if not (words or self.lines.pieces or look.keeps_lines or self._links or "\xa0" in text):
             return  # Most text only indents the source.
         if words and not (words.isascii() and words.isprintable()):
             text = visible_text(text, self._warnings)
@@ -153,8 +154,11 @@ class _Writer:
         if self.lines.pieces or tag in _PARAGRAPHS:
             self.lines.end_line(gap=tag in _PARAGRAPHS and not self._lists)
         if tag in ("td", "th") and self._tables:
-            self._tables[-1].cell_starts.append(len(self.lines.ended))
-            self._tables[-1].has_header |= tag == "th"
+            table = self._tables[-1]
+            if "colspan" in attributes:
+                table.spans[len(table.cell_starts)] = number_in(attributes["colspan"], 1)
+            table.cell_starts.append(len(self.lines.ended))
+            table.has_header |= tag == "th"
         elif tag == "table":
             if self._tables:
                 self._tables[-1].holds_table = True
@@ -164,15 +168,10 @@ class _Writer:
         elif tag == "blockquote":
             self.lines.quote_depth += 1
         elif tag in _LISTS:
-            start = attributes.get("start") or ""
-            first = int(start) if start.isdecimal() and len(start) < 10 else 1
-            self._lists.append(first if tag == "ol" else None)
+            self._lists.append(Numbering(tag, attributes))
         elif tag == "li":
-            number = self._lists[-1] if self._lists else None
             indent = "  " * min(len(self._lists) - 1, MAX_MARKS)
-            self.lines.marker = f"{indent}- " if number is None else f"{indent}{number}. "
-            if number is not None:
-                self._lists[-1] = number + 1
+            self.lines.marker = f"{indent}{self._lists[-1].mark(attributes) if self._lists else '-'} "
 
     def _address(self, attributes: Attributes) -> str:
         # Browsers ignore line breaks and tabs inside an address.

@@ -2,11 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.characters import visible_text
 from helper.message.html import css
+from helper.message.html.display import html_to_display
 from helper.message.html.sanitise import sanitised_html
 from helper.message.html.text import html_to_text
+from helper.message.parse import parse
 
 
 def read(html):
@@ -22,6 +25,18 @@ def read(html):
         ("Yes<blockquote>a<blockquote>b</blockquote></blockquote>", "Yes\n\n> a\n>\n> > b"),
         ("<pre>if a:\n  b</pre>", "if a:\n  b"),
         ("<table><tr><th>A<th>B<th>C<tr><td>1<br>x<td><td>3</table>", "A | B | C\n1 x |  | 3"),
+        ("<pre><b>if</b> a:\n\t<b>b</b>  # c \n  <i> </i>\nd</pre>", "if a:\n\tb  # c\n\nd"),
+        ('<div style="white-space:pre"><div>a</div><div><b>  </b><b>b</b></div></div>', "a\n  b"),
+        ("a\n  b <b style='white-space:pre'>c  d</b>\n e", "a b c  d e"),
+        ("if a:<br>&nbsp; &nbsp; b<br><b>&nbsp;&nbsp;</b>c<br>&nbsp;d", "if a:\n    b\n  c\nd"),
+        ("<ol type=a><li>x<li>y</ol><ol type=I start=14><li>z</ol>", "a. x\nb. y\nXIV. z"),
+        ("<ol><li value=5>x<li>y</ol>", "5. x\n6. y"),
+        ("<table><tr><td><td>Mon<td>Tue<tr><td>Bob<td>&nbsp;<td>X</table>", "| Mon | Tue\nBob |  | X"),
+        (
+            "<table><tr><td>Item<td colspan=2>Sum<tr><td>Refund<td><td>9<tr><td colspan=2>All<td>5</table>",
+            "Item | Sum\nRefund |  | 9\nAll |  | 5",
+        ),
+        ("<table role=presentation><tr><td><td>Home<td colspan=2>Shop<td>Help</table>", "Home | Shop | Help"),
         ("<table><tr><td>&nbsp;<td><p>a<p>b<td>c</table>", "a\n\nb\n\nc"),
         ('<a href="https://x.test/?a=1&amp;b"><div>Go</div></a>', "Go <https://x.test/?a=1&b>"),
         ('<a href="https://x.test/">https://x.test</a>', "https://x.test"),
@@ -133,6 +148,8 @@ def test_a_preheader_and_a_mobile_copy_raise_no_alarm():
         "<p>View in <b>browser</b><p hidden>This week only<p>Sale",
         "Sale<p hidden><b>&#9776;</b> Menu",
         'Sale<p style="color:#fff">_',
+        'Sale<span style="color:#fff">[Y7K2PL-9QX4M]</span>',
+        "Sale<div hidden>ZjQcmQRYFpfptBannerEnd</div>",
     ],
 )
 def test_ordinary_hidden_furniture_raises_no_alarm(html):
@@ -208,11 +225,20 @@ def test_costly_html_is_cut_with_a_warning(costly):
         '<svg><title/><defs><style/></defs><path d="M0 0"/></svg>' * 100,
         "<svg><style><![CDATA[g > path {fill: red}]]></style></svg>",
         "<table>" + '<tr><td><font face="Arial"><b><td><font size=2>' * 5_000 + "</table>",
+        "".join(f'<h3><a name="s{n}"/></h3><div><span></span></div>' for n in range(2_000)),
+        "<table>" + "".join(f'<tr><td><a href="https://x.test/{n}">' for n in range(2_000)) + "</table>",
+        ("<style>" + "p.MsoNormal, li.a, div {margin:0}" * 9 + "</style>" + "<p class=MsoNormal>" * 9) * 99,
     ],
-    ids=["Word's styles", "Word's sheet", "script", "icons", "CDATA", "unclosed fonts"],
+    ids=["Word's styles", "Word's sheet", "script", "icons", "CDATA", "fonts", "anchors", "links", "sheets"],
 )
 def test_what_mail_programs_write_is_not_cut(honest):
     assert read(f"{honest}<p>Hello") == ("Hello", [])
+
+
+def test_a_pasted_picture_gives_way_to_the_text_after_it():
+    raw = b'Content-Type: text/html\n\n<img src="data:image/png;base64,%b">Hello' % (b"A" * LIMITS.html_bytes)
+    assert (parse(raw).body, parse(raw).warnings) == ("Hello", [])
+    assert "Hello" in html_to_display(raw, remote_pictures=False).markup
 
 
 def test_a_long_style_is_read_once_however_often_the_standard_copies_its_element(monkeypatch):
