@@ -156,7 +156,7 @@ class _Writer:
         if tag in ("td", "th") and self._tables:
             table = self._tables[-1]
             if "colspan" in attributes:
-                table.spans[len(table.cell_starts)] = number_in(attributes["colspan"], 1)
+                table.spans[len(table.cell_starts)] = number_in(attributes["colspan"], 1) or 1
             table.cell_starts.append(len(self.lines.ended))
             table.has_header |= tag == "th"
         elif tag == "table":
