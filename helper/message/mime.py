@@ -14,9 +14,14 @@ from fast_mail_parser import ParseError, PyMail, parse_email, parse_email_tree
 
 from helper.api.limits import LIMITS
 from helper.message import notices
+from helper.message.charsets import decode_text
+from helper.message.encoded_words import continued_name, decode_words, is_garbled
 
 # Enough to pass the limits on text and HTML in any character set, so that their cuts are noticed.
 _MOST_TEXT_BYTES = 5 * max(LIMITS.html_bytes, LIMITS.body_chars)
+# Repairs are slow, and each of a mail's many parts may ask for them.
+_MOST_NAME_CHARS = 3_000
+_MOST_BASE64_PADDING = 10_000
 
 _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -31,6 +36,7 @@ _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
 _QUOTED = re.compile(rb'(?<==)"[^"\n]*+"')
+_BASE64_CHUNK = re.compile(rb"[^=]++=*+")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 
 
@@ -52,6 +58,18 @@ class Part:
         """The first value of the header with this lower-case name, unless it is an `_UNREAD_FIELD`."""
         return self.headers.get(name, "")
 
+    def written_header(self, name: str) -> str:
+        """As `header`, but with its encoded words not decoded."""
+        if b"=?" not in self.head:
+            return self.header(name)
+        fields = parse_email(_mask_words(self.head)).headers.items()
+        return next((_unmask_words(values[0]) for key, values in fields if key.lower().rstrip() == name), "")
+
+    @property
+    def subject(self) -> str:
+        subject = self.header("subject")
+        return decode_words(self.written_header("subject")) if is_garbled(subject) else subject
+
     @property
     def content_id(self) -> str:
         return self.header("content-id").strip("<> ")
@@ -66,13 +84,21 @@ class Part:
         return "".join([quoted or bare for key, quoted, bare in found if key.lower() == name])
 
     def filename(self) -> str:
-        if "name" not in (self.content_type + self.header("content-disposition")).lower():
+        disposition = self.header("content-disposition")
+        headers = (self.content_type + disposition).lower()
+        if "name" not in headers:
             return ""
-        # The library ends a parameter at a semicolon even inside quotes, so those pass through it as NULs.
-        head = _QUOTED.sub(lambda quoted: quoted[0].replace(b";", b"\0"), self.head)
-        filename = parse_email_tree(head, mode="metadata").filename.replace("\0", ";")
-        # It also leaves an encoded word alone unless the sender put it in quotes.
-        return parse_email("Subject: " + filename.replace("\n", "")).subject if "=?" in filename else filename
+        filename = _filename(self.head)
+        # The library leaves an encoded word alone unless the sender put it in quotes.
+        if "=?" in filename:
+            filename = parse_email("Subject: " + filename.replace("\n", "")).subject
+        # ISO-2022 that is cut between two characters turns into ASCII, with no sign of damage.
+        if not is_garbled(filename) and "*=iso-2022" not in headers:
+            return filename
+        if continued := continued_name(disposition if "name" in disposition.lower() else self.content_type):
+            return continued
+        written = _unmask_words(_filename(_mask_words(self.head)))
+        return decode_words(written) if "=?" in written and len(written) <= _MOST_NAME_CHARS else filename
 
     def content(self) -> bytes:
         encoded = self._raw[self._start : self._end]
@@ -87,12 +113,10 @@ class Part:
         if self.parameter("charset").lower() in ("", "us-ascii", "utf-8"):
             with suppress(UnicodeDecodeError):
                 return content.removeprefix(codecs.BOM_UTF8).decode()
-        # The library decodes character sets only for whole mails, so the content is dressed as one.
-        parameters = self.content_type.partition(";")[2].encode("ascii", "ignore").replace(b"\n", b"")
-        mail = parse_email(b"Content-Type: text/plain;%s\n\n%s" % (parameters, content))
-        if any(warning.kind == "charset-fallback" for warning in mail.warnings):
+        text, is_known = decode_text(content, self.content_type.partition(";")[2])
+        if not is_known:
             self._warnings.append(notices.UNKNOWN_CHARSET)
-        return "".join(mail.text_plain)
+        return text
 
     def split(self) -> Iterator["Part"]:
         """The parts between this multipart's boundaries."""
@@ -154,6 +178,21 @@ def header_fields(head: bytes) -> list[bytes]:
     return _FIELD.findall(head)
 
 
+def _filename(head: bytes) -> str:
+    # The library ends a parameter at a semicolon even inside quotes, so those pass through it as NULs.
+    head = _QUOTED.sub(lambda quoted: quoted[0].replace(b";", b"\0"), head)
+    return parse_email_tree(head, mode="metadata").filename.replace("\0", ";")
+
+
+def _mask_words(head: bytes) -> bytes:
+    """Keeps the library from decoding encoded words."""
+    return head.replace(b"=?", b"=\1")
+
+
+def _unmask_words(value: str) -> str:
+    return value.replace("=\1", "=?")
+
+
 def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[bytes, PyMail, int]:
     """A part's header block, the library's reading of it, and where the content starts."""
     if not _FIELD_NAME.match(raw, start, end):
@@ -190,10 +229,15 @@ def _within_limits(head: bytes, warnings: list[str]) -> bytes:
 
 
 def _decode_base64(encoded: bytes, warnings: list[str]) -> bytes:
-    try:
+    with suppress(binascii.Error):
         return binascii.a2b_base64(encoded.translate(None, b" \t\r\n"), strict_mode=True)
-    except binascii.Error:
-        warnings.append(notices.DAMAGED_ENCODING)
+    # Some senders encode and pad a chunk at a time. Spaces stay in, so that a list's footer isn't a chunk.
+    if encoded.count(b"=") <= _MOST_BASE64_PADDING:
+        chunks = _BASE64_CHUNK.findall(encoded.translate(None, b"\r\n"))
+        if len(chunks) > 1:
+            with suppress(binascii.Error):
+                return b"".join([binascii.a2b_base64(chunk, strict_mode=True) for chunk in chunks])
+    warnings.append(notices.DAMAGED_ENCODING)
     digits = encoded.translate(None, _NOT_BASE64).partition(b"=")[0]
     whole = len(digits) - (len(digits) % 4 == 1)
     return binascii.a2b_base64(digits[:whole] + b"==")
