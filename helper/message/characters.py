@@ -26,6 +26,8 @@ _REGION_TAGS = re.compile("\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e0
 
 # Newsletters pad with a few zero-width characters at a time; a message takes more, or other kinds.
 _CARRIER = re.compile(f"[{_TAGS}\u202d\u202e]|[{_SELECTORS}]{{3}}|[{_ZERO_WIDTH}]{{16}}")
+# iOS and macOS copy a phone number inside a left-to-right override, which can't reorder such characters.
+_IDLE_OVERRIDE = re.compile("\u202d[ -~\xa0\u2010-\u2015]{1,100}\u202c")
 _SPLIT_WORDS_TO_WARN = 3
 
 
@@ -64,7 +66,8 @@ def _without_invisible(text: str, warnings: list[str]) -> str:
         split_words += (
             len(neighbours) == 2 and neighbours.isascii() and neighbours.isalpha() and run[0] > "\xff"
         )
-        carries_text = carries_text or _CARRIER.search(run) is not None
+        if not carries_text and _CARRIER.search(run):
+            carries_text = not _IDLE_OVERRIDE.match(text, end - 1) or _CARRIER.search(run[:-1]) is not None
         return ""
 
     visible = _INVISIBLE_RUN.sub(keep_if_shaping, text)

@@ -4,12 +4,18 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from helper.message import notices
 from helper.message.characters import single_line
 from helper.message.mime import Part, read_top
 from helper.message.model import Attachment
 
 _BODY_TYPES = ("text/plain", "text/html", "text/enriched", "text/richtext")
-_CID = re.compile(r"""cid:([^\s"'<>)]+)""", re.IGNORECASE)
+_SEALED_TYPES = ("application/pkcs7-mime", "application/x-pkcs7-mime", "application/pgp-encrypted")
+# A link to a part doesn't show it.
+_EMBEDDED_CID = re.compile(r"""cid:(?<!href=cid:)(?<!href=["']cid:)([^\s"'<>)]+)""", re.IGNORECASE)
+_OTHER_THAN_PICTURE = re.compile(
+    r"\.(?!png|jpe?g|jfif|gif|bmp|webp|svg|tif|ico|heic|avif)[a-z0-9]{1,5}$", re.IGNORECASE
+)
 
 
 def shown_parts(part: Part, *, prefer: str = "text/html") -> list[Part]:
@@ -32,9 +38,12 @@ def list_attachments(
     """The body's pictures count only when it has no text."""
     if shown == [top]:
         return []
+    parts = attached_parts(top, shown, with_pictures=not has_text)
+    if any(part.type in _SEALED_TYPES for part in parts):
+        warnings.append(notices.SEALED)
     return [
         Attachment(str(number), filename_of(part, warnings), part.type, len(part.content()))
-        for number, part in enumerate(attached_parts(top, shown, with_pictures=not has_text), 1)
+        for number, part in enumerate(parts, 1)
     ]
 
 
@@ -43,8 +52,8 @@ def attached_parts(top: Part, shown: list[Part], *, with_pictures: bool) -> list
     parts = list(_unshown_leaves(top, set(shown), is_version=False))
     if not with_pictures and any(part.header("content-id") for part in parts):
         html = " ".join(part.text() for part in shown if part.type == "text/html")
-        embedded = {unquote(cid) for cid in _CID.findall(html)}
-        parts = [part for part in parts if not (_may_be_picture(part) and part.content_id in embedded)]
+        embedded = {unquote(cid) for cid in _EMBEDDED_CID.findall(html)}
+        parts = [part for part in parts if not (part.content_id in embedded and _may_be_picture(part))]
     return parts
 
 
@@ -63,7 +72,7 @@ def _unshown_leaves(part: Part, shown: set[Part], *, is_version: bool) -> Iterat
 def filename_of(part: Part, warnings: list[str]) -> str:
     filename = part.filename()
     if not filename and part.type == "message/rfc822":
-        filename = (read_top(part.content(), []).header("subject") or "mail") + ".eml"
+        filename = (read_top(part.content(), []).subject or "mail") + ".eml"
     return single_line(filename, warnings)
 
 
@@ -85,4 +94,6 @@ def _has(parts: list[Part], media_type: str) -> bool:
 
 
 def _may_be_picture(part: Part) -> bool:
-    return part.type.startswith("image/") or part.type == "application/octet-stream"
+    if part.type == "application/octet-stream":
+        return not _OTHER_THAN_PICTURE.search(part.filename())
+    return part.type.startswith("image/")

@@ -7,6 +7,7 @@ DAMAGED_STRUCTURE: Final = "The mail's structure is damaged or cut short, so par
 DAMAGED_ENCODING: Final = "A part's encoding is damaged or cut short, so some of it may be missing."
 UNKNOWN_CHARSET: Final = "A part uses an unknown character set, so some characters may be wrong."
 UNREADABLE_DATE: Final = "The mail's date is unreadable."
+SEALED: Final = "A part is encrypted or packed in a signature (S/MIME or PGP), so its content wasn't read."
 UNPARSED: Final = "Reading this mail hit a fault of Maho's own. Only its source can be had."
 
 MAIL_TOO_LARGE: Final = "The mail is too large; only its beginning was read."

@@ -270,3 +270,74 @@ def test_a_mail_that_is_only_a_picture_lists_it():
     picture = part("image/png", "x", "Content-ID: <p>")
     mail = parse(multipart("related", part("text/html", '<img src="cid:p">'), picture).encode())
     assert [attachment.type for attachment in mail.attachments] == ["image/png"]
+
+
+def in_base64(content, charset="utf-8"):
+    return read(part(f"text/plain; charset={charset}", content, "Content-Transfer-Encoding: base64"))
+
+
+@pytest.mark.parametrize(
+    ("charset", "text"), [("cp932", "会議"), ("CP949", "회의"), ("cp850", "café"), ("iso-2022-kr", "회의")]
+)
+def test_a_character_set_that_the_web_lacks(charset, text):
+    mail = in_base64(base64.b64encode(text.encode(charset)).decode(), charset)
+    assert (mail.body, mail.warnings) == (text, [])
+
+
+@pytest.mark.parametrize("charset", ["unicode_escape", "rot13", "cp999"])
+def test_only_character_sets_decode_text(charset):
+    mail = read(part(f"text/plain; charset={charset}", r"a\x41"))
+    assert (mail.body, mail.warnings) == (r"a\x41", [notices.UNKNOWN_CHARSET])
+
+
+def test_base64_goes_on_after_padding_but_not_into_a_footer():
+    chunks, footed = in_base64("T25lIA==\ndHdvIDM=IGZvdXIu\n"), in_base64("T25lIA==\nSent to the lis\n")
+    assert (chunks.body, chunks.warnings) == ("One two 3 four.", [])
+    assert (footed.body, footed.warnings) == ("One", [notices.DAMAGED_ENCODING])
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ("Call \u202d+1 (555) 555\u20110100\u202c or \u202d555\xa00101\u202c", False),
+        ("Call \u202e0010 555\u202c", True),
+        ("Call \u202e\u202d555\u202c 0100", True),
+        ("Call \u202d555 שלום\u202c", True),
+        ("Call \u202d555 0100", True),
+    ],
+)
+def test_an_override_warns_unless_it_changes_nothing(text, warns):
+    assert read(part("text/plain", text)).warnings == [notices.INVISIBLE_CHARACTERS] * warns
+
+
+@pytest.mark.parametrize(
+    ("html", "content_type", "is_listed"),
+    [
+        ('<a href="cid:a">Plan</a>', "application/octet-stream", True),
+        ("<a HREF=cid:a>Plan</a>", "image/png", True),
+        ('<img src="cid:a">', "application/octet-stream; name=plan.xlsx", True),
+        ('<img src="cid:a">', "application/octet-stream; name=logo.PNG", False),
+        ('<img src="cid:a">', "application/octet-stream", False),
+        ('<a href="cid:a"><img src="cid:a"></a>', "image/png", False),
+    ],
+)
+def test_a_part_with_a_content_id_is_listed_unless_shown_as_a_picture(html, content_type, is_listed):
+    file = part(content_type, "x", "Content-ID: <a>", "Content-Disposition: attachment")
+    assert len(read(multipart("related", part("text/html", f"Hello {html}"), file)).attachments) == is_listed
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        part("application/pkcs7-mime; smime-type=enveloped-data", "x"),
+        part("application/x-pkcs7-mime; smime-type=signed-data", "x"),
+        multipart(
+            "encrypted",
+            part("application/pgp-encrypted", "Version: 1"),
+            part("application/octet-stream", "x"),
+        ),
+    ],
+)
+def test_sealed_mail_says_why_it_has_no_text(source):
+    mail = read(source)
+    assert (mail.body, mail.warnings) == ("", [notices.SEALED])
