@@ -13,7 +13,13 @@ _QUOTE_FOLLOWS = re.compile(r"\s*+>")
 # Looser than `message.attribution`, which cuts bodies: here a wrong guess only skips a line.
 _ATTRIBUTION = re.compile(r"wrote|writes|said|schrieb|écrit|escribió|scritto|写道|@|\d:\d\d")
 _WRAPPED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d:\d\d).*[^.!?\s]\s*+$")
-_END_OF_OWN_TEXT = re.compile(r"-- ?\r?$|-{2,} ?Original Message")
+_END_OF_OWN_TEXT = re.compile(
+    r"-- ?\r?$|-{2,} ?Original Message"
+    r"|(?:From|Von|De|Da|Van) ?: .{1,300}\n(?:Sent|Gesendet|Envoyé|Enviado(?: el)?|Inviato|Verzonden) ?: ",
+    re.MULTILINE,
+)
+# Exchange's "You don't often get email from ..." has this link in every language.
+_FIRST_CONTACT_LINK = "aka.ms/LearnAboutSenderIdentification"
 _LINK_ADDRESS = re.compile(r"(?:[(<\[] ?)?(?:https?://|mailto:)[^\s<>]*(?:>| [)\]])?")
 _RULE = re.compile(r"[-=_*~#─][-=_*~#─]{2,}")
 
@@ -33,10 +39,11 @@ def opening(body: str) -> str:
 def _own_lines(body: str) -> Iterator[str]:
     started = False
     for line in islice(_UNQUOTED_LINE.finditer(body), _OPENING_LINES):
-        if started and _END_OF_OWN_TEXT.match(line[1]):
+        if started and _END_OF_OWN_TEXT.match(body, line.start(1)):
             return
-        if not _introduces_quote(body, line):
-            started = True
+        if _FIRST_CONTACT_LINK not in line[1] and not _introduces_quote(body, line):
+            # The rule above a mail forwarded without a word isn't the writer's text.
+            started = started or not line[1].startswith(("___", "--"))
             yield line[1]
 
 
