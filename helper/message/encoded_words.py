@@ -28,6 +28,15 @@ def is_garbled(value: str) -> bool:
     return "\ufffd" in value or "=?" in value
 
 
+def mask_words(head: bytes) -> bytes:
+    """Keeps the library from decoding encoded words."""
+    return head.replace(b"=?", b"=\1")
+
+
+def unmask_words(value: str) -> str:
+    return value.replace("=\1", "=?")
+
+
 def decode_words(written: str) -> str:
     """The text with its encoded words decoded. Those that can't be stay as written."""
     return _ADJACENT_WORDS.sub(_decode_adjacent, written)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from helper.api.errors import MailError
 from helper.message.content import attached_parts, filename_of, shown_parts
 from helper.message.mime import Part, read_tree
 from helper.message.model import ParsedMail
@@ -19,6 +20,8 @@ class File(Struct, frozen=True):
 def attached_files(raw: bytes, mail: ParsedMail) -> dict[str, File]:
     """The files of the parsed mail's attachments, by id."""
     files = _files(raw, with_pictures=not mail.body)
+    if len(files) != len(mail.attachments):  # An earlier release parsed it.
+        raise MailError("Maho is reading this mail again after an upgrade. Try again once syncing has ended.")
     return {attachment.id: file for attachment, file in zip(mail.attachments, files, strict=True)}
 
 

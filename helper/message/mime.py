@@ -4,24 +4,22 @@ fast-mail-parser reads each part's headers and character set. The cutting into p
 its own tree fails as a whole on one bad part, has no cap on parts, and withholds a part that won't decode.
 """
 
-import binascii
 import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from fast_mail_parser import ParseError, PyMail, parse_email, parse_email_tree
+from fast_mail_parser import ParseError, PyMail, parse_email
 
 from helper.api.limits import LIMITS
 from helper.message import notices
 from helper.message.charsets import decode_text
-from helper.message.encoded_words import continued_name, decode_words, is_garbled
+from helper.message.encoded_words import decode_words, is_garbled, mask_words, unmask_words
+from helper.message.filenames import filename_in
+from helper.message.transfer import decode_transfer
 
 # Enough to pass the limits on text and HTML in any character set, so that their cuts are noticed.
 _MOST_TEXT_BYTES = 5 * max(LIMITS.html_bytes, LIMITS.body_chars)
-# Repairs are slow, and each of a mail's many parts may ask for them.
-_MOST_NAME_CHARS = 3_000
-_MOST_BASE64_PADDING = 10_000
 
 _PREAMBLE = re.compile(rb"(?:%s)?\s*(?:>?From (?![ \t]*:)[^\n]*\n)?" % codecs.BOM_UTF8)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -35,9 +33,6 @@ _UNREAD_FIELD = re.compile(
 _BOUNDARY_END = re.compile(rb"(--)|[ \t\r]*(?:\n|\Z)")
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 _PARAMETER = re.compile(r"""[;\s]([\w-]++)(?:\*\d++)?\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))""")
-_QUOTED = re.compile(rb'(?<==)"[^"\n]*+"')
-_BASE64_CHUNK = re.compile(rb"[^=]++=*+")
-_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 
 
 class Part:
@@ -62,8 +57,8 @@ class Part:
         """As `header`, but with its encoded words not decoded."""
         if b"=?" not in self.head:
             return self.header(name)
-        fields = parse_email(_mask_words(self.head)).headers.items()
-        return next((_unmask_words(values[0]) for key, values in fields if key.lower().rstrip() == name), "")
+        fields = parse_email(mask_words(self.head)).headers.items()
+        return next((unmask_words(values[0]) for key, values in fields if key.lower().rstrip() == name), "")
 
     @property
     def subject(self) -> str:
@@ -85,27 +80,12 @@ class Part:
 
     def filename(self) -> str:
         disposition = self.header("content-disposition")
-        headers = (self.content_type + disposition).lower()
-        if "name" not in headers:
-            return ""
-        filename = _filename(self.head)
-        # The library leaves an encoded word alone unless the sender put it in quotes.
-        if "=?" in filename:
-            filename = parse_email("Subject: " + filename.replace("\n", "")).subject
-        # ISO-2022 that is cut between two characters turns into ASCII, with no sign of damage.
-        if not is_garbled(filename) and "*=iso-2022" not in headers:
-            return filename
-        if continued := continued_name(disposition if "name" in disposition.lower() else self.content_type):
-            return continued
-        written = _unmask_words(_filename(_mask_words(self.head)))
-        return decode_words(written) if "=?" in written and len(written) <= _MOST_NAME_CHARS else filename
+        has_name = "name" in (self.content_type + disposition).lower()
+        return filename_in(self.head, self.content_type, disposition) if has_name else ""
 
     def content(self) -> bytes:
-        encoded = self._raw[self._start : self._end]
-        encoding = self.header("content-transfer-encoding").lower()
-        if "base64" in encoding:
-            return _decode_base64(encoded, self._warnings)
-        return binascii.a2b_qp(encoded) if "quoted-printable" in encoding else encoded
+        encoding = self.header("content-transfer-encoding")
+        return decode_transfer(self._raw[self._start : self._end], encoding, self._warnings)
 
     def text(self) -> str:
         content = self.content()[:_MOST_TEXT_BYTES]
@@ -178,21 +158,6 @@ def header_fields(head: bytes) -> list[bytes]:
     return _FIELD.findall(head)
 
 
-def _filename(head: bytes) -> str:
-    # The library ends a parameter at a semicolon even inside quotes, so those pass through it as NULs.
-    head = _QUOTED.sub(lambda quoted: quoted[0].replace(b";", b"\0"), head)
-    return parse_email_tree(head, mode="metadata").filename.replace("\0", ";")
-
-
-def _mask_words(head: bytes) -> bytes:
-    """Keeps the library from decoding encoded words."""
-    return head.replace(b"=?", b"=\1")
-
-
-def _unmask_words(value: str) -> str:
-    return value.replace("=\1", "=?")
-
-
 def _read_head(raw: bytes, start: int, end: int, warnings: list[str]) -> tuple[bytes, PyMail, int]:
     """A part's header block, the library's reading of it, and where the content starts."""
     if not _FIELD_NAME.match(raw, start, end):
@@ -226,18 +191,3 @@ def _within_limits(head: bytes, warnings: list[str]) -> bytes:
     if len(kept) < len(head):
         warnings.append(notices.HEADERS_TOO_LARGE)
     return kept
-
-
-def _decode_base64(encoded: bytes, warnings: list[str]) -> bytes:
-    with suppress(binascii.Error):
-        return binascii.a2b_base64(encoded.translate(None, b" \t\r\n"), strict_mode=True)
-    # Some senders encode and pad a chunk at a time. Spaces stay in, so that a list's footer isn't a chunk.
-    if encoded.count(b"=") <= _MOST_BASE64_PADDING:
-        chunks = _BASE64_CHUNK.findall(encoded.translate(None, b"\r\n"))
-        if len(chunks) > 1:
-            with suppress(binascii.Error):
-                return b"".join([binascii.a2b_base64(chunk, strict_mode=True) for chunk in chunks])
-    warnings.append(notices.DAMAGED_ENCODING)
-    digits = encoded.translate(None, _NOT_BASE64).partition(b"=")[0]
-    whole = len(digits) - (len(digits) % 4 == 1)
-    return binascii.a2b_base64(digits[:whole] + b"==")
