@@ -8,7 +8,7 @@ tags just closely enough to add up that work, and errs towards counting too much
 from collections import Counter
 from typing import Final
 
-from helper.message.html.tags import UNREADABLE, count_attributes, tags_in
+from helper.message.html.tags import COMMENT, UNREADABLE, count_attributes, tags_in
 
 # Each allowance grows with the size of the HTML, up to a cap.
 SEARCH_STEPS_PER_CHAR: Final = 1_200
@@ -24,7 +24,7 @@ _MOST_ALIKE = 3
 _DOUBTFUL_BYTES_A_STEP = 4
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _FORMATTING_ENDS = {f"/{name}": name for name in _FORMATTING}
-_NEVER_OPEN = frozenset("area base br col embed hr img input link meta param source wbr".split())  # noqa: SIM905
+_NEVER_OPEN = {COMMENT, *"area base br col embed hr img input link meta param source wbr".split()}  # noqa: SIM905
 # These close themselves when the next one opens, so they can't pile up.
 _SELF_CLOSING = frozenset("p option td th tr tbody thead tfoot colgroup head".split())  # noqa: SIM905
 # Most tags are these, which change nothing where no other element is open in their table.

@@ -9,6 +9,7 @@ from helper.api.limits import LIMITS
 
 # In place of a name: too many attributes, or what may be either text or markup. Nothing follows it.
 UNREADABLE: Final = ""
+COMMENT: Final = "!"
 
 _SPACE: Final = r"\t\n\f\r "
 # The first form is the usual case of the second, and quicker.
@@ -45,6 +46,8 @@ def tags_in(html: str) -> Iterator[tuple[str, str, re.Match[str]]]:
             elif name or (in_doubt and _CDATA_WITH_MARKUP.match(html, token.start())):
                 yield UNREADABLE, "", token
                 return
+            else:
+                yield COMMENT, "", token
         else:
             return
         position = token.end()

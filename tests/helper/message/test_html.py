@@ -209,8 +209,9 @@ def test_deep_nesting_is_read():
         "<table>" + "".join(f"<td></td><b id={n}>" for n in range(2_000)),
         "".join(f"<p><b id={n}><object></b></object></p>" for n in range(2_000)),
         "<p><b " + " ".join(f"a{n}" for n in range(500)) + ">" + "<p>" * 100,
+        "<b>" + "<div>" * 5_000 + " <!>" * 100_000,
     ],
-    ids=["depth", "items", "formatting", "body", "attributes", "tables", "cells", "unclosed", "copied"],
+    ids=["depth", "items", "bold", "body", "attributes", "tables", "cells", "object", "copied", "comments"],
 )
 def test_costly_html_is_cut_with_a_warning(costly):
     assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])
