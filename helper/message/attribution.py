@@ -24,8 +24,8 @@ _FROM = (
     "From|Von|De|Da|Van|Från|Fra|Od|Lähettäjä|Kimden|Feladó|От|Від|Από|发件人|寄件者|差出人|보낸 사람|من|מאת"
 )
 _RULE = r"\n[ \t]*+[-_]{2}.{0,100}\n?"
-_HEADER_BLOCK = rf"\n\*?(?:{_FROM}) ?[:：].*+(?:\n\*?[^\W\d][\w -]{{0,20}}[:：].*+){{2,7}}"
-_UNMARKED_QUOTE = re.compile(rf"(?P<fields>{_HEADER_BLOCK})|\nOn .{{10,200}} wrote:(?=\n++(?! {{0,4}}>))")
+_HEADER_BLOCK = rf"\n[ |]*+\*?(?:{_FROM}) ?[:：].*+(?:\n[ |]*+\*?[^\W\d][\w -]{{0,20}}[:：].*+){{2,7}}"
+_UNMARKED_QUOTE = re.compile(rf"(?P<fields>{_HEADER_BLOCK})|\n *+On .{{10,200}} wrote:(?=\n++(?! {{0,4}}>))")
 _QUOTE_MARKS = re.compile(r"\n[> \t]*+")
 _RULE_AT_END = re.compile(rf"{_RULE}\Z")
 

@@ -9,7 +9,7 @@ from email.utils import getaddresses
 from itertools import dropwhile, takewhile
 from typing import Final, NamedTuple
 
-from helper.message.claims import without_asides
+from helper.message.asides import without_asides
 from helper.message.domains import ascii_host
 from helper.message.hosts import is_within
 from helper.message.mime import header_fields, read_top

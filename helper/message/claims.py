@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from helper.message.asides import without_asides
+
 _DOMAIN = re.compile(r"(?<![\w@./-])(?:https?://)?(?:[\w-]++\.)+[^\W\d_][\w-]++(?![\w.-]{0,64}@)")
 # Thai, Chinese and the like run straight into an address, with no space between.
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u109f\u2e80-\ud7ff]")
-_RESULT_TOKEN = re.compile(r'\\.|[()"]|[^\\()"]+')
 _DMARC_FAILED = re.compile(r"(?:^|;)\s*+dmarc\s*+=\s*+fail\b", re.IGNORECASE)
 
 
@@ -28,20 +29,3 @@ def reports_dmarc_failure(authentication_results: str) -> bool:
     if "fail" not in authentication_results.lower():
         return False
     return bool(_DMARC_FAILED.search(without_asides(authentication_results) or authentication_results))
-
-
-def without_asides(header: str) -> str | None:
-    """Less its comments and quoted strings, which repeat what the sender wrote. None if one is unclosed."""
-    plain, depth, is_quoted = [], 0, False
-    for token in _RESULT_TOKEN.findall(header):
-        if token == '"' and not depth:
-            is_quoted = not is_quoted
-            plain.append(token)
-        elif token in ("(", ")") and not is_quoted:
-            depth += 1 if token == "(" else -1
-            if depth < 0:
-                return None
-            plain.append(" ")
-        elif not (depth or is_quoted):
-            plain.append(token)
-    return None if depth or is_quoted else "".join(plain)

@@ -42,16 +42,9 @@ def decode_words(written: str) -> str:
     return _ADJACENT_WORDS.sub(_decode_adjacent, written)
 
 
-def seal_words(written: str) -> str:
-    """The text with its encoded words in base64, where nothing looks like the syntax of an address."""
-
-    def seal(word: re.Match[str]) -> str:
-        try:
-            return f"=?{word[1]}?B?{binascii.b2a_base64(_content(word), newline=False).decode()}?="
-        except binascii.Error:
-            return word[0]
-
-    return _WORD.sub(seal, written)
+def blank_words(written: str) -> str:
+    """Of equal length, with letters in place of its encoded words."""
+    return _WORD.sub(lambda word: "x" * len(word[0]), written)
 
 
 def continued_name(header: str) -> str:

@@ -184,10 +184,11 @@ def _within_limits(head: bytes, warnings: list[str]) -> bytes:
     if len(head) < 4 * LIMITS.encoded_words:
         return head
     kept = head[: LIMITS.header_bytes]
-    # The library searches to the field's end for the close of each encoded word.
-    if kept.count(b"=?") > LIMITS.encoded_words:
-        fields = (field.split(b"=?")[: LIMITS.encoded_words + 1] for field in header_fields(kept))
-        kept = b"".join(b"=?".join(pieces).removesuffix(b"\n") + b"\n" for pieces in fields)
+    # The library searches to the field's end for the close of each encoded word, and tries each close.
+    for mark in (b"=?", b"?="):
+        if kept.count(mark) > LIMITS.encoded_words:
+            fields = (field.split(mark)[: LIMITS.encoded_words + 1] for field in header_fields(kept))
+            kept = b"".join(mark.join(pieces).removesuffix(b"\n") + b"\n" for pieces in fields)
     if len(kept) < len(head):
         warnings.append(notices.HEADERS_TOO_LARGE)
     return kept

@@ -41,10 +41,11 @@ def _own_lines(body: str) -> Iterator[str]:
     for line in islice(_UNQUOTED_LINE.finditer(body), _OPENING_LINES):
         if started and _END_OF_OWN_TEXT.match(body, line.start(1)):
             return
-        if _FIRST_CONTACT_LINK not in line[1] and not _introduces_quote(body, line):
+        _, notice, text = line[1].rpartition(_FIRST_CONTACT_LINK)
+        if (text := text.lstrip("> ]") if notice else text) and not _introduces_quote(body, line):
             # The rule above a mail forwarded without a word isn't the writer's text.
-            started = started or not line[1].startswith(("___", "--"))
-            yield line[1]
+            started = started or not text.startswith(("___", "--"))
+            yield text
 
 
 def _introduces_quote(body: str, line: re.Match[str]) -> bool:

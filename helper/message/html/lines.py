@@ -28,17 +28,8 @@ class Table:
     cell_starts: list[int] = field(default_factory=list)
     # By position in that row, the `colspan` of each cell that has one.
     spans: dict[int, int] = field(default_factory=dict)
-
-    def in_columns(self, cells: list[str], spans: dict[int, int]) -> list[str]:
-        """A row's cells. Empty ones stay where they keep a value under its heading."""
-        width = len(cells) + sum(spans.values()) - len(spans)
-        lines_up = self.has_header or self.columns == width
-        has_empty_corner = not (self.columns or cells[0]) and len(cells) > 2 and all(cells[1:])
-        if all(cells) or has_empty_corner:
-            self.columns = width
-        if self.is_data and (lines_up or has_empty_corner):
-            return _spread(cells, spans)
-        return [cell for cell in cells if cell]
+    # The line and width of a row that lacks only its first cell: headings, or a layout with a gutter.
+    corner: tuple[int, int] | None = None
 
     @property
     def is_data(self) -> bool:
@@ -95,7 +86,7 @@ class Lines:
 
     def add_address(self, address: str, first_line: int) -> None:
         """Puts a link's address after its text, which began at `first_line` and may have ended its line."""
-        if len(self.ended) > first_line and not "".join(self.pieces).strip():
+        if len(self.ended) > first_line and not "".join(self.pieces).translate(_RESTORE_SPACES).strip():
             depth, gap, text = self.ended[-1]
             if len(text) <= MAX_CELL_CHARS:
                 self.ended[-1] = depth, gap, f"{text} <{address}>"
@@ -115,9 +106,24 @@ class Lines:
         cells = [" ".join([line[2].lstrip() for line in self.ended[start:end]]) for start, end in bounds]
         if max(map(len, cells)) > MAX_CELL_CHARS:
             return
-        cells = table.in_columns(cells, spans)
+        cells = self._in_columns(table, cells, spans, starts[0])
         depth, gap, _ = self.ended[starts[0]]
         self.ended[starts[0] :] = [(depth, gap and len(cells) == 1, " | ".join(cells).strip())]
+
+    def _in_columns(self, table: Table, cells: list[str], spans: dict[int, int], line: int) -> list[str]:
+        """A row's cells. Empty ones stay where they keep a value under its heading."""
+        width = len(cells) + sum(spans.values()) - len(spans)
+        corner, table.corner = table.corner, None
+        if corner and corner[1] == width and cells[0]:
+            depth, gap, headings = self.ended[corner[0]]
+            self.ended[corner[0]], table.columns = (depth, gap, f"| {headings}"), width
+        if table.is_data and (table.has_header or table.columns == width):
+            return _spread(cells, spans)
+        if all(cells):
+            table.columns = width
+        elif table.is_data and not table.columns and width > 2 and all(cells[1:]):
+            table.corner = line, width
+        return [cell for cell in cells if cell]
 
     def render(self) -> str:
         self.end_line()

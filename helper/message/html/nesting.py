@@ -5,7 +5,7 @@ copies every unclosed formatting element, and an attribute is compared with thos
 tags just closely enough to add up that work, and errs towards counting too much.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Final
 
 from helper.message.html.tags import COMMENT, UNREADABLE, count_attributes, tags_in
@@ -63,8 +63,8 @@ def affordable_length(html: str) -> int:
     elements: list[str] = []
     formatting: list[_Element] = []
     outer: list[tuple[list[str], list[_Element], int]] = []
-    # By name, how many elements were open around the latest formatting element.
-    levels: dict[str, int] = {}
+    # By name, how many elements were open around each formatting element.
+    levels: dict[str, list[int]] = defaultdict(list)
     dropped = _Dropped()
     depth = root_chars = steps_a_tag = 0
     idle = _IDLE_IN_A_BARE_CELL
@@ -78,7 +78,7 @@ def affordable_length(html: str) -> int:
         if name in _FORMATTING:
             if name == "a" and formatting and (unclosed := _close_formatting(formatting, name)):
                 dropped.add([unclosed])
-            levels[name] = len(elements)
+            levels[name].append(len(elements))
             if formatting.count((name, attributes)) < _MOST_ALIKE:
                 formatting.append((name, attributes))
             else:
@@ -86,7 +86,7 @@ def affordable_length(html: str) -> int:
         elif closes := _FORMATTING_ENDS.get(name):
             in_order = formatting and formatting[-1][0] == closes
             closed = formatting.pop() if in_order else _close_formatting(formatting, closes)
-            if len(elements) > levels.pop(closes, 0) and closed:
+            if len(elements) > (levels[closes] or [0]).pop() and closed:
                 dropped.add([closed])
         elif name in ("html", "body"):
             # Repeated, these add their attributes to the first.

@@ -7,7 +7,7 @@ from typing import Final
 
 from helper.api.limits import LIMITS
 
-# In place of a name: too many attributes, or what may be either text or markup. Nothing follows it.
+# In place of a name: too many attributes, or a place that can be read in two ways. Nothing follows it.
 UNREADABLE: Final = ""
 COMMENT: Final = "!"
 
@@ -25,44 +25,55 @@ _TOKEN: Final = re.compile(
 _RAW_TEXT: Final = frozenset("iframe noembed noframes script style textarea title xmp".split())  # noqa: SIM905
 # Within these it may be markup after all, and a CDATA section may be text. Only a tree shows where they end.
 _OTHER_RULES: Final = frozenset(("svg", "math", "template", "frameset"))
-_SPECIAL: Final = _RAW_TEXT | _OTHER_RULES
+_SPECIAL: Final = _RAW_TEXT | _OTHER_RULES | {UNREADABLE}
 
 _SCRIPT_MARK: Final = re.compile(rf"<!(?=--)|-->|</?script(?=[{_SPACE}/>])", re.IGNORECASE | re.ASCII)
-_WITHOUT_MARKUP: Final = re.compile(r"[^<]*+(?:(?:<!--[^<]*-->|<!\[CDATA\[[^<]*\]\]>)[^<]*+)?")
 _CDATA_WITH_MARKUP: Final = re.compile(r"<!\[CDATA\[(?![^<]*\]\]>)")
 
 
 def tags_in(html: str) -> Iterator[tuple[str, str, re.Match[str]]]:
     """Each tag's name in lower case, with its slash if it closes; its attributes; and where it stands."""
-    position, in_doubt = 0, False
-    never_closed: set[str] = set()
+    position, doubt = 0, None
     while True:
         for token in _TOKEN.finditer(html, position):
             name, attributes, one_too_many = token.groups("")
-            if name and not one_too_many:
-                yield (name := name.lower()), attributes, token
-                if name in _SPECIAL and name not in never_closed:
+            name = name.lower() or COMMENT
+            if one_too_many:
+                name = UNREADABLE
+            elif doubt:
+                name = doubt.safe_reading(name, token)
+            yield name, attributes, token
+            if name in _SPECIAL:
+                if name == UNREADABLE:
+                    return
+                if name in _OTHER_RULES:
+                    doubt = doubt or _Doubt(html)
+                elif not doubt:
+                    position = _end_of_raw_text(html, name, token.end())
                     break
-            elif name or (in_doubt and _CDATA_WITH_MARKUP.match(html, token.start())):
-                yield UNREADABLE, "", token
-                return
-            else:
-                yield COMMENT, "", token
         else:
             return
-        position = token.end()
-        if name in _OTHER_RULES:
-            in_doubt = True
-            continue
-        end = _end_of_raw_text(html, name, position)
-        if not in_doubt or _WITHOUT_MARKUP.fullmatch(html, position, end):
-            position = end
-        elif end == len(html) and not _closing_tag(name).search(html, position):
-            # As an icon's <title/>. As text the rest would hold no tag, so markup is the safe reading.
-            never_closed.add(name)
-        else:
-            yield UNREADABLE, "", token
-            return
+
+
+class _Doubt:
+    """Where raw text may be markup, it is read as markup, but trusted to close nothing."""
+
+    def __init__(self, html: str) -> None:
+        self._html = html
+        # By element, where the text would end. Both readings must meet again there.
+        self._ends: dict[str, int] = {}
+
+    def safe_reading(self, name: str, token: re.Match[str]) -> str:
+        start, end = token.span()
+        ahead = [text_end for text_end in self._ends.values() if start < text_end < len(self._html)]
+        if any(text_end < end for text_end in ahead) or _CDATA_WITH_MARKUP.match(self._html, start):
+            return UNREADABLE
+        if name in _RAW_TEXT:
+            if self._ends.get(name, 0) <= start:
+                self._ends[name] = _end_of_raw_text(self._html, name, end)
+            elif name == "script":  # Any other ends where the one before it does.
+                return UNREADABLE
+        return COMMENT if ahead and (name[0] == "/" or name in ("td", "th")) else name
 
 
 def count_attributes(attributes: str) -> int:

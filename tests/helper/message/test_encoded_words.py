@@ -2,7 +2,7 @@ import base64
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from helper.message.model import Address
@@ -63,6 +63,32 @@ def test_a_decoded_name_is_never_an_address(pose, rest):
 
 def test_a_field_that_is_encoded_whole_keeps_its_address():
     assert read("To: " + word(b"Zoe <zoe@example.org>", "utf-8")).to == [Address("Zoe", "zoe@example.org")]
+
+
+def test_an_item_or_address_that_is_encoded_whole_is_kept():
+    zoe = word(b"Zoe <zoe@example.org>", "utf-8")
+    mail = read(
+        f"To: {zoe}, a@example.org\nCc: Zoe <=?utf-8?q?zoe=40example.org?=>\nFrom: {zoe}, a@example.org"
+    )
+    assert {who.address for who in mail.to} == {"a@example.org", "zoe@example.org"}
+    assert (mail.cc, mail.sender.address) == ([Address("Zoe", "zoe@example.org")], "a@example.org")
+
+
+POSES = ["<boss@example.org>", "boss@example.org", "=?utf-8?q?", "?=", ",", " ", "\\\\", '\\"', "\\(", "\\)"]
+quoted = st.lists(st.sampled_from([*POSES, "(", ")"])).map(lambda pieces: f'"{"".join(pieces)}"')
+comment = st.recursive(
+    st.sampled_from([*POSES, '"']), lambda inner: st.lists(inner).map(lambda pieces: f"({''.join(pieces)})")
+).map("({})".format)
+
+
+@settings(max_examples=500)
+@given(st.lists(quoted | comment, max_size=3), st.lists(comment, max_size=2))
+@example(['"Boss =?utf-8?q?"'], ['(?=" <boss@example.org>)'])
+@example(["(<boss@example.org>,)"], [])
+@example(["Bo", '"<boss@example.org>,"'], [])
+@example([], ["(a (b) <boss@example.org>)"])
+def test_no_name_or_comment_displaces_the_sender(before, after):
+    assert read(" ".join(["From:", *before, "<eve@example.net>", *after])).sender.address == "eve@example.net"
 
 
 @pytest.mark.parametrize("charset", ["utf-8", "iso-2022-jp", "shift_jis"])

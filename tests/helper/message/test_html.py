@@ -36,6 +36,8 @@ def read(html):
             "<table><tr><td>Item<td colspan=2>Sum<tr><td>Refund<td><td>9<tr><td colspan=2>All<td>5</table>",
             "Item | Sum\nRefund |  | 9\nAll |  | 5",
         ),
+        ("<table><tr><td><td>Logo<td>Shop<tr><td><td>Hello<td></table>", "Logo | Shop\nHello"),
+        ('<pre><a href="https://x.test">a\n  </a>b</pre>', "a <https://x.test>\n  b"),
         ("<table role=presentation><tr><td><td>Home<td colspan=2>Shop<td>Help</table>", "Home | Shop | Help"),
         ("<table><tr><td>&nbsp;<td><p>a<p>b<td>c</table>", "a\n\nb\n\nc"),
         ('<a href="https://x.test/?a=1&amp;b"><div>Go</div></a>', "Go <https://x.test/?a=1&b>"),
@@ -224,13 +226,16 @@ def test_costly_html_is_cut_with_a_warning(costly):
         "<style><!--\n" + "p.MsoNormal, li.MsoNormal\n\t{margin:0in;}\n" * 400 + "--></style>",
         "<script>for (i = 0; i<n; i++) {" + "a = b; " * 600 + "}</script>",
         '<svg><title/><defs><style/></defs><path d="M0 0"/></svg>' * 100,
+        "<svg><title/><style/></svg><svg><title>X</title></svg><style>@media (width < 1px) {}</style>",
+        "<svg></svg><iframe><p>No frames</p></iframe>",
+        "".join(f"<div><b id=g{n}><b></b></b></div>" for n in range(2_000)),
         "<svg><style><![CDATA[g > path {fill: red}]]></style></svg>",
         "<table>" + '<tr><td><font face="Arial"><b><td><font size=2>' * 5_000 + "</table>",
         "".join(f'<h3><a name="s{n}"/></h3><div><span></span></div>' for n in range(2_000)),
         "<table>" + "".join(f'<tr><td><a href="https://x.test/{n}">' for n in range(2_000)) + "</table>",
         ("<style>" + "p.MsoNormal, li.a, div {margin:0}" * 9 + "</style>" + "<p class=MsoNormal>" * 9) * 99,
     ],
-    ids=["Word's styles", "Word's sheet", "script", "icons", "CDATA", "fonts", "anchors", "links", "sheets"],
+    ids=lambda html: html[:30],
 )
 def test_what_mail_programs_write_is_not_cut(honest):
     assert read(f"{honest}<p>Hello") == ("Hello", [])

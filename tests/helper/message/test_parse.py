@@ -184,8 +184,9 @@ def test_a_legacy_character_set():
         ("\n" + "x" * (LIMITS.body_chars + 1), notices.BODY_TOO_LONG),
         (part("text/html", "x" + " " * LIMITS.html_bytes), notices.HTML_TOO_LARGE),
         ("To: " + "=?utf-8?q?" * 50_000 + "\n\n", notices.HEADERS_TOO_LARGE),
+        ("Subject: =?" + "?=x" * 50_000 + "\n\n", notices.HEADERS_TOO_LARGE),
     ],
-    ids=["parts", "depth", "body", "html", "headers"],
+    ids=["parts", "depth", "body", "html", "headers", "closes"],
 )
 def test_past_a_limit_the_mail_is_listed_with_a_warning(source, warning):
     mail = read("Subject: Big\n" + source)

@@ -35,6 +35,8 @@ def strip(body, *earlier):
         quoted(f"-----Original Message-----\nFrom: Ann\nSent: Tuesday\nTo: Bo\n\n{EARLIER}"),
         f"On 4 March 2025, Ann wrote:\n\n{EARLIER}",
         f"-----Original Message-----\nFrom: Ann\nSent: Tuesday\nTo: Bo\nSubject: Report\n\n{EARLIER}",
+        f"From: Ann\nSent: Tuesday\n    To: Bo\n    Subject: Report\n\n{EARLIER}",
+        f"  On 4 March 2025, Ann wrote:\n\n{EARLIER}",
         f"________________\nVon: Ann\nGesendet: Dienstag\nAn: Bo\nBetreff: Report\n\n{EARLIER}",
     ],
 )

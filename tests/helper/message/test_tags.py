@@ -40,6 +40,7 @@ def test_a_tag_is_found_just_where_the_parser_finds_it(before):
 @settings(max_examples=1_000)
 @given(soup("<svg>", "</svg>", "<desc>", "<p>", "<![CDATA[", "]]>", "<template><col>", "</template>"))
 @example("<svg><style>")
+@example("<svg><title/><desc><style><a b='</style>")
 @example("<svg><desc><style><!--</style>")
 @example("<svg><![CDATA[><!--]]>")
 def test_no_tag_is_missed_where_other_rules_hold(before):

@@ -32,6 +32,7 @@ def snippet(query, body):
         ("--- Original Message ---\nFrom: Ann\nSent: Monday", "Original Message From: Ann Sent: Monday"),
         ("Your trip\nFrom: Oslo\nTo: Rome", "Your trip From: Oslo To: Rome"),
         ("You don't often get email from Ann. <https://aka.ms/LearnAboutSenderIdentification>\n\nHi", "Hi"),
+        ("You don't often... <https://aka.ms/LearnAboutSenderIdentification> Signed.\nAnn", "Signed. Ann"),
         ("> Only\n> a quote", "> Only > a quote"),
         ("Read it (https://x.test/a) or this <https://x.test/b>\n=====\nnow", "Read it or this now"),
         ("https://x.test/only", "https://x.test/only"),

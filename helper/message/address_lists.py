@@ -1,0 +1,81 @@
+"""The people in a field such as From or To."""
+
+import re
+from collections.abc import Iterator
+
+from fast_mail_parser import PyAddress
+
+from helper.message.asides import blank_asides
+from helper.message.characters import single_line
+from helper.message.encoded_words import blank_words, decode_words, is_garbled
+from helper.message.mime import Part
+from helper.message.model import Address
+
+BRACKETED = re.compile(r"<([^<>]+)>")
+_LIST_ITEM = re.compile(r"[^,;]+")
+# It opens its item, and has no escapes.
+_PLAIN_STRING = re.compile(r'(?:^|,)\s*+"[^"\\]*+"')
+_WORD = re.compile(r"\S+")
+_COMMENT = re.compile(r"\(([^()]*+)\)")
+_ESCAPED = re.compile(r'\\(["\\])')
+
+
+def read_addresses(parsed: list[PyAddress], top: Part, field: str, warnings: list[str]) -> list[Address]:
+    """`parsed` is the library's reading of it."""
+    header = top.header(field)
+    if not header:
+        return []
+    # The library gives up on a whole list for one bad item, and may take an address from a comment or string.
+    if not parsed or "(" in header or ('"' in header and not _has_only_plain_strings(top, field)):
+        return _read_loosely(top, field, warnings)
+    addresses = [
+        Address(single_line(item.display_name or "", warnings), single_line(item.address, warnings))
+        for item in parsed
+    ]
+    if not is_garbled(header):
+        return addresses
+    repaired = {item.address: item for item in _read_loosely(top, field, warnings)}
+    return [repaired.get(item.address, item) if is_garbled(item.name) else item for item in addresses]
+
+
+def _has_only_plain_strings(top: Part, field: str) -> bool:
+    return '"' not in _PLAIN_STRING.sub("", top.written_header(field))
+
+
+def _read_loosely(top: Part, field: str, warnings: list[str]) -> list[Address]:
+    """Names are decoded after the field is taken apart, so that none can pose as an address."""
+
+    def decoded(text: str) -> str:
+        return single_line(decode_words(text), warnings) if "=?" in text else text
+
+    written: list[Address] = []
+    encoded: list[Address] = []
+    for text, syntax in _items(single_line(top.written_header(field), warnings)):
+        if found := _addresses_in(text, syntax):
+            written += [
+                Address(decoded(who.name), who.address if "@" in who.address else decoded(who.address))
+                for who in found
+            ]
+        elif "=?" in text:  # Some senders encode name and address together.
+            encoded += [who for item in _items(decoded(text)) for who in _addresses_in(*item)]
+    return written + encoded
+
+
+def _items(header: str) -> Iterator[tuple[str, str]]:
+    """Each as written, and with all blanked in which a bracket, comma or `@` means nothing."""
+    syntax = blank_words(blank_asides(header)[0].replace('"', " "))
+    return ((header[item.start() : item.end()], item[0]) for item in _LIST_ITEM.finditer(syntax))
+
+
+def _addresses_in(text: str, syntax: str) -> list[Address]:
+    def written(start: int, end: int) -> str:
+        pairs = zip(text[start:end], syntax[start:end], strict=True)
+        return "".join([character for character, role in pairs if role != " "])
+
+    if brackets := list(BRACKETED.finditer(syntax)):
+        name = _ESCAPED.sub(r"\1", text[: brackets[-1].start()].strip(' "'))
+        return [Address(name, written(*brackets[-1].span(1)))]
+    name = " ".join(_COMMENT.findall(text)).strip()
+    return [
+        Address(name, written(*word.span()).strip("<>")) for word in _WORD.finditer(syntax) if "@" in word[0]
+    ]
