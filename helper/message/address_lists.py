@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from email.utils import unquote
 
 from fast_mail_parser import PyAddress
 
@@ -17,7 +18,6 @@ _LIST_ITEM = re.compile(r"[^,;]+")
 _PLAIN_STRING = re.compile(r'(?:^|,)\s*+"[^"\\]*+"')
 _WORD = re.compile(r"\S+")
 _COMMENT = re.compile(r"\(([^()]*+)\)")
-_ESCAPED = re.compile(r'\\(["\\])')
 
 
 def read_addresses(parsed: list[PyAddress], top: Part, field: str, warnings: list[str]) -> list[Address]:
@@ -63,18 +63,22 @@ def _read_loosely(top: Part, field: str, warnings: list[str]) -> list[Address]:
 
 def _items(header: str) -> Iterator[tuple[str, str]]:
     """Each as written, and with all blanked in which a bracket, comma or `@` means nothing."""
-    syntax = blank_words(blank_asides(header)[0].replace('"', " "))
+    syntax = blank_words(blank_asides(header)[0])
     return ((header[item.start() : item.end()], item[0]) for item in _LIST_ITEM.finditer(syntax))
 
 
 def _addresses_in(text: str, syntax: str) -> list[Address]:
     def written(start: int, end: int) -> str:
+        """Less its comments and spaces."""
+        if " " not in syntax[start:end]:
+            return text[start:end]
         pairs = zip(text[start:end], syntax[start:end], strict=True)
         return "".join([character for character, role in pairs if role != " "])
 
     if brackets := list(BRACKETED.finditer(syntax)):
-        name = _ESCAPED.sub(r"\1", text[: brackets[-1].start()].strip(' "'))
-        return [Address(name, written(*brackets[-1].span(1)))]
+        return [
+            Address(unquote(text[: brackets[-1].start()].strip()).strip(), written(*brackets[-1].span(1)))
+        ]
     name = " ".join(_COMMENT.findall(text)).strip()
     return [
         Address(name, written(*word.span()).strip("<>")) for word in _WORD.finditer(syntax) if "@" in word[0]

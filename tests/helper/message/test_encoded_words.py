@@ -74,6 +74,11 @@ def test_an_item_or_address_that_is_encoded_whole_is_kept():
     assert (mail.cc, mail.sender.address) == ([Address("Zoe", "zoe@example.org")], "a@example.org")
 
 
+@pytest.mark.parametrize("written", ['"a, b"@example.org', 'Ann <"a, b"@example.org (home)>'])
+def test_an_address_keeps_its_quoted_part(written):
+    assert [who.address for who in read(f"To: {written}").to] == ['"a, b"@example.org']
+
+
 POSES = ["<boss@example.org>", "boss@example.org", "=?utf-8?q?", "?=", ",", " ", "\\\\", '\\"', "\\(", "\\)"]
 quoted = st.lists(st.sampled_from([*POSES, "(", ")"])).map(lambda pieces: f'"{"".join(pieces)}"')
 comment = st.recursive(
