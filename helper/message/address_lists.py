@@ -14,9 +14,11 @@ from helper.message.model import Address
 
 BRACKETED = re.compile(r"<([^<>]+)>")
 _LIST_ITEM = re.compile(r"[^,;]+")
-# It opens its item, and has no escapes.
-_PLAIN_STRING = re.compile(r'(?:^|,)\s*+"[^"\\]*+"')
-_WORD = re.compile(r"\S+")
+# It opens the field, and has no escapes.
+_PLAIN_STRING = re.compile(r'^\s*+"[^"\\]*+"')
+_OPENING_STRING = re.compile(r'^"(?:[^"\\]|\\.)*"')
+# Comments and spaces may stand on either side of a dot or an `@`.
+_WORD = re.compile(r"\S++(?:(?:(?<=[.@]) ++| ++(?=[.@]))\S++)*")
 _COMMENT = re.compile(r"\(([^()]*+)\)")
 
 
@@ -25,8 +27,9 @@ def read_addresses(parsed: list[PyAddress], top: Part, field: str, warnings: lis
     header = top.header(field)
     if not header:
         return []
-    # The library gives up on a whole list for one bad item, and may take an address from a comment or string.
-    if not parsed or "(" in header or ('"' in header and not _has_only_plain_strings(top, field)):
+    # The library gives up on a whole list for one bad item, and mishandles comments.
+    has_comment = (header.endswith(")") and "<" not in header) or "(" in (parsed[0].address if parsed else "")
+    if not parsed or has_comment or (field == "from" and _may_pose(top, header)):
         return _read_loosely(top, field, warnings)
     addresses = [
         Address(single_line(item.display_name or "", warnings), single_line(item.address, warnings))
@@ -38,12 +41,13 @@ def read_addresses(parsed: list[PyAddress], top: Part, field: str, warnings: lis
     return [repaired.get(item.address, item) if is_garbled(item.name) else item for item in addresses]
 
 
-def _has_only_plain_strings(top: Part, field: str) -> bool:
-    return '"' not in _PLAIN_STRING.sub("", top.written_header(field))
+def _may_pose(top: Part, sender: str) -> bool:
+    """Whether it has a comment or an odd string, from which the library might take the address."""
+    return "(" in sender or ('"' in sender and '"' in _PLAIN_STRING.sub("", top.written_header("from")))
 
 
 def _read_loosely(top: Part, field: str, warnings: list[str]) -> list[Address]:
-    """Names are decoded after the field is taken apart, so that none can pose as an address."""
+    """Names are decoded after the field is taken apart, so that none can displace a written address."""
 
     def decoded(text: str) -> str:
         return single_line(decode_words(text), warnings) if "=?" in text else text
@@ -56,7 +60,7 @@ def _read_loosely(top: Part, field: str, warnings: list[str]) -> list[Address]:
                 Address(decoded(who.name), who.address if "@" in who.address else decoded(who.address))
                 for who in found
             ]
-        elif "=?" in text:  # Some senders encode name and address together.
+        elif "=?" in text and "(" not in text:  # Some senders encode name and address together.
             encoded += [who for item in _items(decoded(text)) for who in _addresses_in(*item)]
     return written + encoded
 
@@ -76,10 +80,8 @@ def _addresses_in(text: str, syntax: str) -> list[Address]:
         return "".join([character for character, role in pairs if role != " "])
 
     if brackets := list(BRACKETED.finditer(syntax)):
-        return [
-            Address(unquote(text[: brackets[-1].start()].strip()).strip(), written(*brackets[-1].span(1)))
-        ]
+        name = _OPENING_STRING.sub(lambda string: unquote(string[0]), text[: brackets[-1].start()].strip())
+        return [Address(name.strip(), written(*brackets[-1].span(1)))]
+    addresses = [written(*word.span()).strip("<>") for word in _WORD.finditer(syntax) if "@" in word[0]]
     name = " ".join(_COMMENT.findall(text)).strip()
-    return [
-        Address(name, written(*word.span()).strip("<>")) for word in _WORD.finditer(syntax) if "@" in word[0]
-    ]
+    return [Address("" if position else name, address) for position, address in enumerate(addresses)]

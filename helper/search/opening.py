@@ -20,6 +20,7 @@ _END_OF_OWN_TEXT = re.compile(
 )
 # Exchange's "You don't often get email from ..." has this link in every language.
 _FIRST_CONTACT_LINK = "aka.ms/LearnAboutSenderIdentification"
+_FIRST_CONTACT = re.compile(rf"^.*{re.escape(_FIRST_CONTACT_LINK)}(?:[^\[\]]{{0,40}}\]|[>.]*)\s*")
 _LINK_ADDRESS = re.compile(r"(?:[(<\[] ?)?(?:https?://|mailto:)[^\s<>]*(?:>| [)\]])?")
 _RULE = re.compile(r"[-=_*~#─][-=_*~#─]{2,}")
 
@@ -41,8 +42,8 @@ def _own_lines(body: str) -> Iterator[str]:
     for line in islice(_UNQUOTED_LINE.finditer(body), _OPENING_LINES):
         if started and _END_OF_OWN_TEXT.match(body, line.start(1)):
             return
-        _, notice, text = line[1].rpartition(_FIRST_CONTACT_LINK)
-        if (text := text.lstrip("> ]") if notice else text) and not _introduces_quote(body, line):
+        text = _FIRST_CONTACT.sub("", line[1]) if _FIRST_CONTACT_LINK in line[1] else line[1]
+        if text and not _introduces_quote(body, line):
             # The rule above a mail forwarded without a word isn't the writer's text.
             started = started or not text.startswith(("___", "--"))
             yield text

@@ -10,8 +10,8 @@ from helper.message.codes.candidates import likeliest_codes
 from helper.message.codes.links import sign_in_link
 from helper.message.codes.shapes import join_boxes
 
-# Indents, further spaces and empty cells.
-_ALIGNMENT = re.compile(r"(?<=\| ) \| |(?<=[\n ]) +")
+# Empty cells and indents.
+_ALIGNMENT = re.compile(r"(?<=\| ) \| |(?<=\n) +")
 _QUOTED_LINE = re.compile(r"\n>.*")
 _ADDRESS = re.compile(r"<?(?:https?://|mailto:|tel:|www\.)[!-;=?-~]++>?")
 
@@ -27,7 +27,7 @@ class Finding(Struct, frozen=True):
 
 def find_code(subject: str, body: str) -> Finding:
     # Mail that carries a code says so early. Link addresses, which can be long, are not prose.
-    text = _QUOTED_LINE.sub("", _ALIGNMENT.sub("", f"{subject}\n{body[: LIMITS.otp_body_chars]}"))
+    text = _ALIGNMENT.sub("", _QUOTED_LINE.sub("", f"{subject}\n{body[: LIMITS.otp_body_chars]}"))
     prose = unicodedata.normalize("NFKC", _ADDRESS.sub("", text)[: LIMITS.otp_prose_chars])
     codes = likeliest_codes(join_boxes(prose))
     if len(codes) > 1:

@@ -28,12 +28,17 @@ class Table:
     cell_starts: list[int] = field(default_factory=list)
     # By position in that row, the `colspan` of each cell that has one.
     spans: dict[int, int] = field(default_factory=dict)
-    # The line and width of a row that lacks only its first cell: headings, or a layout with a gutter.
-    corner: tuple[int, int] | None = None
+    # By line, the first rows' cells, if none has a first one: headings, or else a layout with a gutter.
+    cornered: dict[int, list[str]] = field(default_factory=dict)
+    cornered_width: int = 0
 
     @property
     def is_data(self) -> bool:
         return not self.is_layout and not self.holds_table
+
+
+def _joined(cells: list[str]) -> str:
+    return " | ".join(cells).strip()
 
 
 def _spread(cells: list[str], spans: dict[int, int]) -> list[str]:
@@ -108,21 +113,22 @@ class Lines:
             return
         cells = self._in_columns(table, cells, spans, starts[0])
         depth, gap, _ = self.ended[starts[0]]
-        self.ended[starts[0] :] = [(depth, gap and len(cells) == 1, " | ".join(cells).strip())]
+        self.ended[starts[0] :] = [(depth, gap and len(cells) == 1, _joined(cells))]
 
     def _in_columns(self, table: Table, cells: list[str], spans: dict[int, int], line: int) -> list[str]:
         """A row's cells. Empty ones stay where they keep a value under its heading."""
         width = len(cells) + sum(spans.values()) - len(spans)
-        corner, table.corner = table.corner, None
-        if corner and corner[1] == width and cells[0]:
-            depth, gap, headings = self.ended[corner[0]]
-            self.ended[corner[0]], table.columns = (depth, gap, f"| {headings}"), width
+        if table.cornered_width == width and cells[0]:
+            for earlier, row in table.cornered.items():
+                self.ended[earlier] = (*self.ended[earlier][:2], _joined(row))
+            table.columns, table.cornered, table.cornered_width = width, {}, 0
         if table.is_data and (table.has_header or table.columns == width):
             return _spread(cells, spans)
+        is_first = not (table.columns or table.cornered)
         if all(cells):
             table.columns = width
-        elif table.is_data and not table.columns and width > 2 and all(cells[1:]):
-            table.corner = line, width
+        elif table.is_data and (table.cornered_width == width or (is_first and width > 2 and all(cells[1:]))):
+            table.cornered[line], table.cornered_width = _spread(cells, spans), width
         return [cell for cell in cells if cell]
 
     def render(self) -> str:

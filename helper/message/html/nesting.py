@@ -19,9 +19,10 @@ MAX_COPIED_BYTES: Final = 120_000_000
 _NODE_BYTES = 150
 # The standard remembers so many identical formatting elements, though more stay open.
 _MOST_ALIKE = 3
-# Odd markup can keep a formatting element in force past a table's edge, or even past its closing tag. Honest
-# mail leaves many there that aren't, so these are counted at a discount: as a step for so many bytes.
+# Odd markup can keep an element in force past a table's edge, or even past its closing tag. Honest mail
+# leaves many there that aren't, so these are counted at a discount.
 _DOUBTFUL_BYTES_A_STEP = 4
+_DOUBTFUL_ELEMENTS_A_STEP = 8
 _FORMATTING = frozenset("a b big code em font i nobr s small strike strong tt u".split())  # noqa: SIM905
 _FORMATTING_ENDS = {f"/{name}": name for name in _FORMATTING}
 _NEVER_OPEN = {COMMENT, *"area base br col embed hr img input link meta param source wbr".split()}  # noqa: SIM905
@@ -37,14 +38,15 @@ _Element = tuple[str, str]
 
 
 class _Dropped:
-    """Formatting elements that have ended, but not for certain."""
+    """Elements that have ended, but not for certain."""
 
     def __init__(self) -> None:
-        self.steps_a_tag = 0
+        self.steps_a_tag = 0.0
         self._counts: Counter[_Element] = Counter()
         self._largest_link_steps = 0
 
-    def add(self, formatting: list[_Element]) -> None:
+    def add(self, formatting: list[_Element], others: int = 0) -> None:
+        self.steps_a_tag += others / _DOUBTFUL_ELEMENTS_A_STEP
         for element in formatting:
             if element[0] == "a":  # Only one is ever in force.
                 more = max(0, _bytes([element]) // _DOUBTFUL_BYTES_A_STEP - self._largest_link_steps)
@@ -57,7 +59,7 @@ class _Dropped:
 
 def affordable_length(html: str) -> int:
     """How much of `html` can be parsed in time and memory proportional to its size."""
-    steps = min(SEARCH_STEPS_PER_CHAR * len(html), MAX_SEARCH_STEPS)
+    steps: float = min(SEARCH_STEPS_PER_CHAR * len(html), MAX_SEARCH_STEPS)
     copies = min(COPIED_BYTES_PER_CHAR * len(html), MAX_COPIED_BYTES)
     # Within the innermost table cell; `outer` holds the same for each table around it.
     elements: list[str] = []
@@ -66,7 +68,8 @@ def affordable_length(html: str) -> int:
     # By name, how many elements were open around each formatting element.
     levels: dict[str, list[int]] = defaultdict(list)
     dropped = _Dropped()
-    depth = root_chars = steps_a_tag = 0
+    depth = root_chars = 0
+    steps_a_tag = 0.0
     idle = _IDLE_IN_A_BARE_CELL
 
     for name, attributes, token in tags_in(html):
@@ -97,10 +100,10 @@ def affordable_length(html: str) -> int:
             depth += len(elements) + 4 + _bytes(formatting) // _DOUBTFUL_BYTES_A_STEP
             elements, formatting = [], []
         elif outer and name == "/table":
-            dropped.add(formatting)
+            dropped.add(formatting, len(elements))
             elements, formatting, depth = outer.pop()
         elif outer and name in ("td", "th"):
-            dropped.add(formatting)
+            dropped.add(formatting, len(elements))
             elements, formatting = [], []
         else:
             if formatting:

@@ -79,6 +79,26 @@ def test_an_address_keeps_its_quoted_part(written):
     assert [who.address for who in read(f"To: {written}").to] == ['"a, b"@example.org']
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Team:a@example.org,b@example.org (B);",
+        'Ann 5" <a@example.org>, "Bob" <b@example.org>',
+        "=?utf-8?q?Ann_(HR?= <a@example.org>, =?utf-8?q?Bob_)?= <b@example.org>",
+    ],
+)
+def test_no_recipient_is_lost_to_a_group_or_a_stray_mark(written):
+    assert [who.address for who in read(f"To: {written}").to] == ["a@example.org", "b@example.org"]
+
+
+def test_a_comment_inside_an_address_does_not_end_it():
+    assert read("From: boss@example.org(c).example.net").sender.address == "boss@example.org.example.net"
+
+
+def test_comments_are_not_repeated_for_each_address():
+    assert sum(len(who.name) for who in read("To:" + " a@b (name)" * 1_000).to) < 10_000
+
+
 POSES = ["<boss@example.org>", "boss@example.org", "=?utf-8?q?", "?=", ",", " ", "\\\\", '\\"', "\\(", "\\)"]
 quoted = st.lists(st.sampled_from([*POSES, "(", ")"])).map(lambda pieces: f'"{"".join(pieces)}"')
 comment = st.recursive(

@@ -36,6 +36,14 @@ def read(html):
             "<table><tr><td>Item<td colspan=2>Sum<tr><td>Refund<td><td>9<tr><td colspan=2>All<td>5</table>",
             "Item | Sum\nRefund |  | 9\nAll |  | 5",
         ),
+        (
+            "<table><tr><td><td>Q1<td>Q2<tr><td><td>1<td><tr><td>A<td><td>2</table>",
+            "| Q1 | Q2\n| 1 |\nA |  | 2",
+        ),
+        (
+            "<table><tr><td><td colspan=2>Q1<td>Q2<tr><td>A<td>1<td><td>3</table>",
+            "| Q1 |  | Q2\nA | 1 |  | 3",
+        ),
         ("<table><tr><td><td>Logo<td>Shop<tr><td><td>Hello<td></table>", "Logo | Shop\nHello"),
         ('<pre><a href="https://x.test">a\n  </a>b</pre>', "a <https://x.test>\n  b"),
         ("<table role=presentation><tr><td><td>Home<td colspan=2>Shop<td>Help</table>", "Home | Shop | Help"),
@@ -212,8 +220,9 @@ def test_deep_nesting_is_read():
         "".join(f"<p><b id={n}><object></b></object></p>" for n in range(2_000)),
         "<p><b " + " ".join(f"a{n}" for n in range(500)) + ">" + "<p>" * 100,
         "<b>" + "<div>" * 5_000 + " <!>" * 100_000,
+        "<template><table></template>" + ("<div>" * 100 + "<td>") * 500,
     ],
-    ids=["depth", "items", "bold", "body", "attributes", "tables", "cells", "object", "copied", "comments"],
+    ids=lambda html: html[:40],
 )
 def test_costly_html_is_cut_with_a_warning(costly):
     assert read(f"Start{costly}End") == ("Start", [notices.HTML_TOO_LARGE])

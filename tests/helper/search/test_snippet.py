@@ -33,6 +33,7 @@ def snippet(query, body):
         ("Your trip\nFrom: Oslo\nTo: Rome", "Your trip From: Oslo To: Rome"),
         ("You don't often get email from Ann. <https://aka.ms/LearnAboutSenderIdentification>\n\nHi", "Hi"),
         ("You don't often... <https://aka.ms/LearnAboutSenderIdentification> Signed.\nAnn", "Signed. Ann"),
+        ("[https://aka.ms/LearnAboutSenderIdentification をご覧ください。]\nHi", "Hi"),
         ("> Only\n> a quote", "> Only > a quote"),
         ("Read it (https://x.test/a) or this <https://x.test/b>\n=====\nnow", "Read it or this now"),
         ("https://x.test/only", "https://x.test/only"),
