@@ -58,7 +58,7 @@ class WebTab(Tab):
         Dialogs(page, questions)
         SignIn(page, questions)
         Uploads(page, view)
-        Visits(page, self.gestures, records.history)
+        self._visits = Visits(page, self.gestures, records.history)
         page.linkHovered.connect(LinkLabel(view).show_link)
         page.leaving.connect(questions.dismiss_all)
         page.urlChanged.connect(self._moved)
@@ -107,6 +107,7 @@ class WebTab(Tab):
 
     def release(self) -> None:
         self.questions.dismiss_all()
+        self._visits.stop()
         super().release()
 
     def showEvent(self, _: QShowEvent) -> None:

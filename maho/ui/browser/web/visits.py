@@ -26,6 +26,11 @@ class Visits(QObject):
         page.urlChanged.connect(self._moved)
         page.titleChanged.connect(self._retitle)
 
+    def stop(self) -> None:
+        """A closed tab's page lives a moment longer, and must not add to a history that was just cleared."""
+        self._page.loadFinished.disconnect(self._loaded)
+        self._page.urlChanged.disconnect(self._moved)
+
     def _loaded(self, succeeded: bool) -> None:
         if succeeded:
             self._record()

@@ -71,6 +71,18 @@ def test_history_is_listed_searched_opened_and_removed(browser, site):
     browser.expect("Nothing matches")
 
 
+def test_a_closed_tab_adds_nothing_to_the_history(browser, site):
+    visit(browser, site, "apples")
+    tab, history = browser.window.tabs.current, browser.window.records.history
+    evaluate(browser, "history.pushState(0, '', '/late')")
+    browser.wait(lambda: tab.page.url().path() == "/late")
+    browser.window.open_tab()
+    browser.window.tabs.close(tab)
+    history.clear(since=0)
+    tab.page.loadFinished.emit(True)
+    assert history.latest("", 10).result() == []
+
+
 def test_a_long_history_loads_as_it_scrolls(browser):
     for number in range(200):
         browser.window.records.history.visit(f"https://a.test/{number}", str(number))
